@@ -1,0 +1,3 @@
+//! Benchmarks beside our peers.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! Benchmarks of the searches that go past memory.
+
+fn main() {}
