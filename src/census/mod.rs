@@ -1,0 +1,1 @@
+//! Counting whole spaces: in memory, on disk and across machines.

@@ -1,0 +1,1 @@
+//! Finds broken promises in a problem.

@@ -1,0 +1,15 @@
+//! The `export` command.
+
+use crate::cli::failure::{Failure, Status};
+use crate::cli::job::{Job, Shared};
+use crate::cli::plugin::Plugin;
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    pub(crate) shared: Shared,
+}
+
+pub(crate) fn run<T: Plugin>(_args: &Args, _job: &Job<'_, T>) -> Result<Status, Failure> {
+    Err(Failure::usage("export is not written yet"))
+}

@@ -1,0 +1,16 @@
+//! The command line, for any puzzle: implement [`Plugin`] and register it with an [`App`].
+
+mod app;
+mod commands;
+mod engine_flags;
+mod failure;
+mod flags;
+mod job;
+mod plugin;
+mod scale_flags;
+mod text;
+
+pub use app::App;
+pub use flags::{Flag, Flags};
+pub use plugin::Plugin;
+pub use text::*;

@@ -1,0 +1,100 @@
+use std::fmt::Debug;
+
+use super::flags::{Flag, Flags};
+use super::text::{InputError, Source};
+use crate::abilities::Abilities;
+use crate::problem::{SearchProblem, cost_text};
+use crate::search::{Error, Options, SolutionOf};
+
+pub(crate) type StateOf<T> = <<T as Plugin>::Problem as SearchProblem>::State;
+pub(crate) type ActionOf<T> = <<T as Plugin>::Problem as SearchProblem>::Action;
+pub(crate) type CostOf<T> = <<T as Plugin>::Problem as SearchProblem>::Cost;
+
+/// A puzzle on the command line. A name and a reader are enough to get every command.
+pub trait Plugin {
+    /// One instance of the puzzle.
+    type Problem: SearchProblem<State: Debug, Action: Debug>;
+
+    /// The puzzle's name on the command line.
+    fn name(&self) -> &str;
+
+    /// Reads and checks every instance in a file.
+    ///
+    /// # Errors
+    ///
+    /// The first piece of bad input.
+    fn read(&self, source: &Source, flags: &Flags) -> Result<Vec<Self::Problem>, InputError>;
+
+    /// One line about the puzzle, for `list`.
+    fn about(&self) -> &str {
+        ""
+    }
+
+    /// The puzzle's own flags.
+    fn flags(&self) -> Vec<Flag> {
+        Vec::new()
+    }
+
+    /// The problem's optional abilities.
+    fn abilities(&self) -> Abilities<Self::Problem> {
+        Abilities::new()
+    }
+
+    /// The exact engine that runs when none is named.
+    fn default_engine(&self) -> &str {
+        "astar"
+    }
+
+    /// Work to do on an instance just before `solve`, `compare` or `check` searches it, such as
+    /// loading distance tables. `options` carries the limits and the progress bar.
+    ///
+    /// # Errors
+    ///
+    /// A limit or a cancel, which stops this instance as it would stop its search.
+    fn prepare(
+        &self,
+        _problem: &mut Self::Problem,
+        _options: &Options<CostOf<Self>>,
+    ) -> Result<(), Error<CostOf<Self>>> {
+        Ok(())
+    }
+
+    /// A state on one line, for graph nodes and messages.
+    fn state_label(&self, _problem: &Self::Problem, state: &StateOf<Self>) -> String {
+        format!("{state:?}")
+    }
+
+    /// A move on one line.
+    fn action_label(&self, _problem: &Self::Problem, action: &ActionOf<Self>) -> String {
+        format!("{action:?}")
+    }
+
+    /// A state drawn in monospaced text, for `--show` and the explorer.
+    fn picture(&self, _problem: &Self::Problem, _state: &StateOf<Self>) -> Option<String> {
+        None
+    }
+
+    /// Writes what `solve --show` prints. By default: each move, and the state that it leads to.
+    ///
+    /// # Errors
+    ///
+    /// Those of `out`.
+    fn show(
+        &self,
+        problem: &Self::Problem,
+        solution: &SolutionOf<Self::Problem>,
+        out: &mut dyn std::io::Write,
+    ) -> std::io::Result<()> {
+        for (step, state) in solution.states.iter().enumerate() {
+            match step.checked_sub(1) {
+                None => writeln!(out, "start")?,
+                Some(last) => {
+                    writeln!(out, "{step}. {}", self.action_label(problem, &solution.actions[last]))?
+                }
+            }
+            let drawing = self.picture(problem, state).unwrap_or_else(|| self.state_label(problem, state));
+            writeln!(out, "{}\n", drawing.trim_end_matches('\n'))?;
+        }
+        writeln!(out, "cost {}", cost_text(solution.cost))
+    }
+}

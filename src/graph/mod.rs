@@ -1,0 +1,1 @@
+//! The state graph: building, analysis and export.

@@ -1,0 +1,1 @@
+//! Tables of exact distances, for use as heuristics.

@@ -1,0 +1,1 @@
+//! Problems made from closures or from other problems.

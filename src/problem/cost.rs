@@ -1,0 +1,144 @@
+use std::fmt::Debug;
+use std::time::Duration;
+
+/// The cost of a move or of a path.
+///
+/// Implemented for the primitive integers and floats, [`Duration`], and pairs in lexicographic
+/// order (fewest moves, then fewest pushes).
+///
+/// # Laws
+///
+/// - The order is total on the costs that a problem produces.
+/// - Adding [`ZERO`](Self::ZERO) changes nothing, and addition is associative and commutative, up
+///   to [rounding](Self::is_close).
+/// - If `a <= b` then `a + c <= b + c`.
+///
+/// ```
+/// #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+/// struct Cents(u64);
+///
+/// impl statewalk::Cost for Cents {
+///     const ZERO: Self = Cents(0);
+///
+///     fn checked_add(self, other: Self) -> Option<Self> {
+///         self.0.checked_add(other.0).map(Cents)
+///     }
+/// }
+/// ```
+pub trait Cost: Copy + PartialOrd + Debug + Send + Sync + 'static {
+    /// The cost of the empty path.
+    const ZERO: Self;
+
+    /// Whether a sum that overflows is dearer than every cost that fits.
+    ///
+    /// This is false for pairs, whose second part can overflow on the cheapest path. A solution
+    /// found after such an overflow is not called optimal.
+    const OVERFLOW_IS_DEAREST: bool = true;
+
+    /// The sum, or `None` if it does not fit.
+    fn checked_add(self, other: Self) -> Option<Self>;
+
+    /// The cost as a whole number, if that is all there is to it. Enables the bucket queue.
+    ///
+    /// Equal numbers must mean equal costs, and a greater number a greater cost.
+    fn to_index(self) -> Option<usize> {
+        None
+    }
+
+    /// The cost as one number, proportional to it.
+    ///
+    /// Weighted A* needs this, and files hold such costs as numbers and others as text.
+    fn to_f64(self) -> Option<f64> {
+        None
+    }
+
+    /// Whether two sums differ by no more than rounding. Exact types keep the default, `==`.
+    fn is_close(self, other: Self) -> bool {
+        self == other
+    }
+}
+
+/// False for a negative cost, and for one with a NaN in it.
+#[inline]
+pub(crate) fn is_valid_step<C: Cost>(step: C) -> bool {
+    step >= C::ZERO && step.partial_cmp(&step).is_some()
+}
+
+/// A cost as people write it: a whole number has no fraction.
+pub(crate) fn cost_text<C: Cost>(cost: C) -> String {
+    let text = format!("{cost:?}");
+    text.strip_suffix(".0").map_or(text.clone(), str::to_owned)
+}
+
+macro_rules! integer_cost {
+    ($($integer:ty)*) => {$(
+        impl Cost for $integer {
+            const ZERO: Self = 0;
+
+            #[inline]
+            fn checked_add(self, other: Self) -> Option<Self> {
+                <$integer>::checked_add(self, other)
+            }
+            #[inline]
+            fn to_index(self) -> Option<usize> {
+                usize::try_from(self).ok()
+            }
+            #[inline]
+            fn to_f64(self) -> Option<f64> {
+                Some(self as f64)
+            }
+        }
+    )*};
+}
+
+integer_cost!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
+
+macro_rules! float_cost {
+    ($($float:ty: $tolerance:literal),*) => {$(
+        #[doc = concat!("An infinite sum counts as an overflow. Sums are close within a relative ", $tolerance, ".")]
+        impl Cost for $float {
+            const ZERO: Self = 0.0;
+
+            #[inline]
+            fn checked_add(self, other: Self) -> Option<Self> {
+                Some(self + other).filter(|sum| sum.is_finite())
+            }
+            #[inline]
+            fn to_f64(self) -> Option<f64> {
+                Some(self.into())
+            }
+            #[inline]
+            fn is_close(self, other: Self) -> bool {
+                self == other || (self - other).abs() <= $tolerance * self.abs().min(other.abs())
+            }
+        }
+    )*};
+}
+
+float_cost!(f32: 1e-4, f64: 1e-10);
+
+impl Cost for Duration {
+    const ZERO: Self = Duration::ZERO;
+
+    #[inline]
+    fn checked_add(self, other: Self) -> Option<Self> {
+        Duration::checked_add(self, other)
+    }
+    #[inline]
+    fn to_f64(self) -> Option<f64> {
+        Some(self.as_secs_f64())
+    }
+}
+
+impl<A: Cost, B: Cost> Cost for (A, B) {
+    const ZERO: Self = (A::ZERO, B::ZERO);
+    const OVERFLOW_IS_DEAREST: bool = false;
+
+    #[inline]
+    fn checked_add(self, other: Self) -> Option<Self> {
+        Some((self.0.checked_add(other.0)?, self.1.checked_add(other.1)?))
+    }
+    fn is_close(self, other: Self) -> bool {
+        self.0.is_close(other.0) && self.1.is_close(other.1)
+    }
+}

@@ -1,0 +1,14 @@
+//! What a user writes: the problem, its costs and its optional abilities.
+
+mod adapt;
+mod cost;
+mod optional;
+mod pack;
+mod search_problem;
+
+pub use adapt::*;
+pub use cost::Cost;
+pub(crate) use cost::{cost_text, is_valid_step};
+pub use optional::{Backward, Decode, Reversible};
+pub use pack::*;
+pub use search_problem::SearchProblem;

@@ -1,0 +1,1 @@
+//! Small values packed into one `u64`.

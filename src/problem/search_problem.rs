@@ -1,0 +1,152 @@
+use std::borrow::Cow;
+use std::hash::Hash;
+use std::sync::Arc;
+
+use super::Cost;
+
+/// A puzzle, described once for every engine.
+///
+/// Each method states a promise. Engines rely on those promises for exact answers, and
+/// [`check`](crate::check) looks for broken ones.
+///
+/// ```
+/// use statewalk::{Engine, SearchProblem, engine::Bfs};
+///
+/// /// Reach a number from 1 by adding one or doubling.
+/// struct Reach(u64);
+///
+/// impl SearchProblem for Reach {
+///     type State = u64;
+///     type Action = &'static str;
+///     type Key = u64;
+///     type Cost = u32;
+///
+///     fn start(&self) -> u64 {
+///         1
+///     }
+///     fn successors(&self, &n: &u64, emit: &mut impl FnMut(&'static str, u64, u32)) {
+///         emit("add one", n + 1, 1);
+///         emit("double", n * 2, 1);
+///     }
+///     fn is_goal(&self, &n: &u64) -> bool {
+///         n == self.0
+///     }
+///     fn memo_key(&self, &n: &u64) -> u64 {
+///         n
+///     }
+/// }
+///
+/// let report = Bfs::default().solve(&Reach(100))?;
+/// assert_eq!(report.solution.unwrap().cost, 8);
+/// # Ok::<(), statewalk::Error<u32>>(())
+/// ```
+pub trait SearchProblem {
+    /// A position of the puzzle.
+    type State: Clone;
+    /// A move, as it appears in a solution. Use `()` if moves need no name.
+    type Action: Clone;
+    /// What engines remember of a state.
+    ///
+    /// A bare integer gets the fast tables; a newtype around one does not. So give the state a
+    /// named type, and return its bare `u64` as the key. Every integer value is a legal key.
+    type Key: Hash + Eq + Clone;
+    /// The cost of a move or of a path.
+    type Cost: Cost;
+
+    /// The state that the search begins in.
+    fn start(&self) -> Self::State;
+
+    /// Calls `emit(action, next_state, cost)` for every legal move from `state`.
+    ///
+    /// The moves may come in any order, but must be the same moves on every call: never prune by
+    /// history, such as the last move. No cost may be negative or NaN.
+    fn successors(&self, state: &Self::State, emit: &mut impl FnMut(Self::Action, Self::State, Self::Cost));
+
+    /// Whether `state` solves the puzzle. A search ends at the first goal on its path.
+    fn is_goal(&self, state: &Self::State) -> bool;
+
+    /// The identity of `state`: engines explore one state for each key.
+    ///
+    /// States with equal keys must have the same goal status and the same set of
+    /// (successor's key, cost). So a key may fold symmetries, but must not forget a field.
+    fn memo_key(&self, state: &Self::State) -> Self::Key;
+
+    /// Override to search from several states at once. Engines call this, not [`start`](Self::start).
+    fn starts(&self, emit: &mut impl FnMut(Self::State)) {
+        emit(self.start());
+    }
+
+    /// An estimate that is never more than the cheapest cost from `state` to a goal.
+    fn heuristic(&self, _state: &Self::State) -> Self::Cost {
+        Self::Cost::ZERO
+    }
+
+    /// True only if no goal can be reached from `state`.
+    ///
+    /// Solvers prune here; the state graph and the census do not.
+    fn is_dead_end(&self, _state: &Self::State) -> bool {
+        false
+    }
+
+    /// For integer keys: every key is below this, so an array may stand in for a hash table.
+    ///
+    /// This is a hint. Engines hash for as long as the array would be too large or too sparse.
+    fn key_bound(&self) -> Option<u64> {
+        None
+    }
+
+    /// The same key as [`memo_key`](Self::memo_key), without a copy where the state holds it.
+    ///
+    /// If a large state is its own key, return `Cow::Borrowed(state)`. Engines then keep one copy
+    /// of each state, and clone none just to look it up.
+    fn borrow_key<'s>(&self, state: &'s Self::State) -> Cow<'s, Self::Key> {
+        Cow::Owned(self.memo_key(state))
+    }
+}
+
+macro_rules! forward_through {
+    ($($pointer:ty),*) => {$(
+        impl<P: SearchProblem + ?Sized> SearchProblem for $pointer {
+            type State = P::State;
+            type Action = P::Action;
+            type Key = P::Key;
+            type Cost = P::Cost;
+
+            fn start(&self) -> P::State {
+                (**self).start()
+            }
+            #[inline]
+            fn successors(&self, state: &P::State, emit: &mut impl FnMut(P::Action, P::State, P::Cost)) {
+                (**self).successors(state, emit);
+            }
+            #[inline]
+            fn is_goal(&self, state: &P::State) -> bool {
+                (**self).is_goal(state)
+            }
+            #[inline]
+            fn memo_key(&self, state: &P::State) -> P::Key {
+                (**self).memo_key(state)
+            }
+            fn starts(&self, emit: &mut impl FnMut(P::State)) {
+                (**self).starts(emit);
+            }
+            #[inline]
+            fn heuristic(&self, state: &P::State) -> P::Cost {
+                (**self).heuristic(state)
+            }
+            #[inline]
+            fn is_dead_end(&self, state: &P::State) -> bool {
+                (**self).is_dead_end(state)
+            }
+            fn key_bound(&self) -> Option<u64> {
+                (**self).key_bound()
+            }
+            #[inline]
+            fn borrow_key<'s>(&self, state: &'s P::State) -> Cow<'s, P::Key> {
+                (**self).borrow_key(state)
+            }
+        }
+    )*};
+}
+
+forward_through!(&P, Box<P>, Arc<P>);

@@ -1,0 +1,17 @@
+//! What every run shares: options, limits, progress, results and errors.
+
+mod error;
+mod options;
+mod path;
+mod report;
+mod resident;
+mod run;
+mod team;
+
+pub use error::{Error, Reason};
+pub use options::{CancelToken, Options, Progress};
+pub(crate) use path::{Claim, trace};
+pub use report::{Outcome, Report, Solution, SolutionOf, Stats};
+pub(crate) use resident::resident_memory;
+pub use run::Run;
+pub(crate) use run::check_step;

@@ -1,0 +1,269 @@
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::team::Team;
+use super::{Error, Options, Progress, Reason, Report, Solution, Stats, resident_memory};
+use crate::problem::{Cost, cost_text, is_valid_step};
+use crate::store::{Budget, Charge};
+
+/// The most expansions between two looks at the clock and the limits.
+const MAX_POLL_INTERVAL: u64 = 4096;
+/// Polls further apart than this come sooner, so that slow problems stop on time too.
+const SLOW_POLL: Duration = Duration::from_millis(5);
+const RESIDENT_CHECK_PERIOD: Duration = Duration::from_millis(20);
+
+/// One search in progress: its limits, statistics and progress reports.
+///
+/// Every engine keeps its books here, and an engine of your own gets the same behaviour by doing
+/// so. `examples/custom_engine.rs` writes one.
+#[derive(Debug)]
+pub struct Run<'o, C> {
+    pub(crate) options: &'o Options<C>,
+    pub(crate) stats: Stats,
+    pub(super) charge: Charge,
+    pub(super) started: Instant,
+    pub(super) lower_bound: C,
+    pub(super) overflowed: bool,
+    /// The cheapest path that the cost bound cut short.
+    pub(super) cheapest_cut: Option<C>,
+    /// Set in the workers of a parallel engine.
+    pub(super) team: Option<(Arc<Team>, usize)>,
+    next_poll: u64,
+    poll_interval: u64,
+    last_poll: Instant,
+    last_resident_check: Instant,
+}
+
+impl<'o, C: Cost> Run<'o, C> {
+    /// Starts the clock.
+    pub fn new(options: &'o Options<C>) -> Self {
+        let started = Instant::now();
+        let deadline = options.time_limit.and_then(|limit| started.checked_add(limit));
+        let cancelled = options.cancel.as_ref().map(|token| Arc::clone(&token.0));
+        Self::with_budget(options, &Budget::new(options.memory_limit, deadline, cancelled), started)
+    }
+
+    pub(super) fn with_budget(options: &'o Options<C>, budget: &Budget, started: Instant) -> Self {
+        Self {
+            options,
+            stats: Stats::default(),
+            charge: budget.charge(),
+            started,
+            lower_bound: C::ZERO,
+            overflowed: false,
+            cheapest_cut: None,
+            team: None,
+            next_poll: 0,
+            poll_interval: 1,
+            last_poll: started,
+            last_resident_check: started,
+        }
+    }
+
+    /// Call before expanding a state. It counts, and now and then checks the limits and reports progress.
+    ///
+    /// # Errors
+    ///
+    /// The limit that was reached. Pass it on to [`finish`](Self::finish).
+    #[inline]
+    pub fn expand(&mut self) -> Result<(), Reason> {
+        if self.stats.expanded >= self.next_poll {
+            self.poll()?;
+        }
+        self.stats.expanded += 1;
+        Ok(())
+    }
+
+    /// Call for each successor, with the cost of the path to its parent and of the move.
+    ///
+    /// Gives the cost of the path to the successor, or `None` if that overflows or passes the cost
+    /// bound. Drop such a successor; [`finish`](Self::finish) takes it into account.
+    ///
+    /// # Errors
+    ///
+    /// [`Reason::InvalidCost`] if the move's cost is negative or NaN.
+    #[inline]
+    pub fn generate(&mut self, path: C, step: C) -> Result<Option<C>, Reason> {
+        self.stats.generated += 1;
+        check_step(step)?;
+        Ok(self.extend(path, step))
+    }
+
+    /// Counts a state that is remembered for the first time.
+    #[inline]
+    pub fn store(&mut self) {
+        self.stats.stored += 1;
+    }
+
+    /// Counts an expanded state that has to be expanded again.
+    pub fn reopen(&mut self) {
+        self.stats.reopened += 1;
+    }
+
+    /// Call before allocating `bytes` more.
+    ///
+    /// # Errors
+    ///
+    /// [`Reason::MemoryLimit`] if that would pass the limit.
+    pub fn reserve(&mut self, bytes: usize) -> Result<(), Reason> {
+        Ok(self.charge.add(bytes)?)
+    }
+
+    /// Gives back bytes taken with [`reserve`](Self::reserve).
+    pub fn release(&mut self, bytes: usize) {
+        self.charge.release(bytes);
+    }
+
+    /// Records a proof that no solution costs less than `cost`.
+    #[inline]
+    pub fn raise_lower_bound(&mut self, cost: C) {
+        if cost > self.lower_bound {
+            self.lower_bound = cost;
+        }
+    }
+
+    /// Ends the run. `Ok(None)` means that the engine ran out of states to explore.
+    ///
+    /// A solution is marked optimal if its cost meets the [lower bound](Self::raise_lower_bound).
+    ///
+    /// # Errors
+    ///
+    /// The engine's own reason; a cancel raised at any time until now; and, in place of "no
+    /// solution", the cost bound or an overflow if either dropped a path.
+    pub fn finish<S, A>(
+        mut self,
+        found: Result<Option<Solution<S, A, C>>, Reason>,
+    ) -> Result<Report<S, A, C>, Error<C>> {
+        let answer = found.and_then(|solution| match solution {
+            Some(solution) => Ok(Some(self.grade(solution))),
+            None => self.prove_unsolvable().map(|()| None),
+        });
+        self.conclude(answer).map(|(solution, stats)| Report { solution, stats })
+    }
+
+    fn grade<S, A>(&self, mut solution: Solution<S, A, C>) -> Solution<S, A, C> {
+        let bound = self.proven_bound();
+        solution.optimal = solution.cost <= bound;
+        solution.lower_bound = if solution.optimal { solution.cost } else { bound };
+        solution
+    }
+
+    fn prove_unsolvable(&mut self) -> Result<(), Reason> {
+        match self.cheapest_cut {
+            Some(cut) => {
+                self.raise_lower_bound(cut);
+                Err(Reason::CostBound)
+            }
+            None if self.overflowed => Err(Reason::Overflow),
+            None => Ok(()),
+        }
+    }
+
+    /// The lower bound, less what paths that were dropped on the way leave in doubt.
+    fn proven_bound(&self) -> C {
+        match self.cheapest_cut {
+            _ if self.overflowed && !C::OVERFLOW_IS_DEAREST => C::ZERO,
+            Some(cut) if cut < self.lower_bound => cut,
+            _ => self.lower_bound,
+        }
+    }
+
+    /// Ends a run whose answer is not a path.
+    pub(crate) fn conclude<T>(self, answer: Result<T, Reason>) -> Result<(T, Stats), Error<C>> {
+        let stats = self.snapshot();
+        let answer = if self.budget().is_cancelled() { Err(Reason::Cancelled) } else { answer };
+        answer.map(|answer| (answer, stats)).map_err(|reason| Error {
+            reason,
+            stats,
+            lower_bound: self.proven_bound(),
+        })
+    }
+
+    /// `path + step`, unless that overflows or passes the cost bound.
+    #[inline]
+    pub(crate) fn extend(&mut self, path: C, step: C) -> Option<C> {
+        let Some(sum) = path.checked_add(step) else {
+            self.overflowed = true;
+            return None;
+        };
+        self.is_within_bound(sum).then_some(sum)
+    }
+
+    /// Whether a solution may cost this much. A "no" is remembered as a path cut short.
+    #[inline]
+    pub(crate) fn is_within_bound(&mut self, cost: C) -> bool {
+        let is_cut = self.options.max_cost.is_some_and(|bound| cost > bound && !cost.is_close(bound));
+        if is_cut && self.cheapest_cut.is_none_or(|cut| cost < cut) {
+            self.cheapest_cut = Some(cost);
+        }
+        !is_cut
+    }
+
+    pub(crate) fn budget(&self) -> &Budget {
+        self.charge.budget()
+    }
+
+    /// The statistics so far, with time and memory filled in.
+    pub(crate) fn snapshot(&self) -> Stats {
+        Stats { peak_memory: self.budget().peak(), time: self.started.elapsed(), ..self.stats }
+    }
+
+    /// Checks every limit and reports progress. For long work that expands no states.
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn poll(&mut self) -> Result<(), Reason> {
+        let (totals, threads, leads) = match &self.team {
+            Some((team, member)) => (team.publish(*member, self.stats)?, team.size(), *member == 0),
+            None => (self.stats, 1, true),
+        };
+        self.budget().check_time()?;
+        let now = Instant::now();
+        if leads {
+            self.check_resident_memory(now)?;
+            if let Some(observer) = &self.options.on_progress {
+                let stats = Stats { peak_memory: self.budget().peak(), time: now - self.started, ..totals };
+                observer(&Progress { stats, lower_bound: self.proven_bound() });
+            }
+        }
+
+        self.poll_interval = if now - self.last_poll < SLOW_POLL {
+            (self.poll_interval * 8).min(MAX_POLL_INTERVAL)
+        } else {
+            self.poll_interval.div_ceil(2)
+        };
+        self.last_poll = now;
+        let mut interval = self.poll_interval;
+        if let Some(limit) = self.options.max_states {
+            if totals.expanded >= limit || totals.stored > limit {
+                return Err(Reason::StateLimit);
+            }
+            // Polls close in on the limit, since one expansion stores several states.
+            let room = limit - totals.expanded.max(totals.stored);
+            interval = interval.min(room / (16 * threads as u64)).max(1);
+        }
+        self.next_poll = self.stats.expanded + interval;
+        Ok(())
+    }
+
+    fn check_resident_memory(&mut self, now: Instant) -> Result<(), Reason> {
+        if let Some(limit) = self.options.resident_limit
+            && now - self.last_resident_check >= RESIDENT_CHECK_PERIOD
+        {
+            self.last_resident_check = now;
+            if resident_memory().is_some_and(|resident| resident > limit) {
+                return Err(Reason::MemoryLimit);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Refuses a negative or NaN cost.
+#[inline]
+pub(crate) fn check_step<C: Cost>(step: C) -> Result<(), Reason> {
+    #[cold]
+    fn invalid<C: Cost>(step: C) -> Reason {
+        Reason::InvalidCost(cost_text(step))
+    }
+    if is_valid_step(step) { Ok(()) } else { Err(invalid(step)) }
+}

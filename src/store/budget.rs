@@ -1,0 +1,118 @@
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::time::Instant;
+
+/// Why a store cannot go on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Exhausted {
+    Memory,
+    Time,
+    Cancelled,
+    /// More entries than a 32-bit index can number.
+    Indices,
+}
+
+/// The memory and time that one run may spend, shared by its stores and threads.
+#[derive(Clone, Debug)]
+pub(crate) struct Budget(Arc<Ledger>);
+
+#[derive(Debug)]
+struct Ledger {
+    limit: usize,
+    used: AtomicUsize,
+    peak: AtomicUsize,
+    deadline: Option<Instant>,
+    cancelled: Option<Arc<AtomicBool>>,
+}
+
+impl Budget {
+    pub(crate) fn new(
+        limit: Option<usize>,
+        deadline: Option<Instant>,
+        cancelled: Option<Arc<AtomicBool>>,
+    ) -> Self {
+        Self(Arc::new(Ledger {
+            limit: limit.unwrap_or(usize::MAX),
+            used: AtomicUsize::new(0),
+            peak: AtomicUsize::new(0),
+            deadline,
+            cancelled,
+        }))
+    }
+
+    /// An empty account, for one store.
+    pub(crate) fn charge(&self) -> Charge {
+        Charge { budget: self.clone(), bytes: 0 }
+    }
+
+    pub(crate) fn peak(&self) -> usize {
+        self.0.peak.load(Relaxed)
+    }
+
+    /// Bytes that can still be charged.
+    pub(crate) fn available(&self) -> usize {
+        self.0.limit.saturating_sub(self.0.used.load(Relaxed))
+    }
+
+    pub(crate) fn is_cancelled(&self) -> bool {
+        self.0.cancelled.as_ref().is_some_and(|flag| flag.load(Relaxed))
+    }
+
+    /// For long work between expansions, such as growing a table of many gigabytes.
+    pub(crate) fn check_time(&self) -> Result<(), Exhausted> {
+        if self.is_cancelled() {
+            Err(Exhausted::Cancelled)
+        } else if self.0.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            Err(Exhausted::Time)
+        } else {
+            Ok(())
+        }
+    }
+}
+
+/// The bytes that one store holds. Dropping it gives them back.
+#[derive(Debug)]
+pub(crate) struct Charge {
+    budget: Budget,
+    bytes: usize,
+}
+
+impl Charge {
+    /// Call before allocating, so that the limit holds before a store grows.
+    pub(crate) fn set(&mut self, bytes: usize) -> Result<(), Exhausted> {
+        let ledger = &self.budget.0;
+        if bytes > self.bytes {
+            let extra = bytes - self.bytes;
+            let within_limit = |used: usize| used.checked_add(extra).filter(|&sum| sum <= ledger.limit);
+            let before =
+                ledger.used.fetch_update(Relaxed, Relaxed, within_limit).map_err(|_| Exhausted::Memory)?;
+            ledger.peak.fetch_max(before + extra, Relaxed);
+        } else {
+            ledger.used.fetch_sub(self.bytes - bytes, Relaxed);
+        }
+        self.bytes = bytes;
+        Ok(())
+    }
+
+    pub(crate) fn add(&mut self, bytes: usize) -> Result<(), Exhausted> {
+        self.set(self.bytes.saturating_add(bytes))
+    }
+
+    pub(crate) fn release(&mut self, bytes: usize) {
+        let bytes = bytes.min(self.bytes);
+        self.budget.0.used.fetch_sub(bytes, Relaxed);
+        self.bytes -= bytes;
+    }
+
+    pub(crate) fn budget(&self) -> &Budget {
+        &self.budget
+    }
+}
+
+impl Drop for Charge {
+    fn drop(&mut self) {
+        if self.bytes > 0 {
+            self.release(self.bytes);
+        }
+    }
+}

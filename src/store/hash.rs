@@ -1,0 +1,138 @@
+//! The only module that names fxhash, which is unmaintained (RUSTSEC-2025-0057).
+//!
+//! fxhash is one multiply, so the low bits of its hash depend only on the low bits of the key,
+//! which is ruinous on packed states. A final mix spreads every bit. No stored format may depend
+//! on these hashes.
+
+use std::hash::{BuildHasher, Hash, Hasher};
+
+use castaway::cast;
+use fxhash::FxHasher64;
+
+/// Builds the hasher of every table.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct KeyHasher;
+
+impl BuildHasher for KeyHasher {
+    type Hasher = MixedFx;
+
+    #[inline]
+    fn build_hasher(&self) -> MixedFx {
+        MixedFx(FxHasher64::default())
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct MixedFx(FxHasher64);
+
+macro_rules! write_as_word {
+    ($($method:ident: $integer:ty),*) => {$(
+        #[inline]
+        fn $method(&mut self, value: $integer) {
+            self.0.write_u64(value as u64);
+        }
+    )*};
+}
+
+impl Hasher for MixedFx {
+    write_as_word!(write_u8: u8, write_u16: u16, write_u32: u32, write_u64: u64, write_usize: usize);
+
+    #[inline]
+    fn write(&mut self, bytes: &[u8]) {
+        let (blocks, rest) = bytes.as_chunks::<32>();
+        if !blocks.is_empty() {
+            // Four chains of multiplies overlap, where one would wait for each in turn.
+            let mut lanes = [0_u64; 4];
+            for block in blocks {
+                for (lane, word) in lanes.iter_mut().zip(block.as_chunks().0) {
+                    *lane = fold_multiply(*lane ^ u64::from_le_bytes(*word) ^ SALT, GOLDEN_RATIO);
+                }
+            }
+            lanes.into_iter().for_each(|lane| self.0.write_u64(lane));
+        }
+        let (words, tail) = rest.as_chunks();
+        for word in words {
+            // Packed boards differ in high bytes, which fxhash alone lets cancel between words.
+            self.0.write_u64(fold_multiply(u64::from_le_bytes(*word), GOLDEN_RATIO));
+        }
+        if !tail.is_empty() {
+            self.0.write_u64(tail.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)));
+        }
+    }
+
+    #[inline]
+    fn finish(&self) -> u64 {
+        let hash = self.0.finish();
+        (hash ^ (hash >> 32)).wrapping_mul(GOLDEN_RATIO)
+    }
+}
+
+const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
+/// Keeps a run of zero words from leaving a lane at zero.
+const SALT: u64 = 0x243f_6a88_85a3_08d3;
+
+#[inline]
+fn fold_multiply(a: u64, b: u64) -> u64 {
+    let product = u128::from(a) * u128::from(b);
+    product as u64 ^ (product >> 64) as u64
+}
+
+/// The key as a `u64` if it is a bare integer of up to 64 bits. The test costs nothing at run time.
+#[inline(always)]
+pub(crate) fn integer_key<K>(key: &K) -> Option<u64> {
+    macro_rules! try_each {
+        ($($integer:ty)*) => {$(
+            if let Ok(&integer) = cast!(key, &$integer) {
+                return Some(integer as u64);
+            }
+        )*};
+    }
+    try_each!(u64 u32 u16 u8 usize i64 i32 i16 i8 isize);
+    None
+}
+
+#[inline]
+pub(crate) fn hash_integer(key: u64) -> u64 {
+    KeyHasher.hash_one(key)
+}
+
+#[inline]
+pub(crate) fn hash_key<K: Hash>(key: &K) -> u64 {
+    integer_key(key).map_or_else(|| KeyHasher.hash_one(key), hash_integer)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    #[test]
+    fn keys_that_differ_in_a_few_bits_spread_over_both_ends_of_the_hash() {
+        for shift in (0..=52).step_by(4) {
+            let hashes: Vec<u64> = (0..4096).map(|n| hash_integer(n << shift)).collect();
+            let low: HashSet<u64> = hashes.iter().map(|hash| hash & 0xfff).collect();
+            let high: HashSet<u64> = hashes.iter().map(|hash| hash >> 52).collect();
+            // A random function would fill about 2,590 of the 4,096 values.
+            assert!(low.len() > 2000 && high.len() > 2000, "shift {shift}: {} {}", low.len(), high.len());
+        }
+    }
+
+    #[test]
+    fn sparse_byte_strings_do_not_collide() {
+        let mut hashes = HashSet::new();
+        for (first, second) in (0..150).flat_map(|a| (0..a).map(move |b| (a, b))) {
+            let mut board = [0_u8; 150];
+            (board[first], board[second]) = (1, 128);
+            assert!(hashes.insert(hash_key(&board)), "{first} {second}");
+        }
+    }
+
+    #[test]
+    fn only_bare_integers_are_integer_keys() {
+        assert_eq!(integer_key(&7_u16), Some(7));
+        assert_eq!(integer_key(&-1_i32), Some(u64::MAX));
+        assert_eq!(integer_key(&(7_u64,)), None);
+        assert_eq!(integer_key(&"seven"), None);
+    }
+}

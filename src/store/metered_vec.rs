@@ -1,0 +1,102 @@
+use std::ops::{Deref, DerefMut};
+
+use super::{Budget, Charge, Exhausted};
+
+/// A `Vec` that asks the budget before it grows.
+#[derive(Debug)]
+pub(crate) struct MeteredVec<T> {
+    items: Vec<T>,
+    charge: Charge,
+}
+
+impl<T> MeteredVec<T> {
+    pub(crate) fn new(budget: &Budget) -> Self {
+        Self { items: Vec::new(), charge: budget.charge() }
+    }
+
+    #[inline(always)]
+    pub(crate) fn push(&mut self, item: T) -> Result<(), Exhausted> {
+        if self.items.len() == self.items.capacity() {
+            self.grow(1)?;
+        }
+        self.items.push(item);
+        Ok(())
+    }
+
+    /// Makes room for `additional` more items.
+    #[inline]
+    pub(crate) fn reserve(&mut self, additional: usize) -> Result<(), Exhausted> {
+        if self.items.capacity() - self.items.len() < additional { self.grow(additional) } else { Ok(()) }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn grow(&mut self, additional: usize) -> Result<(), Exhausted> {
+        let (len, size) = (self.items.len(), size_of::<T>().max(1));
+        // Large blocks are remapped, not copied, so small steps are cheap and waste less of a limit.
+        let step = if len * size < 1 << 20 { len.max(256 / size) } else { len / 4 };
+        let additional = additional.max(step);
+        self.charge.set(len.saturating_add(additional).saturating_mul(size_of::<T>()))?;
+        self.items.try_reserve_exact(additional).map_err(|_| Exhausted::Memory)
+    }
+
+    /// The index of the next item, if it leaves `u32::MAX` free to mean "none".
+    #[inline]
+    pub(crate) fn next_index(&self) -> Result<u32, Exhausted> {
+        u32::try_from(self.items.len()).ok().filter(|&index| index < u32::MAX).ok_or(Exhausted::Indices)
+    }
+
+    #[inline]
+    pub(crate) fn pop(&mut self) -> Option<T> {
+        self.items.pop()
+    }
+
+    #[inline]
+    pub(crate) fn truncate(&mut self, len: usize) {
+        self.items.truncate(len);
+    }
+
+    #[inline]
+    pub(crate) fn drain_from(&mut self, start: usize) -> std::vec::Drain<'_, T> {
+        self.items.drain(start..)
+    }
+
+    pub(crate) fn resize(&mut self, len: usize, value: T) -> Result<(), Exhausted>
+    where
+        T: Clone,
+    {
+        self.reserve(len.saturating_sub(self.items.len()))?;
+        self.items.resize(len, value);
+        Ok(())
+    }
+
+    pub(crate) fn extend_from_slice(&mut self, items: &[T]) -> Result<(), Exhausted>
+    where
+        T: Clone,
+    {
+        self.reserve(items.len())?;
+        self.items.extend_from_slice(items);
+        Ok(())
+    }
+
+    /// The items, no longer charged to the budget.
+    pub(crate) fn into_vec(self) -> Vec<T> {
+        self.items
+    }
+}
+
+impl<T> Deref for MeteredVec<T> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        &self.items
+    }
+}
+
+impl<T> DerefMut for MeteredVec<T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [T] {
+        &mut self.items
+    }
+}
