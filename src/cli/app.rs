@@ -1,17 +1,32 @@
+use std::ffi::OsString;
 use std::fmt;
 use std::process::ExitCode;
 
-use clap::{Arg, ArgAction, ArgMatches, FromArgMatches, Subcommand};
+use clap::{FromArgMatches, Subcommand};
 
 use super::commands::Command;
 use super::failure::{Failure, Status, tell};
 use super::flags::{Flag, Flags};
 use super::job::Job;
+use super::list::{self, Listing};
 use super::plugin::Plugin;
+use super::puzzle_flags::PuzzleFlags;
+
+const ABOUT: &str = "Solve puzzles by state-space search, compare engines and export state graphs";
+const EXIT_STATUS: &str = "\
+Exit status:
+    0  answered (\"no solution\" is an answer)
+    1  compare found a disagreement, or check a fault
+    2  bad usage, bad input, or an engine that does not fit
+    3  stopped by a limit
+  130  stopped by Ctrl-C";
 
 /// A command-line program with every command for the puzzles registered in it.
+///
+/// `examples/jugs.rs` is a whole program.
 pub struct App {
     name: &'static str,
+    version: Option<&'static str>,
     puzzles: Vec<Box<dyn Registered>>,
 }
 
@@ -19,6 +34,7 @@ pub struct App {
 trait Registered {
     fn name(&self) -> &str;
     fn flags(&self) -> Vec<Flag>;
+    fn listing(&self) -> Listing<'_>;
     fn run(&self, command: &Command, flags: Flags) -> Result<Status, Failure>;
 }
 
@@ -29,6 +45,9 @@ impl<T: Plugin> Registered for T {
     fn flags(&self) -> Vec<Flag> {
         Plugin::flags(self)
     }
+    fn listing(&self) -> Listing<'_> {
+        Listing::of(self)
+    }
     fn run(&self, command: &Command, flags: Flags) -> Result<Status, Failure> {
         command.run(&Job::new(self, command.shared(), flags))
     }
@@ -37,19 +56,27 @@ impl<T: Plugin> Registered for T {
 impl App {
     /// A program called `name`, with no puzzles yet.
     pub fn new(name: &'static str) -> Self {
-        Self { name, puzzles: Vec::new() }
+        Self { name, version: None, puzzles: Vec::new() }
     }
 
-    /// Registers a puzzle.
+    /// The program's own version. Without it, `--version` gives that of statewalk.
+    #[must_use]
+    pub fn version(mut self, version: &'static str) -> Self {
+        self.version = Some(version);
+        self
+    }
+
+    /// Registers a puzzle, in place of any earlier one of the same name.
     #[must_use]
     pub fn puzzle(mut self, plugin: impl Plugin + 'static) -> Self {
+        self.puzzles.retain(|puzzle| puzzle.name() != Plugin::name(&plugin));
         self.puzzles.push(Box::new(plugin));
         self
     }
 
     /// Runs the command in the process's arguments. Return the result from `main`.
     pub fn run(self) -> ExitCode {
-        let status = match self.dispatch(&self.parser().get_matches()) {
+        let status = match self.dispatch(&std::env::args_os().collect::<Vec<_>>()) {
             Ok(status) => status,
             Err(Failure::ClosedPipe) => Status::Answered,
             Err(Failure::Message(status, message)) => {
@@ -60,38 +87,94 @@ impl App {
         ExitCode::from(status.code())
     }
 
-    fn parser(&self) -> clap::Command {
-        let flags: Vec<Flag> = self.puzzles.iter().flat_map(|puzzle| puzzle.flags()).collect();
-        let argument = |flag: &Flag| {
-            let argument = Arg::new(flag.name).long(flag.name).help(flag.help).action(ArgAction::Append);
-            match flag.value_name {
-                Some(value_name) => argument.value_name(value_name),
-                None => argument.num_args(0).default_missing_value(""),
+    fn dispatch(&self, arguments: &[OsString]) -> Result<Status, Failure> {
+        let declared = self
+            .puzzles
+            .iter()
+            .flat_map(|puzzle| puzzle.flags().into_iter().map(|flag| (puzzle.name(), flag)));
+        let flags = PuzzleFlags::new(declared.collect());
+        let likely = arguments.iter().skip(1).filter_map(|word| word.to_str()).find(|word| self.has(word));
+        let matches = match self.parser(&flags, likely)?.try_get_matches_from(arguments) {
+            Ok(matches) => matches,
+            Err(error) if error.use_stderr() => {
+                let _ = error.print();
+                return Ok(Status::BadUsage);
             }
+            Err(help) => return Ok(help.print().map(|()| Status::Answered)?),
         };
-        Command::augment_subcommands(clap::Command::new(self.name).subcommand_required(true))
-            .mut_subcommands(|command| command.args(flags.iter().map(argument)))
+        let (name, given) = matches.subcommand().expect("the parser requires a command");
+        if name == list::NAME {
+            let listings = match list::wanted_puzzle(given) {
+                Some(name) => vec![self.find(name)?.listing()],
+                None => self.puzzles.iter().map(|puzzle| puzzle.listing()).collect(),
+            };
+            return list::run(&listings);
+        }
+        let command =
+            Command::from_arg_matches(&matches).map_err(|error| Failure::usage(error.to_string()))?;
+        let puzzle = self.find(&command.shared().puzzle)?;
+        puzzle.run(&command, flags.given(puzzle.name(), given)?)
     }
 
-    fn dispatch(&self, matches: &ArgMatches) -> Result<Status, Failure> {
-        let command =
-            Command::from_arg_matches(matches).map_err(|error| Failure::usage(error.to_string()))?;
-        let name = &command.shared().puzzle;
-        let Some(puzzle) = self.puzzles.iter().find(|puzzle| puzzle.name() == name) else {
-            return Err(Failure::usage(format!("no puzzle is called {name:?}")));
+    fn parser(&self, flags: &PuzzleFlags<'_>, likely: Option<&str>) -> Result<clap::Command, Failure> {
+        let program = Command::augment_subcommands(clap::Command::new(self.name));
+        flags.check_names(&program)?;
+        let version = match self.version {
+            Some(version) => version,
+            None if self.name == env!("CARGO_PKG_NAME") => env!("CARGO_PKG_VERSION"),
+            None => concat!("(statewalk ", env!("CARGO_PKG_VERSION"), ")"),
         };
-        let mut flags = Flags::new();
-        for flag in puzzle.flags() {
-            let given = matches.subcommand().and_then(|(_, matches)| matches.get_many::<String>(flag.name));
-            flags = given.into_iter().flatten().fold(flags, |flags, value| flags.with(flag.name, value));
-        }
-        puzzle.run(&command, flags)
+        let arguments = flags.arguments(likely);
+        Ok(program
+            .about(ABOUT)
+            .long_about(None)
+            .version(version)
+            .after_help(format!("Puzzles: {}\n\n{EXIT_STATUS}", self.puzzle_names()))
+            .subcommand_required(true)
+            .arg_required_else_help(true)
+            .mut_subcommands(|command| command.args(&arguments))
+            .subcommand(list::command())
+            .mut_subcommands(|command| match command.get_after_help().map(ToString::to_string) {
+                Some(examples) => command.after_help(self.adapt_examples(&examples)),
+                None => command,
+            }))
+    }
+
+    /// The examples are written for the bundled puzzles; another program shows them with its own.
+    fn adapt_examples(&self, examples: &str) -> String {
+        let adapt = |line: &str| {
+            let Some(rest) = line.strip_prefix("  statewalk ") else { return line.to_owned() };
+            let mut words: Vec<&str> = rest.split(' ').collect();
+            if let [_, puzzle, file @ ..] = &mut words[..]
+                && !self.has(puzzle)
+            {
+                *puzzle = self.puzzles.first().map_or("PUZZLE", |puzzle| puzzle.name());
+                if let Some(file) = file.first_mut().filter(|file| !file.starts_with('-')) {
+                    *file = "FILE";
+                }
+            }
+            format!("  {} {}", self.name, words.join(" "))
+        };
+        examples.lines().map(adapt).collect::<Vec<_>>().join("\n")
+    }
+
+    fn has(&self, name: &str) -> bool {
+        self.puzzles.iter().any(|puzzle| puzzle.name() == name)
+    }
+
+    fn find(&self, name: &str) -> Result<&dyn Registered, Failure> {
+        self.puzzles.iter().map(Box::as_ref).find(|puzzle| puzzle.name() == name).ok_or_else(|| {
+            Failure::usage(format!("no puzzle is called {name:?}; the puzzles are {}", self.puzzle_names()))
+        })
+    }
+
+    fn puzzle_names(&self) -> String {
+        self.puzzles.iter().map(|puzzle| puzzle.name()).collect::<Vec<_>>().join(", ")
     }
 }
 
 impl fmt::Debug for App {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let puzzles: Vec<_> = self.puzzles.iter().map(|puzzle| puzzle.name()).collect();
-        f.debug_struct("App").field("name", &self.name).field("puzzles", &puzzles).finish()
+        f.debug_struct("App").field("name", &self.name).field("puzzles", &self.puzzle_names()).finish()
     }
 }

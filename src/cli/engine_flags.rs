@@ -3,25 +3,55 @@
 use std::num::NonZeroUsize;
 
 use super::failure::Failure;
-use super::job::Job;
-use super::plugin::Plugin;
+use super::job::{Job, LIMITS, parse_positive};
+use super::plugin::{CostOf, Plugin};
 use super::scale_flags::ScaleFlags;
 use super::text::Source;
 use crate::abilities::EngineSettings;
+use crate::problem::is_valid_step;
+
+const TUNING: &str = "Engine settings";
 
 #[derive(Clone, Debug, clap::Args)]
 pub(crate) struct EngineFlags {
+    /// Look only for solutions that cost at most this
+    #[arg(long, value_name = "COST", allow_negative_numbers = true, help_heading = LIMITS)]
+    max_cost: Option<String>,
     /// weighted-astar: how many times the optimum a solution may cost [default: 2]
-    #[arg(long, value_name = "W")]
+    #[arg(long, value_name = "W", value_parser = parse_weight, help_heading = TUNING)]
     weight: Option<f64>,
     /// beam: states kept at each depth [default: 1000]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = parse_positive, help_heading = TUNING)]
     beam_width: Option<NonZeroUsize>,
     #[command(flatten)]
     scale: ScaleFlags,
 }
 
 impl EngineFlags {
+    /// Refuses a setting that none of the engines about to run would use.
+    pub(crate) fn check_used_by(&self, engines: &[&str]) -> Result<(), Failure> {
+        let settings = [
+            ("weight", "weighted-astar", self.weight.is_some()),
+            ("beam-width", "beam", self.beam_width.is_some()),
+        ];
+        match settings.into_iter().find(|(_, engine, given)| *given && !engines.contains(engine)) {
+            Some((flag, engine, _)) => Err(Failure::usage(format!("--{flag} needs --engine {engine}"))),
+            None => Ok(()),
+        }
+    }
+
+    pub(crate) fn max_cost<T: Plugin>(&self, plugin: &T) -> Result<Option<CostOf<T>>, Failure> {
+        let parse = |text: &str| {
+            plugin.parse_cost(text).filter(|&cost| is_valid_step(cost)).ok_or_else(|| {
+                let (puzzle, cost) = (plugin.name(), std::any::type_name::<CostOf<T>>());
+                Failure::usage(format!(
+                    "--max-cost {text:?} is not a cost of {puzzle}, whose costs are of type {cost} and not negative"
+                ))
+            })
+        };
+        self.max_cost.as_deref().map(parse).transpose()
+    }
+
     pub(crate) fn settings<T: Plugin>(
         &self,
         job: &Job<'_, T>,
@@ -31,4 +61,11 @@ impl EngineFlags {
         let scale = self.scale.settings(job, source, case)?;
         Ok(EngineSettings { weight: self.weight, beam_width: self.beam_width.map(usize::from), scale })
     }
+}
+
+fn parse_weight(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|weight: &f64| weight.is_finite() && *weight >= 1.0)
+        .ok_or("expected a number, 1 or more")
 }

@@ -1,16 +1,24 @@
 //! What every command starts from: the instances that were read, and the shared flags.
 
+use std::cell::{Cell, OnceCell, RefCell};
+use std::io::{self, IsTerminal};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::time::Duration;
+use std::sync::{Arc, Weak};
+use std::time::{Duration, Instant};
 
 use bytesize::ByteSize;
 
-use super::failure::{Failure, tell};
+use super::failure::{Failure, Status, tell};
 use super::flags::Flags;
+use super::memory;
 use super::plugin::{CostOf, Plugin};
+use super::progress::{Horizon, Meter};
 use super::text::Source;
-use crate::search::{CancelToken, Options};
+use crate::problem::{Cost, cost_text};
+use crate::search::{CancelToken, Error, Options, resident_memory};
+
+pub(super) const LIMITS: &str = "Limits, for each instance";
 
 /// The arguments of every command that takes a puzzle.
 #[derive(Clone, Debug, clap::Args)]
@@ -21,19 +29,19 @@ pub(crate) struct Shared {
     #[arg(default_value = "-")]
     pub(crate) file: PathBuf,
     /// Take only the Nth instance in the file, from 1
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = parse_positive)]
     pub(crate) case: Option<NonZeroUsize>,
     /// Stop each search after this long, such as 30s or 2h
-    #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
+    #[arg(long, value_name = "TIME", value_parser = parse_time, help_heading = LIMITS)]
     pub(crate) time_limit: Option<Duration>,
-    /// Stop each search at this much memory, such as 512MiB
-    #[arg(long, value_name = "SIZE")]
+    /// Stop each search at this much memory, such as 512MiB [default: 3/4 of what is available]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size, help_heading = LIMITS)]
     pub(crate) memory_limit: Option<ByteSize>,
     /// Stop each search after this many states
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", help_heading = LIMITS)]
     pub(crate) max_states: Option<u64>,
     /// Threads for the parallel engines [default: all cores]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = parse_positive, help_heading = LIMITS)]
     pub(crate) threads: Option<NonZeroUsize>,
 }
 
@@ -49,6 +57,12 @@ pub(crate) struct Job<'a, T: Plugin> {
     pub(crate) shared: &'a Shared,
     flags: Flags,
     interrupt: CancelToken,
+    /// Found on first use, so that the default leaves out what the input took.
+    memory_limit: OnceCell<Option<usize>>,
+    /// Resident bytes that belong to no search.
+    held: Cell<usize>,
+    on_terminal: bool,
+    meter: RefCell<Weak<Meter>>,
 }
 
 /// The input, read and checked whole.
@@ -59,15 +73,31 @@ pub(crate) struct Input<P> {
 
 impl<'a, T: Plugin> Job<'a, T> {
     pub(super) fn new(plugin: &'a T, shared: &'a Shared, flags: Flags) -> Self {
-        Self { plugin, shared, flags, interrupt: CancelToken::new() }
+        Self {
+            plugin,
+            shared,
+            flags,
+            interrupt: CancelToken::new(),
+            memory_limit: OnceCell::new(),
+            held: Cell::new(0),
+            on_terminal: io::stderr().is_terminal(),
+            meter: RefCell::default(),
+        }
     }
 
-    /// Reads the instances that `--case` selects. From then on, Ctrl-C cancels the search.
+    /// Reads the instances that `--case` selects. From then on, Ctrl-C cancels the search, and a
+    /// second one ends the program.
     pub(crate) fn read(&self) -> Result<Input<T::Problem>, Failure> {
+        if self.shared.file.as_os_str() == "-" && io::stdin().is_terminal() {
+            tell("note: reading standard input; end it with Ctrl-D");
+        }
         let source = Source::open(&self.shared.file)?;
         let problems = self.plugin.read(&source, &self.flags)?;
         source.take_notes().iter().for_each(|note| tell(format_args!("note: {note}")));
         let count = problems.len();
+        if count == 0 {
+            return Err(Failure::usage("the input holds no instance"));
+        }
         let wanted = self.shared.case.map(usize::from);
         if let Some(case) = wanted.filter(|&case| case > count) {
             return Err(Failure::usage(format!("there is no case {case}: the input holds {count}")));
@@ -77,9 +107,15 @@ impl<'a, T: Plugin> Job<'a, T> {
             .filter(|&(case, _)| wanted.is_none_or(|wanted| wanted == case))
             .map(|(case, problem)| Instance { case, problem })
             .collect();
+        self.measure_held_memory();
         let interrupt = self.interrupt.clone();
         // This fails only if the user's `main` has a handler of its own, which then stays.
-        let _ = ctrlc::set_handler(move || interrupt.cancel());
+        let _ = ctrlc::set_handler(move || {
+            if interrupt.is_cancelled() {
+                std::process::exit(Status::Interrupted.code().into());
+            }
+            interrupt.cancel();
+        });
         Ok(Input { instances, source })
     }
 
@@ -100,17 +136,78 @@ impl<'a, T: Plugin> Job<'a, T> {
     }
 
     /// The limits for one search, with a progress bar under `title` that goes when they are dropped.
-    pub(crate) fn options(&self, _title: &str) -> Options<CostOf<T>> {
+    pub(crate) fn options(&self, title: &str) -> Options<CostOf<T>> {
         let mut options = Options::new().cancel_token(self.interrupt.clone());
         options.time_limit = self.shared.time_limit;
-        options.memory_limit =
-            self.shared.memory_limit.map(|size| usize::try_from(size.0).unwrap_or(usize::MAX));
         options.max_states = self.shared.max_states;
+        options.memory_limit = *self.memory_limit.get_or_init(|| match self.shared.memory_limit {
+            Some(size) => Some(usize::try_from(size.0).unwrap_or(usize::MAX)),
+            None => memory::default_limit(),
+        });
+        options.resident_limit =
+            options.memory_limit.map(|limit| memory::resident_limit(limit, self.held.get()));
+        if let Some(meter) = self.keep_progress() {
+            let title = title.to_owned();
+            let horizon = Horizon { time: options.time_limit, states: options.max_states };
+            options = options.on_progress(move |progress| {
+                if meter.is_due() {
+                    let bound = Some(progress.lower_bound).filter(|&bound| bound > Cost::ZERO);
+                    meter.draw(&title, horizon, &progress.stats, bound.map(cost_text));
+                }
+            });
+        }
         options.threads(self.shared.threads.map_or(0, usize::from))
+    }
+
+    /// Calls [`Plugin::prepare`] under the limits.
+    pub(crate) fn prepare(&self, instance: &mut Instance<T::Problem>) -> Result<(), Error<CostOf<T>>> {
+        let started = Instant::now();
+        let options = self.options(&format!("case {}, preparing", instance.case));
+        let prepared = self.plugin.prepare(&mut instance.problem, &options);
+        // What it loaded belongs to the problem, not to the search. Quick work loads little, and
+        // asking the system takes longer than most searches.
+        if started.elapsed() > Duration::from_millis(2) {
+            self.measure_held_memory();
+        }
+        prepared
+    }
+
+    fn measure_held_memory(&self) {
+        self.held.set(resident_memory().unwrap_or(0));
+    }
+
+    /// While the result is held, searches share one bar, so that many short ones show progress too.
+    pub(crate) fn keep_progress(&self) -> Option<Arc<Meter>> {
+        self.on_terminal.then(|| {
+            let meter = self.meter.borrow().upgrade().unwrap_or_else(Meter::new);
+            self.meter.replace(Arc::downgrade(&meter));
+            meter
+        })
     }
 
     /// Runs `print` with the progress bar out of its way.
     pub(crate) fn above_progress<R>(&self, print: impl FnOnce() -> R) -> R {
-        print()
+        let meter = self.meter.borrow().upgrade();
+        match meter {
+            Some(meter) => meter.above(print),
+            None => print(),
+        }
     }
+}
+
+fn parse_size(text: &str) -> Result<ByteSize, &'static str> {
+    text.parse().map_err(|_| "expected a size such as 512MiB or 2GB")
+}
+
+/// A bare number is seconds.
+fn parse_time(text: &str) -> Result<Duration, &'static str> {
+    let time = match text.parse() {
+        Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
+        Err(_) => humantime::parse_duration(text).ok(),
+    };
+    time.ok_or("expected a time such as 500ms, 30s or 2h")
+}
+
+pub(super) fn parse_positive(text: &str) -> Result<NonZeroUsize, &'static str> {
+    text.parse().map_err(|_| "expected a whole number, 1 or more")
 }

@@ -6,7 +6,12 @@ mod engine_flags;
 mod failure;
 mod flags;
 mod job;
+mod list;
+mod memory;
+mod output;
 mod plugin;
+mod progress;
+mod puzzle_flags;
 mod scale_flags;
 mod text;
 

@@ -1,3 +1,4 @@
+use std::any::Any;
 use std::fmt::Debug;
 
 use super::flags::{Flag, Flags};
@@ -59,6 +60,11 @@ pub trait Plugin {
         Ok(())
     }
 
+    /// Reads the value of `--max-cost`. The default knows integers, floats and durations.
+    fn parse_cost(&self, text: &str) -> Option<CostOf<Self>> {
+        built_in_readings(text).iter().find_map(|reading| reading.downcast_ref().copied())
+    }
+
     /// A state on one line, for graph nodes and messages.
     fn state_label(&self, _problem: &Self::Problem, state: &StateOf<Self>) -> String {
         format!("{state:?}")
@@ -97,4 +103,21 @@ pub trait Plugin {
         }
         writeln!(out, "cost {}", cost_text(solution.cost))
     }
+}
+
+/// `text` as each built-in cost type that can hold it.
+fn built_in_readings(text: &str) -> Vec<Box<dyn Any>> {
+    let mut readings: Vec<Box<dyn Any>> = Vec::new();
+    macro_rules! read_as {
+        ($($number:ty)*) => {$(
+            if let Ok(number) = text.parse::<$number>() {
+                readings.push(Box::new(number));
+            }
+        )*};
+    }
+    read_as!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize f32 f64);
+    if let Ok(duration) = humantime::parse_duration(text) {
+        readings.push(Box::new(duration));
+    }
+    readings
 }

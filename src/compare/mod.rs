@@ -1,1 +1,5 @@
-//! Runs several engines on one problem, side by side.
+//! Runs several engines on one problem and compares them.
+
+mod table;
+
+pub(crate) use table::Table;

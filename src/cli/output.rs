@@ -1,0 +1,59 @@
+//! The JSON fields that several commands share.
+
+use serde_json::{Map, Number, Value};
+
+use crate::problem::{Cost, cost_text};
+use crate::search::{Reason, Stats};
+
+/// A number if the cost is one, and otherwise its text.
+pub(crate) fn cost_json<C: Cost>(cost: C) -> Value {
+    let text = cost_text(cost);
+    // The text comes first, since an `f64` cannot hold every `u64`.
+    let number = cost.to_f64().and_then(|float| text.parse().ok().or_else(|| Number::from_f64(float)));
+    number.map_or(Value::String(text), Value::Number)
+}
+
+pub(crate) fn stats_json(stats: &Stats) -> Map<String, Value> {
+    object([
+        ("expanded", stats.expanded.into()),
+        ("generated", stats.generated.into()),
+        ("stored", stats.stored.into()),
+        ("reopened", stats.reopened.into()),
+        ("peak_bytes", stats.peak_memory.into()),
+        ("seconds", stats.time.as_secs_f64().into()),
+    ])
+}
+
+pub(crate) fn object<const N: usize>(fields: [(&str, Value); N]) -> Map<String, Value> {
+    fields.into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
+}
+
+/// The `status` field of a run that gave no answer.
+pub(crate) fn status_name(reason: &Reason) -> &'static str {
+    match reason {
+        Reason::Unfit(_) => "unfit",
+        Reason::Cancelled => "stopped",
+        _ if reason.is_limit() => "stopped",
+        _ => "failed",
+    }
+}
+
+/// The `reason` field: a name for programs, where the message is for people.
+pub(crate) fn reason_name(reason: &Reason) -> &'static str {
+    match reason {
+        Reason::TimeLimit => "time-limit",
+        Reason::MemoryLimit => "memory-limit",
+        Reason::StateLimit => "max-states",
+        Reason::Cancelled => "cancelled",
+        Reason::CostBound => "max-cost",
+        Reason::GaveUp => "gave-up",
+        Reason::Overflow => "overflow",
+        Reason::TooLarge(_) => "too-large",
+        Reason::InvalidCost(_) => "invalid-cost",
+        Reason::Unfit(_) => "unfit",
+        Reason::BrokenPromise(_) => "broken-promise",
+        Reason::Cycle(_) => "cycle",
+        Reason::Storage(_) => "storage",
+        Reason::Cluster(_) => "cluster",
+    }
+}
