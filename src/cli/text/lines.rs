@@ -1,0 +1,127 @@
+use std::fmt::{self, Display};
+
+use super::span::{in_alphabet, is_separator};
+use super::{InputError, Span};
+
+/// Whether more than half of `line` is characters of `alphabet`, in either letter case.
+///
+/// This tells data, even with a slip in it, from a title. What splits [words](Span::words) is not
+/// counted, and a long line is judged by its start.
+pub fn is_mostly(alphabet: &str, line: &str) -> bool {
+    let counted = line.chars().filter(|&character| !is_separator(character)).take(256);
+    counted.map(|character| if in_alphabet(alphabet, character) { 1 } else { -1 }).sum::<i32>() > 0
+}
+
+/// The lines of a [`Source`](super::Source), trimmed, from its first line of data on.
+///
+/// Blank lines and a spreadsheet's empty rows are passed over. So are comments, with a note: lines
+/// that begin with `#` or `//`, unless the puzzle is written in that character and the line looks
+/// like data, and lines that begin with `;` or `%` and do not look like data. Every other line is
+/// returned, so that a damaged one becomes an error and is not lost.
+///
+/// ```
+/// use statewalk::cli::Source;
+///
+/// let source = Source::new("maze.txt", "A small maze\n\n..#\n// the last row\n#..\n");
+/// let rows: Vec<_> = source.lines(".#")?.map(|line| line.as_str()).collect();
+/// assert_eq!(rows, ["..#", "#.."]);
+/// assert_eq!(source.take_notes()[0], "maze.txt:1: skipped a title or comment: A small maze");
+/// # Ok::<(), statewalk::cli::InputError>(())
+/// ```
+pub struct Lines<'s> {
+    rest: Span<'s>,
+    peeked: Option<Span<'s>>,
+    is_data: Box<dyn Fn(&str) -> bool + 's>,
+}
+
+impl<'s> Lines<'s> {
+    pub(super) fn new(all: Span<'s>, is_data: Box<dyn Fn(&str) -> bool + 's>) -> Result<Self, InputError> {
+        let mut lines = Self { rest: all, peeked: None, is_data };
+        let first = lines.peek();
+        match (lines.skip_titles(), first) {
+            (Some(_), _) => Ok(lines),
+            (None, Some(title)) => Err(title
+                .expected("the puzzle's data")
+                .hint("no line from here on looks like this puzzle; is it the right file?")),
+            (None, None) if all.trim().is_empty() => Err(all.error("the input is empty")),
+            (None, None) => Err(all.trim().error("the input is empty but for comments")),
+        }
+    }
+
+    /// The next line, without taking it.
+    pub fn peek(&mut self) -> Option<Span<'s>> {
+        while self.peeked.is_none() && !self.rest.is_empty() {
+            let text = self.rest.as_str();
+            let length = text.find('\n').map_or(text.len(), |end| end + 1);
+            let line = self.rest.slice(..length).trim();
+            self.rest = self.rest.slice(length..);
+            if line.as_str().chars().all(is_separator) {
+                continue;
+            }
+            if self.is_comment(line.as_str()) {
+                line.note_skipped();
+            } else {
+                self.peeked = Some(line);
+            }
+        }
+        self.peeked
+    }
+
+    /// The next line, which must be there.
+    ///
+    /// # Errors
+    ///
+    /// At the end of the input. The message says that `what` was expected.
+    pub fn require(&mut self, what: impl Display) -> Result<Span<'s>, InputError> {
+        self.next().ok_or_else(|| self.rest.whole_input().trim().end().expected(what))
+    }
+
+    /// Passes over titles, with a note for each, and peeks at the line of data after them.
+    ///
+    /// Call this between instances that may each have a title. Text with no data after it is no
+    /// title: it stays, and the result is `None`.
+    pub fn skip_titles(&mut self) -> Option<Span<'s>> {
+        let first = self.peek()?;
+        let is_data = |line: &Span<'_>| (self.is_data)(line.as_str()) && !self.is_comment(line.as_str());
+        if is_data(&first) {
+            return Some(first);
+        }
+        let data = self.rest.split('\n').map(Span::trim).find(is_data)?;
+        while self.peek()?.range().start < data.range().start {
+            self.next()?.note_skipped();
+        }
+        self.peek()
+    }
+
+    /// Goes on from the start of `place`, for a reader that has parsed some text by itself.
+    pub fn seek(&mut self, place: Span<'s>) {
+        self.rest = place.onward();
+        self.peeked = None;
+    }
+
+    fn is_comment(&self, line: &str) -> bool {
+        match line.as_bytes() {
+            [b'#', ..] | [b'/', b'/', ..] => !(self.is_data)(&line[..1]) || !(self.is_data)(line),
+            [b';' | b'%', ..] => !(self.is_data)(line),
+            _ => false,
+        }
+    }
+}
+
+impl<'s> Iterator for Lines<'s> {
+    type Item = Span<'s>;
+
+    fn next(&mut self) -> Option<Span<'s>> {
+        self.peek();
+        self.peeked.take()
+    }
+}
+
+impl fmt::Debug for Lines<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Lines")
+            .field("peeked", &self.peeked)
+            .field("rest", &self.rest)
+            .finish_non_exhaustive()
+    }
+}
