@@ -1,0 +1,118 @@
+//! The macros that let an adapter spell out only what it changes.
+
+/// Declares a struct that wraps the problem `inner: P`.
+macro_rules! wrapper {
+    ($method:ident -> $name:ident<P $(, $parameter:ident)*> { $($field:ident: $kind:ty),* }) => {
+        #[doc = concat!("What [`Adapt::", stringify!($method), "`](crate::Adapt::", stringify!($method), ") returns.")]
+        #[derive(Clone)]
+        #[must_use = "a problem does nothing until an engine searches it"]
+        pub struct $name<P $(, $parameter)*> {
+            pub(super) inner: P,
+            $(pub(super) $field: $kind),*
+        }
+
+        impl<P: std::fmt::Debug $(, $parameter)*> std::fmt::Debug for $name<P $(, $parameter)*> {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.debug_struct(stringify!($name)).field("inner", &self.inner).finish_non_exhaustive()
+            }
+        }
+    };
+}
+
+/// Passes the named parts of a trait on to `self.inner`.
+macro_rules! forward {
+    ($($part:ident),*) => { $(forward!(@$part);)* };
+    (@moves) => {
+        type State = P::State;
+        type Action = P::Action;
+        type Cost = P::Cost;
+
+        #[inline]
+        fn successors(&self, state: &P::State, emit: &mut impl FnMut(P::Action, P::State, P::Cost)) {
+            self.inner.successors(state, emit);
+        }
+    };
+    (@starts) => {
+        fn start(&self) -> P::State {
+            self.inner.start()
+        }
+        fn starts(&self, emit: &mut impl FnMut(P::State)) {
+            self.inner.starts(emit);
+        }
+    };
+    (@key) => {
+        type Key = P::Key;
+
+        #[inline]
+        fn memo_key(&self, state: &P::State) -> P::Key {
+            self.inner.memo_key(state)
+        }
+        #[inline]
+        fn borrow_key<'s>(&self, state: &'s P::State) -> std::borrow::Cow<'s, P::Key> {
+            self.inner.borrow_key(state)
+        }
+    };
+    (@key_bound) => {
+        fn key_bound(&self) -> Option<u64> {
+            self.inner.key_bound()
+        }
+    };
+    (@is_goal) => {
+        #[inline]
+        fn is_goal(&self, state: &P::State) -> bool {
+            self.inner.is_goal(state)
+        }
+    };
+    (@heuristic) => {
+        #[inline]
+        fn heuristic(&self, state: &P::State) -> P::Cost {
+            self.inner.heuristic(state)
+        }
+    };
+    (@is_dead_end) => {
+        #[inline]
+        fn is_dead_end(&self, state: &P::State) -> bool {
+            self.inner.is_dead_end(state)
+        }
+    };
+    (@goals) => {
+        fn goals(&self, emit: &mut impl FnMut(P::State)) {
+            self.inner.goals(emit);
+        }
+    };
+    (@predecessors) => {
+        #[inline]
+        fn predecessors(&self, state: &P::State, emit: &mut impl FnMut(P::State, P::Cost)) {
+            self.inner.predecessors(state, emit);
+        }
+    };
+}
+
+/// Gives an adapter each of the named optional traits whenever its inner problem has it.
+macro_rules! inherit {
+    ($adapter:ty, $parameters:tt: $($ability:ident),*) => { $(inherit!(@$ability $adapter, $parameters);)* };
+    (@Backward $adapter:ty, [$($parameter:ident),*]) => {
+        impl<P: Backward $(, $parameter)*> Backward for $adapter
+        where
+            Self: SearchProblem<State = P::State, Cost = P::Cost>,
+        {
+            forward!(goals, predecessors);
+        }
+    };
+    (@Decode $adapter:ty, [$($parameter:ident),*]) => {
+        impl<P: Decode $(, $parameter)*> Decode for $adapter
+        where
+            Self: SearchProblem<State = P::State, Key = u64>,
+        {
+            #[inline]
+            fn decode(&self, key: u64) -> P::State {
+                self.inner.decode(key)
+            }
+        }
+    };
+    (@Reversible $adapter:ty, [$($parameter:ident),*]) => {
+        impl<P: Reversible $(, $parameter)*> Reversible for $adapter where Self: SearchProblem {}
+    };
+}
+
+pub(super) use {forward, inherit, wrapper};

@@ -1,0 +1,104 @@
+use std::hash::Hash;
+
+use super::wrappers::*;
+use crate::problem::SearchProblem;
+
+/// Changes one part of any problem and keeps the rest, fast tables and optional traits included.
+///
+/// The methods take the problem by value. Call them on `(&problem)` to keep it.
+///
+/// ```
+/// use statewalk::{Adapt, Engine, engine::{AStar, Bidirectional}};
+///
+/// let line = statewalk::from_fn(0_i32, |&x| [x - 1, x + 1], |&x| x == 9);
+///
+/// let guided = (&line).with_start(4).with_heuristic(|&x| x.abs_diff(9));
+/// assert_eq!(AStar::default().solve(&guided)?.solution.unwrap().cost, 5);
+///
+/// let two_way = line.undirected([9]).with_goal_state(-3);
+/// assert_eq!(Bidirectional::default().solve(&two_way)?.solution.unwrap().cost, 3);
+/// # Ok::<(), statewalk::Error<u32>>(())
+/// ```
+pub trait Adapt: SearchProblem + Sized {
+    /// Searches from `start` instead.
+    fn with_start(self, start: Self::State) -> WithStarts<Self, Self::State> {
+        self.with_starts([start])
+    }
+
+    /// Searches from all of `starts` at once instead. With none, there is no solution.
+    fn with_starts(self, starts: impl IntoIterator<Item = Self::State>) -> WithStarts<Self, Self::State> {
+        WithStarts { inner: self, starts: starts.into_iter().collect() }
+    }
+
+    /// Searches for another goal, on which states with equal keys must agree.
+    ///
+    /// The heuristic, the dead ends and [`Backward`](crate::Backward) spoke of the old goal, and are dropped.
+    fn with_goal<F: Fn(&Self::State) -> bool>(self, is_goal: F) -> WithGoal<Self, F> {
+        WithGoal { inner: self, is_goal }
+    }
+
+    /// Searches for `goal`, or any state with its key.
+    ///
+    /// The heuristic and the dead ends are dropped; [`Backward`](crate::Backward) is kept.
+    fn with_goal_state(self, goal: Self::State) -> WithGoalState<Self, Self::State, Self::Key> {
+        WithGoalState { key: self.memo_key(&goal), goal, inner: self }
+    }
+
+    /// Replaces the [heuristic](SearchProblem::heuristic).
+    fn with_heuristic<F: Fn(&Self::State) -> Self::Cost>(self, heuristic: F) -> WithHeuristic<Self, F> {
+        WithHeuristic { inner: self, heuristic }
+    }
+
+    /// Replaces the test for [dead ends](SearchProblem::is_dead_end).
+    fn with_dead_ends<F: Fn(&Self::State) -> bool>(self, is_dead_end: F) -> WithDeadEnds<Self, F> {
+        WithDeadEnds { inner: self, is_dead_end }
+    }
+
+    /// Replaces the [key](SearchProblem::memo_key), to pack it into an integer or to fold symmetries.
+    ///
+    /// The key bound and the optional traits spoke of the old key, and are dropped. So call this first.
+    fn with_key<K: Hash + Eq + Clone, F: Fn(&Self::State) -> K>(self, key: F) -> WithKey<Self, F> {
+        WithKey { inner: self, key }
+    }
+
+    /// Promises that every key is [below `bound`](SearchProblem::key_bound).
+    fn with_key_bound(self, bound: u64) -> WithKeyBound<Self> {
+        WithKeyBound { inner: self, bound }
+    }
+
+    /// Implements [`Decode`](crate::Decode), for the disk and cluster engines.
+    fn with_decode<F: Fn(u64) -> Self::State>(self, decode: F) -> WithDecode<Self, F>
+    where
+        Self: SearchProblem<Key = u64>,
+    {
+        WithDecode { inner: self, decode }
+    }
+
+    /// Implements [`Backward`](crate::Backward), from every goal state and a closure that gives
+    /// each previous state with the cost of the move.
+    fn with_predecessors<F, I>(
+        self,
+        goals: impl IntoIterator<Item = Self::State>,
+        predecessors: F,
+    ) -> WithPredecessors<Self, Self::State, F>
+    where
+        F: Fn(&Self::State) -> I,
+        I: IntoIterator<Item = (Self::State, Self::Cost)>,
+    {
+        WithPredecessors { inner: self, goals: goals.into_iter().collect(), predecessors }
+    }
+
+    /// Promises that every move can be undone in one move of the same cost, and lists every goal state.
+    ///
+    /// Implements [`Backward`](crate::Backward) and [`Reversible`](crate::Reversible).
+    fn undirected(self, goals: impl IntoIterator<Item = Self::State>) -> Undirected<Self, Self::State> {
+        Undirected { inner: self, goals: goals.into_iter().collect() }
+    }
+
+    /// Implements [`Reversible`](crate::Reversible): every move can be undone in one move.
+    fn assume_reversible(self) -> AssumeReversible<Self> {
+        AssumeReversible { inner: self }
+    }
+}
+
+impl<P: SearchProblem> Adapt for P {}

@@ -1,0 +1,164 @@
+//! Each adapter forwards only what its change leaves true.
+
+use std::hash::Hash;
+
+use super::forward::{forward, inherit, wrapper};
+use crate::problem::{Backward, Decode, Reversible, SearchProblem};
+
+wrapper!(with_starts -> WithStarts<P, S> { starts: Vec<S> });
+inherit!(WithStarts<P, S>, [S]: Backward, Decode, Reversible);
+
+impl<P: SearchProblem> SearchProblem for WithStarts<P, P::State> {
+    forward!(moves, key, key_bound, is_goal, heuristic, is_dead_end);
+
+    fn start(&self) -> P::State {
+        self.starts.first().cloned().unwrap_or_else(|| self.inner.start())
+    }
+    fn starts(&self, emit: &mut impl FnMut(P::State)) {
+        self.starts.iter().cloned().for_each(emit);
+    }
+}
+
+wrapper!(with_goal -> WithGoal<P, F> { is_goal: F });
+inherit!(WithGoal<P, F>, [F]: Decode, Reversible);
+
+impl<P: SearchProblem, F: Fn(&P::State) -> bool> SearchProblem for WithGoal<P, F> {
+    forward!(moves, starts, key, key_bound);
+
+    #[inline]
+    fn is_goal(&self, state: &P::State) -> bool {
+        (self.is_goal)(state)
+    }
+}
+
+wrapper!(with_goal_state -> WithGoalState<P, S, K> { goal: S, key: K });
+inherit!(WithGoalState<P, S, K>, [S, K]: Decode, Reversible);
+
+impl<P: SearchProblem> SearchProblem for WithGoalState<P, P::State, P::Key> {
+    forward!(moves, starts, key, key_bound);
+
+    #[inline]
+    fn is_goal(&self, state: &P::State) -> bool {
+        *self.inner.borrow_key(state) == self.key
+    }
+}
+
+impl<P: Backward> Backward for WithGoalState<P, P::State, P::Key> {
+    forward!(predecessors);
+
+    fn goals(&self, emit: &mut impl FnMut(P::State)) {
+        emit(self.goal.clone());
+    }
+}
+
+wrapper!(with_heuristic -> WithHeuristic<P, F> { heuristic: F });
+inherit!(WithHeuristic<P, F>, [F]: Backward, Decode, Reversible);
+
+impl<P: SearchProblem, F: Fn(&P::State) -> P::Cost> SearchProblem for WithHeuristic<P, F> {
+    forward!(moves, starts, key, key_bound, is_goal, is_dead_end);
+
+    #[inline]
+    fn heuristic(&self, state: &P::State) -> P::Cost {
+        (self.heuristic)(state)
+    }
+}
+
+wrapper!(with_dead_ends -> WithDeadEnds<P, F> { is_dead_end: F });
+inherit!(WithDeadEnds<P, F>, [F]: Backward, Decode, Reversible);
+
+impl<P: SearchProblem, F: Fn(&P::State) -> bool> SearchProblem for WithDeadEnds<P, F> {
+    forward!(moves, starts, key, key_bound, is_goal, heuristic);
+
+    #[inline]
+    fn is_dead_end(&self, state: &P::State) -> bool {
+        (self.is_dead_end)(state)
+    }
+}
+
+// The optional traits all speak of the old key, so none is inherited.
+wrapper!(with_key -> WithKey<P, F> { key: F });
+
+impl<P: SearchProblem, K: Hash + Eq + Clone, F: Fn(&P::State) -> K> SearchProblem for WithKey<P, F> {
+    type Key = K;
+    forward!(moves, starts, is_goal, heuristic, is_dead_end);
+
+    #[inline]
+    fn memo_key(&self, state: &P::State) -> K {
+        (self.key)(state)
+    }
+}
+
+wrapper!(with_key_bound -> WithKeyBound<P> { bound: u64 });
+inherit!(WithKeyBound<P>, []: Backward, Decode, Reversible);
+
+impl<P: SearchProblem> SearchProblem for WithKeyBound<P> {
+    forward!(moves, starts, key, is_goal, heuristic, is_dead_end);
+
+    fn key_bound(&self) -> Option<u64> {
+        Some(self.bound)
+    }
+}
+
+wrapper!(with_decode -> WithDecode<P, F> { decode: F });
+inherit!(WithDecode<P, F>, [F]: Backward, Reversible);
+
+impl<P: SearchProblem, F> SearchProblem for WithDecode<P, F> {
+    forward!(moves, starts, key, key_bound, is_goal, heuristic, is_dead_end);
+}
+
+impl<P: SearchProblem<Key = u64>, F: Fn(u64) -> P::State> Decode for WithDecode<P, F> {
+    #[inline]
+    fn decode(&self, key: u64) -> P::State {
+        (self.decode)(key)
+    }
+}
+
+wrapper!(with_predecessors -> WithPredecessors<P, S, F> { goals: Vec<S>, predecessors: F });
+inherit!(WithPredecessors<P, S, F>, [S, F]: Decode, Reversible);
+
+impl<P: SearchProblem, F> SearchProblem for WithPredecessors<P, P::State, F> {
+    forward!(moves, starts, key, key_bound, is_goal, heuristic, is_dead_end);
+}
+
+impl<P, F, I> Backward for WithPredecessors<P, P::State, F>
+where
+    P: SearchProblem,
+    F: Fn(&P::State) -> I,
+    I: IntoIterator<Item = (P::State, P::Cost)>,
+{
+    fn goals(&self, emit: &mut impl FnMut(P::State)) {
+        self.goals.iter().cloned().for_each(emit);
+    }
+    #[inline]
+    fn predecessors(&self, state: &P::State, emit: &mut impl FnMut(P::State, P::Cost)) {
+        (self.predecessors)(state).into_iter().for_each(|(previous, cost)| emit(previous, cost));
+    }
+}
+
+wrapper!(undirected -> Undirected<P, S> { goals: Vec<S> });
+inherit!(Undirected<P, S>, [S]: Decode);
+
+impl<P: SearchProblem> SearchProblem for Undirected<P, P::State> {
+    forward!(moves, starts, key, key_bound, is_goal, heuristic, is_dead_end);
+}
+
+impl<P: SearchProblem> Backward for Undirected<P, P::State> {
+    fn goals(&self, emit: &mut impl FnMut(P::State)) {
+        self.goals.iter().cloned().for_each(emit);
+    }
+    #[inline]
+    fn predecessors(&self, state: &P::State, emit: &mut impl FnMut(P::State, P::Cost)) {
+        self.inner.successors(state, &mut |_, previous, cost| emit(previous, cost));
+    }
+}
+
+impl<P: SearchProblem> Reversible for Undirected<P, P::State> {}
+
+wrapper!(assume_reversible -> AssumeReversible<P> {});
+inherit!(AssumeReversible<P>, []: Backward, Decode);
+
+impl<P: SearchProblem> SearchProblem for AssumeReversible<P> {
+    forward!(moves, starts, key, key_bound, is_goal, heuristic, is_dead_end);
+}
+
+impl<P: SearchProblem> Reversible for AssumeReversible<P> {}
