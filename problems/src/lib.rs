@@ -1,1 +1,9 @@
 //! Puzzles for the statewalk search framework.
+//!
+//! Each module has the puzzle as a [`SearchProblem`](statewalk::SearchProblem) that is built from
+//! plain values, a `read` function for its files, and a [`Plugin`](statewalk::cli::Plugin) that
+//! puts it on the command line. All are written against the framework's public API alone.
+
+pub mod pattern;
+pub mod snake;
+mod viewport;

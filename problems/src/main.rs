@@ -3,7 +3,8 @@
 use std::process::ExitCode;
 
 use statewalk::cli::App;
+use statewalk_problems::*;
 
 fn main() -> ExitCode {
-    App::new("statewalk").run()
+    App::new("statewalk").puzzle(snake::SnakePlugin).puzzle(pattern::PatternPlugin).run()
 }

@@ -1,0 +1,62 @@
+use statewalk::cli::{InputError, Lines, Source, Span};
+
+use super::Pattern;
+use super::boards::Boards;
+
+/// Reads every case in a file.
+///
+/// # Errors
+///
+/// The first piece of bad input.
+pub fn read(source: &Source) -> Result<Vec<Pattern>, InputError> {
+    let mut lines = source.lines("OX.0123456789")?;
+    let mut count = None;
+    if let Some(word) = lines.peek().and_then(|line| line.fields("").ok()).map(|[word]| word) {
+        count = Some(word.number::<usize>().map_err(|_| word.expected("the number of cases, or w h"))?);
+        lines.next();
+    }
+    let mut patterns = Vec::new();
+    while let Some(size) = lines.skip_titles().or_else(|| lines.peek()) {
+        if count == Some(patterns.len()) {
+            let error = size.expected("the end of the input");
+            return Err(
+                error.hint(format_args!("the first line gives the number of cases as {}", patterns.len()))
+            );
+        }
+        lines.next();
+        patterns.push(read_case(size, &mut lines)?);
+    }
+    let end = source.span().trim().end();
+    match count {
+        Some(0) => Err(end.error("the input holds no case")),
+        Some(count) if count != patterns.len() => Err(end.error(format_args!(
+            "expected {count} cases, as the first line says, but found {}",
+            patterns.len()
+        ))),
+        _ => Ok(patterns),
+    }
+}
+
+fn read_case(size: Span<'_>, lines: &mut Lines<'_>) -> Result<Pattern, InputError> {
+    let [width, height] = size.fields("a board's width and height")?;
+    let width = width.number_in(1..=Pattern::MAX_SQUARES, "a board's width")?;
+    let height = height.number_in(1..=Pattern::MAX_SQUARES, "a board's height")?;
+    Boards::check_size(width, height).map_err(|error| size.error(error))?;
+    let (mut before, mut after) = (Vec::new(), Vec::new());
+    for row in 1..=height {
+        let line = lines.require(format_args!("row {row} of {height}"))?;
+        let [first, second] = line.fields("a row of each board, with a space between")?;
+        before.push(read_row(first, width)?);
+        after.push(read_row(second, width)?);
+    }
+    Pattern::new(&before, &after).map_err(|error| size.error(error))
+}
+
+fn read_row(row: Span<'_>, width: usize) -> Result<&str, InputError> {
+    match row.only("OX.")?.as_str().len() {
+        found if found == width => Ok(row.as_str()),
+        found => Err(row
+            .slice(found.min(width)..)
+            .error(format_args!("expected a row of {width} squares but found {found}"))),
+    }
+}

@@ -1,0 +1,149 @@
+//! LeetCode's nested lists, or plain rows.
+
+mod rows;
+
+use statewalk::cli::{InputError, Lines, Source, Span, is_mostly};
+
+use super::Snake;
+use rows::Rows;
+
+const OUTPUT: &str = "output:";
+
+/// Reads every grid in a file.
+///
+/// # Errors
+///
+/// The first piece of bad input.
+pub fn read(source: &Source) -> Result<Vec<Snake>, InputError> {
+    let mut lines = source.lines_where(is_data)?;
+    let mut snakes = Vec::new();
+    let mut in_example = false;
+    loop {
+        let line = match lines.skip_titles().or_else(|| lines.peek()) {
+            Some(line) if is_data(line.as_str()) => line,
+            // LeetCode's examples end with an explanation.
+            Some(_) if in_example => {
+                lines.by_ref().for_each(Span::note_skipped);
+                continue;
+            }
+            Some(line) => return Err(line.expected("a grid")),
+            None if snakes.is_empty() => return Err(source.span().trim().end().expected("a grid")),
+            None => return Ok(snakes),
+        };
+        in_example = skip_output(line, &mut lines);
+        if !in_example {
+            snakes.push(read_grid(source, &mut lines)?);
+        }
+    }
+}
+
+fn is_data(line: &str) -> bool {
+    // `#` begins both a drawn row and a comment.
+    if line.starts_with('#') {
+        return is_mostly(".#", line);
+    }
+    let is_output = line.get(..OUTPUT.len()).is_some_and(|start| start.eq_ignore_ascii_case(OUTPUT));
+    is_mostly("0123456789.#[]", line) || is_output || line.contains("[[") || line.ends_with('[')
+}
+
+fn skip_output<'s>(line: Span<'s>, lines: &mut Lines<'s>) -> bool {
+    let Some(answer) = line.after(OUTPUT) else {
+        return false;
+    };
+    lines.next();
+    match answer.as_str().find('[') {
+        // Line ends are easily lost in pasting, and the next grid must not be lost with them.
+        Some(bracket) if answer.as_str().contains("[[") => lines.seek(answer.slice(bracket..)),
+        _ if answer.is_empty() && lines.peek().is_some_and(|next| next.number::<i64>().is_ok()) => {
+            lines.next();
+        }
+        _ => {}
+    }
+    true
+}
+
+fn read_grid<'s>(source: &Source, lines: &mut Lines<'s>) -> Result<Snake, InputError> {
+    let mut line = lines.require("a grid")?;
+    let side = declared_side(line, lines.peek())?;
+    if side.is_some() {
+        line = lines.require("the grid's first row")?;
+    }
+    let rows = Rows::new(side);
+    let mut unlabelled = line.after("\"").unwrap_or(line);
+    unlabelled = unlabelled.after("input:").unwrap_or(unlabelled);
+    unlabelled = unlabelled.after("grid").and_then(|rest| rest.after("=")).unwrap_or(unlabelled);
+    if unlabelled.as_str().starts_with('[') {
+        let (snake, rest) = read_list(rows, unlabelled.onward())?;
+        lines.seek(
+            rest.slice(rest.as_str().len() - rest.as_str().trim_start_matches([',', ';', '"']).len()..),
+        );
+        Ok(snake)
+    } else {
+        read_plain(source, rows, line, lines)
+    }
+}
+
+/// The n on a line of its own, or `n n`. A top row begins with a free square, and no size does.
+fn declared_side(line: Span<'_>, next: Option<Span<'_>>) -> Result<Option<usize>, InputError> {
+    let words: Vec<_> = line.words().take(3).collect();
+    let (&[number] | &[number, _]) = words.as_slice() else {
+        return Ok(None);
+    };
+    let digits = number.as_str();
+    let is_size = !digits.starts_with('0')
+        && digits.bytes().all(|byte| byte.is_ascii_digit())
+        && words.iter().all(|word| word.as_str() == digits);
+    // `10` over `00` is a grid with a wall under the start, and `10` over ten squares is a size.
+    let is_row = line.as_str().bytes().all(|byte| !(b'2'..=b'9').contains(&byte))
+        && next.is_some_and(|next| next.as_str().len() == line.as_str().len());
+    if !is_size || is_row {
+        return Ok(None);
+    }
+    number.number_in(2..=Snake::MAX_SIDE, "the side of the grid").map(Some)
+}
+
+/// Reads `[[0,0],[0,0]]` from the start of `text`, and returns what follows it too.
+fn read_list(mut rows: Rows, text: Span<'_>) -> Result<(Snake, Span<'_>), InputError> {
+    let mut rest = text.after("[").unwrap_or(text);
+    loop {
+        let row = rest.after("[").ok_or_else(|| rest.first_char().expected("[ to begin a row"))?;
+        let length = row.as_str().find(']').unwrap_or(row.as_str().len());
+        rows.push_listed(row.slice(..length))?;
+        rest = row.slice(length..);
+        rest = rest.after("]").ok_or_else(|| row.trim().end().expected("] to end the row"))?;
+        rest = rest.after(",").unwrap_or(rest);
+        if rest.as_str().starts_with(']') {
+            return Ok((rows.finish(rest)?, rest.slice(1..)));
+        }
+        if !rest.as_str().starts_with('[') {
+            let found = if rest.is_empty() { text.trim().end() } else { rest.first_char() };
+            return Err(found.expected("[ to begin a row or ] to end the grid"));
+        }
+    }
+}
+
+fn read_plain<'s>(
+    source: &Source,
+    mut rows: Rows,
+    top: Span<'s>,
+    lines: &mut Lines<'s>,
+) -> Result<Snake, InputError> {
+    let line_ends = |above: Span<'_>, below: Span<'_>| {
+        source.text()[above.range().end..below.range().start].matches('\n').count()
+    };
+    rows.push_plain(top)?;
+    let (mut last, mut spacing) = (top, usize::MAX);
+    while !rows.is_complete() {
+        let Some(line) = lines.next() else { break };
+        rows.push_plain(line)?;
+        spacing = spacing.min(line_ends(last, line));
+        last = line;
+    }
+    // Four rows of two squares are one bad grid, unless more space sets the third apart.
+    match lines.peek() {
+        Some(next) if line_ends(last, next) <= spacing && rows.is_like_a_row(next) => {
+            Err(rows.too_many(next).hint("if another grid begins here, put a blank line before it"))
+        }
+        _ => rows.finish(last.end()),
+    }
+}

@@ -1,0 +1,143 @@
+//! The squares of one row, and the checks that make rows a grid.
+
+use statewalk::cli::{InputError, Span};
+
+use crate::snake::grid::Grid;
+use crate::snake::{Snake, SnakeError};
+
+/// How a grid writes a free square, and then a wall.
+type Symbols = &'static str;
+const DIGITS: Symbols = "01";
+const DRAWN: Symbols = ".#";
+
+/// A grid that is being read.
+pub(super) struct Rows {
+    side: Option<usize>,
+    symbols: Symbols,
+    grid: Option<Grid>,
+    /// The row last scanned.
+    free: Vec<bool>,
+}
+
+impl Rows {
+    pub(super) fn new(side: Option<usize>) -> Self {
+        Self { side, symbols: DIGITS, grid: None, free: Vec::new() }
+    }
+
+    /// Adds what stands between a row's brackets.
+    pub(super) fn push_listed(&mut self, row: Span<'_>) -> Result<(), InputError> {
+        self.push(row, true)
+    }
+
+    pub(super) fn push_plain(&mut self, row: Span<'_>) -> Result<(), InputError> {
+        if self.grid.is_none() && row.as_str().trim_start_matches('"').starts_with(['.', '#']) {
+            self.symbols = DRAWN;
+        }
+        self.push(row, false)
+    }
+
+    pub(super) fn is_complete(&self) -> bool {
+        self.grid.as_ref().is_some_and(Grid::is_complete)
+    }
+
+    /// Whether `line` could be one more row of this grid. `10` after a grid of side 2 is taken for one.
+    pub(super) fn is_like_a_row(&mut self, line: Span<'_>) -> bool {
+        self.scan(line, false).is_ok() && Some(self.free.len()) == self.side
+    }
+
+    pub(super) fn too_many(&self, row: Span<'_>) -> InputError {
+        row.error(format_args!(
+            "the grid is not square: expected {} rows but found more",
+            self.side.unwrap_or(0)
+        ))
+    }
+
+    /// The puzzle, if all its rows have come by `end`.
+    pub(super) fn finish(self, end: Span<'_>) -> Result<Snake, InputError> {
+        match self.grid {
+            Some(grid) if grid.is_complete() => Ok(Snake::on(grid)),
+            Some(grid) => Err(end.error(format_args!(
+                "the grid is not square: expected {} rows but found {}",
+                grid.side(),
+                grid.rows()
+            ))),
+            None => Err(end.expected("a row")),
+        }
+    }
+
+    fn push(&mut self, row: Span<'_>, listed: bool) -> Result<(), InputError> {
+        if self.is_complete() {
+            return Err(self.too_many(row));
+        }
+        self.scan(row, listed)?;
+        let found = self.free.len();
+        let side = *self.side.get_or_insert(found);
+        if found != side {
+            let message = format!("expected a row of {side} squares but found {found}");
+            return Err(self.square(row, side).error(message));
+        }
+        match &mut self.grid {
+            Some(grid) => grid.push_row(&self.free),
+            None => {
+                let grid = Grid::with_top_row(&self.free).map_err(|error| match error {
+                    SnakeError::StartBlocked => self.square(row, usize::from(self.free[0])).error(error),
+                    _ => row.error(error),
+                })?;
+                self.grid = Some(grid);
+            }
+        }
+        Ok(())
+    }
+
+    /// The place of a row's square, or its end.
+    fn square<'s>(&self, row: Span<'s>, column: usize) -> Span<'s> {
+        let mut squares = row.as_str().match_indices(|found| self.symbols.contains(found));
+        squares.nth(column).map_or(row.trim().end(), |(at, _)| row.slice(at..))
+    }
+
+    fn scan(&mut self, row: Span<'_>, listed: bool) -> Result<(), InputError> {
+        let bytes = row.as_str().as_bytes();
+        let is_even = bytes.len() < 3 * Snake::MAX_SIDE
+            && match *bytes {
+                [_, b',', b' ', ..] => self.scan_even::<3>(bytes),
+                [_, b',' | b' ' | b';' | b'\t', ..] => self.scan_even::<2>(bytes),
+                _ => !listed && self.scan_even::<1>(bytes),
+            };
+        if is_even { Ok(()) } else { self.scan_any(row, listed) }
+    }
+
+    /// The quick way, free of branches, for a row with a square at every `STEP`th byte and the same
+    /// separator throughout. False if the row is not like that.
+    fn scan_even<const STEP: usize>(&mut self, bytes: &[u8]) -> bool {
+        let &[free, wall] = self.symbols.as_bytes() else { return false };
+        let Some((&last, others)) = bytes.split_last() else { return false };
+        let (squares @ [first, ..], []) = others.as_chunks::<STEP>() else { return false };
+        let is_symbol = |byte| (byte == free) | (byte == wall);
+        let is_sound = |square: &[u8; STEP]| {
+            (1..STEP).fold(is_symbol(square[0]), |sound, at| sound & (square[at] == first[at]))
+        };
+        self.free.clear();
+        self.free.extend(squares.iter().map(|square| square[0] == free));
+        self.free.push(last == free);
+        squares.iter().fold(is_symbol(last), |sound, square| sound & is_sound(square))
+    }
+
+    fn scan_any(&mut self, row: Span<'_>, listed: bool) -> Result<(), InputError> {
+        self.free.clear();
+        let is_bare = !listed && row.words().nth(1).is_none();
+        for word in row.words() {
+            if listed && word.as_str().starts_with('[') {
+                return Err(word.first_char().expected("0, 1 or ] to end the row"));
+            }
+            let word = word.only(self.symbols)?;
+            if self.free.len() + word.as_str().len() > Snake::MAX_SIDE {
+                return Err(word.error(format_args!("a grid is at most {} squares wide", Snake::MAX_SIDE)));
+            }
+            if !is_bare && word.as_str().len() > 1 {
+                return Err(word.expected("one square").hint("is a separator missing?"));
+            }
+            self.free.extend(word.as_str().chars().map(|square| self.symbols.starts_with(square)));
+        }
+        Ok(())
+    }
+}

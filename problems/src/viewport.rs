@@ -1,0 +1,47 @@
+//! Drawing a part of a board, so that the picture of one state stays small on any map.
+
+use std::ops::Range;
+
+/// The most rows and columns drawn around a square.
+const SIDE: usize = 20;
+
+pub(crate) struct Viewport {
+    rows: Range<usize>,
+    columns: Range<usize>,
+    is_whole: bool,
+}
+
+impl Viewport {
+    pub(crate) fn whole(height: usize, width: usize) -> Self {
+        Self { rows: 0..height, columns: 0..width, is_whole: true }
+    }
+
+    /// All of a small board, and the neighbourhood of `(row, column)` on a large one.
+    pub(crate) fn around((row, column): (usize, usize), height: usize, width: usize) -> Self {
+        let near = |centre: usize, length: usize| {
+            let first = centre.saturating_sub(SIDE / 2).min(length.saturating_sub(SIDE));
+            first..length.min(first + SIDE)
+        };
+        Self { rows: near(row, height), columns: near(column, width), is_whole: height.max(width) <= SIDE }
+    }
+
+    /// One character for each `(row, column)`, under a caption if part of the board is left out.
+    pub(crate) fn draw(&self, square: impl Fn(usize, usize) -> char) -> String {
+        let Self { rows, columns, .. } = self;
+        let mut lines = Vec::new();
+        if !self.is_whole {
+            lines.push(format!(
+                "rows {}-{}, columns {}-{}",
+                rows.start,
+                rows.end - 1,
+                columns.start,
+                columns.end - 1
+            ));
+        }
+        for row in rows.clone() {
+            let line: String = columns.clone().map(|column| square(row, column)).collect();
+            lines.push(line.trim_end().to_owned());
+        }
+        lines.join("\n")
+    }
+}
