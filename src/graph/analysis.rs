@@ -1,0 +1,130 @@
+//! The common questions about a state graph.
+
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::NodeIndex;
+
+use super::build::build_whole;
+use super::count::{SolutionCount, count_optimal};
+use super::state_graph::{Scope, StateGraph};
+use crate::problem::{Cost, SearchProblem};
+use crate::search::{Error, Options, Reason, Run};
+use crate::store::Budget;
+
+/// What `kosaraju_scc` takes for each node if all are components: two lists, and a `Vec` for each.
+const COMPONENT_BYTES_PER_NODE: usize = 64;
+
+/// Facts about every state that a problem can reach, going on past goals and dead ends.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Analysis<S, C> {
+    /// Reachable states, one for each key.
+    pub states: u64,
+    /// Moves between them, self-loops and parallel moves included.
+    pub transitions: u64,
+    /// States that are goals.
+    pub goals: u64,
+    /// States that cannot reach a goal.
+    pub dead_ends: u64,
+    /// Strongly connected components.
+    pub components: u64,
+    /// The cost of the cheapest solution. `None` is a proof that there is no solution.
+    pub optimal_cost: Option<C>,
+    /// The sequences of moves that cost that much. Each ends at the first goal on its way.
+    pub optimal_solutions: SolutionCount,
+    /// The greatest cost from any state to its nearest goal, leaving out dead ends.
+    pub hardest_cost: Option<C>,
+    /// A state with that cost: the one fewest moves from a start.
+    pub hardest_state: Option<S>,
+    /// The number of states at each depth, in moves from a start.
+    pub layers: Vec<u64>,
+    /// The mean number of moves from a state.
+    pub branching_factor: f64,
+}
+
+/// The [`Analysis`] of the problem `P`.
+pub type AnalysisOf<P> = Analysis<<P as SearchProblem>::State, <P as SearchProblem>::Cost>;
+
+/// Builds the whole graph and analyses it, with no limits.
+///
+/// # Errors
+///
+/// As [`analyze_with`].
+pub fn analyze<P: SearchProblem>(problem: &P) -> Result<AnalysisOf<P>, Error<P::Cost>> {
+    analyze_with(problem, &Options::new())
+}
+
+/// Builds the whole graph and analyses it, within the limits of `options`.
+///
+/// # Errors
+///
+/// A limit or a cancel, since part of a graph proves none of these facts; a negative or NaN cost;
+/// and [`Reason::Overflow`] if the cost from some state to a goal does not fit the cost type.
+pub fn analyze_with<P: SearchProblem>(
+    problem: &P,
+    options: &Options<P::Cost>,
+) -> Result<AnalysisOf<P>, Error<P::Cost>> {
+    let mut run = Run::new(options);
+    let analysis =
+        build_whole(problem, &mut run).and_then(|(graph, _charge)| graph.analyze_part(run.budget()));
+    let analysis = analysis.map(|(analysis, _)| analysis);
+    run.conclude(analysis).map(|(analysis, _)| analysis)
+}
+
+impl<S: Clone, A, C: Cost> StateGraph<S, A, C> {
+    /// Analyses a graph that is already built.
+    ///
+    /// # Errors
+    ///
+    /// [`Reason::Unfit`] unless the graph holds the whole space, and [`Reason::Overflow`] if the
+    /// cost from some state to a goal does not fit the cost type.
+    pub fn analyze(&self) -> Result<Analysis<S, C>, Reason> {
+        if self.cut.is_some() || self.scope == Scope::Optimal {
+            return Err(Reason::Unfit("analysis needs the whole graph, and this is a part of it".into()));
+        }
+        self.analyze_part(&Budget::new(None, None, None)).map(|(analysis, _)| analysis)
+    }
+
+    /// The analysis of this graph as if it were the whole space, and the hardest state's node.
+    pub(super) fn analyze_part(
+        &self,
+        budget: &Budget,
+    ) -> Result<(Analysis<S, C>, Option<NodeIndex>), Reason> {
+        if self.overflowed {
+            return Err(Reason::Overflow);
+        }
+        let graph = &self.graph;
+        let (mut goals, mut dead_ends, mut layers) = (0, 0, Vec::new());
+        let mut hardest: Option<(NodeIndex, C)> = None;
+        for (index, node) in graph.node_indices().zip(graph.node_weights()) {
+            goals += u64::from(node.goal);
+            layers.resize(layers.len().max(node.depth as usize + 1), 0);
+            layers[node.depth as usize] += 1;
+            match node.cost_to_goal {
+                None => dead_ends += 1,
+                Some(cost) if hardest.is_none_or(|(_, most)| cost > most) => hardest = Some((index, cost)),
+                Some(_) => {}
+            }
+        }
+        let (optimal_cost, optimal_solutions) = count_optimal(graph, budget)?;
+
+        budget.check_time()?;
+        let mut charge = budget.charge();
+        charge.add(
+            graph.node_count() * COMPONENT_BYTES_PER_NODE + graph.edge_count() * size_of::<NodeIndex>(),
+        )?;
+        let analysis = Analysis {
+            states: graph.node_count() as u64,
+            transitions: graph.edge_count() as u64,
+            goals,
+            dead_ends,
+            components: kosaraju_scc(graph).len() as u64,
+            optimal_cost,
+            optimal_solutions,
+            hardest_cost: hardest.map(|(_, cost)| cost),
+            hardest_state: hardest.map(|(node, _)| graph[node].state.clone()),
+            layers,
+            branching_factor: graph.edge_count() as f64 / graph.node_count().max(1) as f64,
+        };
+        Ok((analysis, hardest.map(|(node, _)| node)))
+    }
+}

@@ -1,0 +1,104 @@
+//! Cheapest paths in a finished graph.
+//!
+//! petgraph's `dijkstra` takes one source, adds without a check and cannot be stopped.
+
+use std::iter;
+
+use petgraph::Direction::{self, Incoming, Outgoing};
+use petgraph::graph::{EdgeIndex, NodeIndex};
+use petgraph::visit::EdgeRef;
+
+use super::frontier::Frontier;
+use super::state_graph::Graph;
+use crate::problem::Cost;
+use crate::store::{Budget, Exhausted, MeteredVec};
+
+/// The cheapest cost between each node and a set of sources.
+pub(super) struct Routes<C> {
+    pub(super) costs: MeteredVec<Option<C>>,
+    /// Each node's first edge towards its source.
+    via: MeteredVec<EdgeIndex>,
+    /// Whether an overflow left some cost missing or in doubt.
+    pub(super) overflowed: bool,
+}
+
+impl<C: Cost> Routes<C> {
+    /// About what finding routes takes for each node.
+    pub(super) const BYTES_PER_NODE: usize =
+        size_of::<(Option<C>, EdgeIndex)>() + size_of::<(C, NodeIndex)>();
+
+    /// From the starts, never going on through a goal.
+    pub(super) fn from_starts<S, A>(graph: &Graph<S, A, C>, budget: &Budget) -> Result<Self, Exhausted> {
+        Self::find(graph, Outgoing, budget)
+    }
+
+    pub(super) fn to_goals<S, A>(graph: &Graph<S, A, C>, budget: &Budget) -> Result<Self, Exhausted> {
+        Self::find(graph, Incoming, budget)
+    }
+
+    fn find<S, A>(graph: &Graph<S, A, C>, direction: Direction, budget: &Budget) -> Result<Self, Exhausted> {
+        let forward = direction == Outgoing;
+        let (mut costs, mut via) = (MeteredVec::new(budget), MeteredVec::new(budget));
+        costs.resize(graph.node_count(), None)?;
+        via.resize(graph.node_count(), EdgeIndex::end())?;
+        let mut frontier = Frontier::new(budget);
+        for node in
+            graph.node_indices().filter(|&node| if forward { graph[node].start } else { graph[node].goal })
+        {
+            costs[node.index()] = Some(C::ZERO);
+            frontier.push(C::ZERO, node)?;
+        }
+
+        let mut out_of_range = MeteredVec::new(budget);
+        let mut clock = Clock::new(budget);
+        while let Some((cost, node)) = frontier.pop() {
+            clock.tick()?;
+            if costs[node.index()] != Some(cost) || (forward && graph[node].goal) {
+                continue;
+            }
+            for edge in graph.edges_directed(node, direction) {
+                let next = if forward { edge.target() } else { edge.source() };
+                match cost.checked_add(edge.weight().cost) {
+                    Some(sum) if costs[next.index()].is_none_or(|known| sum < known) => {
+                        (costs[next.index()], via[next.index()]) = (Some(sum), edge.id());
+                        frontier.push(sum, next)?;
+                    }
+                    Some(_) => {}
+                    None => out_of_range.push(next)?,
+                }
+            }
+        }
+        let overflowed =
+            out_of_range.iter().any(|node| !C::OVERFLOW_IS_DEAREST || costs[node.index()].is_none());
+        Ok(Self { costs, via, overflowed })
+    }
+
+    /// For routes to the goals: the start that is nearest to one, and the edges from there.
+    pub(super) fn best_path<S, A>(&self, graph: &Graph<S, A, C>) -> Option<(NodeIndex, Vec<EdgeIndex>)> {
+        let starts = graph.node_indices().take_while(|&node| graph[node].start);
+        let (start, _) = starts
+            .filter_map(|node| Some((node, self.costs[node.index()]?)))
+            .reduce(|best, other| if other.1 < best.1 { other } else { best })?;
+        let leave = |node: NodeIndex| Some(self.via[node.index()]).filter(|&edge| edge != EdgeIndex::end());
+        let edges = iter::successors(leave(start), |edge| leave(graph.raw_edges()[edge.index()].target()));
+        Some((start, edges.collect()))
+    }
+}
+
+/// Looks at the time limit and the cancel token now and then, in work that expands no states.
+pub(super) struct Clock<'b> {
+    budget: &'b Budget,
+    ticks: u32,
+}
+
+impl<'b> Clock<'b> {
+    pub(super) fn new(budget: &'b Budget) -> Self {
+        Self { budget, ticks: 0 }
+    }
+
+    #[inline]
+    pub(super) fn tick(&mut self) -> Result<(), Exhausted> {
+        self.ticks = self.ticks.wrapping_add(1);
+        if self.ticks.is_multiple_of(1024) { self.budget.check_time() } else { Ok(()) }
+    }
+}

@@ -1,0 +1,230 @@
+//! Listing the optimal solutions one by one.
+//!
+//! A* finds the optimal cost. A depth-first walk from the real starts then follows every move that
+//! can still meet it. A state that leads nowhere is not tried again, so the walk does not take
+//! exponential time between two solutions.
+
+use std::fmt;
+use std::iter::FusedIterator;
+
+use super::survey::{Survey, Until, advance};
+use super::ties::is_dearer;
+use crate::problem::{Cost, SearchProblem};
+use crate::search::{Error, Options, Reason, Run, Solution, SolutionOf, Stats};
+use crate::store::{Budget, MeteredVec};
+
+/// Lists the optimal solutions lazily, within the limits of `options`.
+///
+/// See [`optimal_solutions`]. The time limit runs from this call, pauses between items included.
+pub fn optimal_solutions_with<'a, P: SearchProblem>(
+    problem: &'a P,
+    options: &'a Options<P::Cost>,
+) -> OptimalSolutions<'a, P> {
+    let run = Run::new(options);
+    OptimalSolutions { walk: Some((Walk::new(problem, run.budget()), run)), stats: Stats::default() }
+}
+
+/// The iterator of [`optimal_solutions`]. An error is its last item.
+pub struct OptimalSolutions<'a, P: SearchProblem> {
+    walk: Option<(Walk<'a, P>, Run<'a, P::Cost>)>,
+    stats: Stats,
+}
+
+impl<P: SearchProblem> OptimalSolutions<'_, P> {
+    /// The work done so far.
+    pub fn stats(&self) -> Stats {
+        self.stats
+    }
+}
+
+impl<P: SearchProblem> Iterator for OptimalSolutions<'_, P> {
+    type Item = Result<SolutionOf<P>, Error<P::Cost>>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let (walk, run) = self.walk.as_mut()?;
+        let found = walk.next_solution(run);
+        self.stats = run.snapshot();
+        let end = match found {
+            Ok(Some(solution)) if !run.budget().is_cancelled() => return Some(Ok(solution)),
+            other => other,
+        };
+        let (walk, run) = self.walk.take()?;
+        let error = if walk.has_listed { run.conclude(end).err() } else { run.finish(end).err() };
+        error.map(Err)
+    }
+}
+
+impl<P: SearchProblem> FusedIterator for OptimalSolutions<'_, P> {}
+
+impl<P: SearchProblem> fmt::Debug for OptimalSolutions<'_, P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("OptimalSolutions").field("stats", &self.stats).finish_non_exhaustive()
+    }
+}
+
+/// What the walk knows of a state at its cheapest known cost.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Mark {
+    Open,
+    OnPath,
+    /// It reaches no goal without crossing the current path, as on a free cycle.
+    Blocked,
+    Dead,
+}
+
+/// Arriving in a state. A start has no action.
+struct Step<P: SearchProblem> {
+    action: Option<P::Action>,
+    state: P::State,
+    cost: P::Cost,
+}
+
+/// A state on the current path.
+struct Frame<P: SearchProblem> {
+    step: Step<P>,
+    number: usize,
+    /// The lengths of `Walk::untried` and `Walk::blocked` on arrival.
+    untried_before: usize,
+    blocked_before: usize,
+    led_to_goal: bool,
+    met_path: bool,
+}
+
+struct Walk<'a, P: SearchProblem> {
+    problem: &'a P,
+    survey: Survey<P>,
+    marks: MeteredVec<Mark>,
+    path: MeteredVec<Frame<P>>,
+    untried: MeteredVec<Step<P>>,
+    blocked: MeteredVec<usize>,
+    has_listed: bool,
+}
+
+impl<'a, P: SearchProblem> Walk<'a, P> {
+    fn new(problem: &'a P, budget: &Budget) -> Self {
+        Self {
+            problem,
+            survey: Survey::new(budget),
+            marks: MeteredVec::new(budget),
+            path: MeteredVec::new(budget),
+            untried: MeteredVec::new(budget),
+            blocked: MeteredVec::new(budget),
+            has_listed: false,
+        }
+    }
+
+    fn next_solution(&mut self, run: &mut Run<'_, P::Cost>) -> Result<Option<SolutionOf<P>>, Reason> {
+        if self.has_listed {
+            run.budget().check_time()?;
+        } else {
+            self.survey.search(self.problem, run, Until::FirstGoal)?;
+            while let Some(state) = self.survey.starts.pop() {
+                self.untried.push(Step { action: None, state, cost: P::Cost::ZERO })?;
+            }
+        }
+        let Some(optimum) = self.survey.optimum else { return Ok(None) };
+
+        while let Some(step) = self.next_step()? {
+            let Some(number) = self.admit(run, &step)? else { continue };
+            if !self.problem.is_goal(&step.state) {
+                self.descend(run, step, number)?;
+            } else if is_dearer(optimum, step.cost) {
+                return Err(Reason::BrokenPromise("A* missed a cheaper solution".into()));
+            } else {
+                return Ok(Some(self.solution(step)));
+            }
+        }
+        if self.has_listed {
+            Ok(None)
+        } else {
+            Err(Reason::BrokenPromise("the optimal solution could not be walked again".into()))
+        }
+    }
+
+    /// The next move to try, after backing out of states that have none left.
+    fn next_step(&mut self) -> Result<Option<Step<P>>, Reason> {
+        while self.path.last().is_some_and(|frame| frame.untried_before == self.untried.len()) {
+            self.retreat()?;
+        }
+        Ok(self.untried.pop())
+    }
+
+    /// The number of the step's state, if it is worth entering.
+    fn admit(&mut self, run: &mut Run<'_, P::Cost>, step: &Step<P>) -> Result<Option<usize>, Reason> {
+        if !self.survey.is_promising(self.problem, &step.state, step.cost) {
+            return Ok(None);
+        }
+        let (number, _) = self.survey.number(self.problem, run, &step.state, step.cost)?;
+        self.marks.resize(self.survey.costs.len(), Mark::Open)?;
+        let known = self.survey.costs[number];
+        if is_dearer(step.cost, known) {
+            return Ok(None);
+        }
+        // A* stopped at its first goal, so the walk may find a state a cheaper way.
+        if is_dearer(known, step.cost) && self.marks[number] != Mark::OnPath {
+            (self.survey.costs[number], self.marks[number]) = (step.cost, Mark::Open);
+        }
+        if let (Mark::OnPath | Mark::Blocked, Some(frame)) = (self.marks[number], self.path.last_mut()) {
+            frame.met_path |= frame.number != number;
+        }
+        Ok((self.marks[number] == Mark::Open).then_some(number))
+    }
+
+    fn descend(&mut self, run: &mut Run<'_, P::Cost>, step: Step<P>, number: usize) -> Result<(), Reason> {
+        run.expand()?;
+        let (untried_before, blocked_before) = (self.untried.len(), self.blocked.len());
+        let mut outcome = Ok(());
+        self.problem.successors(&step.state, &mut |action, state, cost| {
+            if outcome.is_ok() {
+                outcome = advance(run, step.cost, cost).and_then(|cost| match cost {
+                    Some(cost) => Ok(self.untried.push(Step { action: Some(action), state, cost })?),
+                    None => Ok(()),
+                });
+            }
+        });
+        outcome?;
+        self.untried[untried_before..].reverse();
+        self.marks[number] = Mark::OnPath;
+        let frame =
+            Frame { step, number, untried_before, blocked_before, led_to_goal: false, met_path: false };
+        Ok(self.path.push(frame)?)
+    }
+
+    fn retreat(&mut self) -> Result<(), Reason> {
+        let Some(frame) = self.path.pop() else { return Ok(()) };
+        self.marks[frame.number] = if frame.led_to_goal {
+            // With this state off the path, those that it stood in the way of may get through.
+            for number in self.blocked.drain_from(frame.blocked_before) {
+                if self.marks[number] == Mark::Blocked {
+                    self.marks[number] = Mark::Open;
+                }
+            }
+            Mark::Open
+        } else if frame.met_path {
+            self.blocked.push(frame.number)?;
+            Mark::Blocked
+        } else {
+            Mark::Dead
+        };
+        if let Some(parent) = self.path.last_mut() {
+            parent.led_to_goal |= frame.led_to_goal;
+            parent.met_path |= frame.met_path;
+        }
+        Ok(())
+    }
+
+    fn solution(&mut self, goal: Step<P>) -> SolutionOf<P> {
+        self.has_listed = true;
+        if let Some(frame) = self.path.last_mut() {
+            frame.led_to_goal = true;
+        }
+        let steps = || self.path.iter().map(|frame| &frame.step).chain([&goal]);
+        Solution {
+            cost: goal.cost,
+            actions: steps().filter_map(|step| step.action.clone()).collect(),
+            states: steps().map(|step| step.state.clone()).collect(),
+            optimal: true,
+            lower_bound: goal.cost,
+        }
+    }
+}

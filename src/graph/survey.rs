@@ -1,0 +1,146 @@
+//! An A* search that keeps its table, to tell which moves can lie on an optimal solution.
+
+use super::frontier::Frontier;
+use super::index::KeyIndex;
+use super::ties::is_dearer;
+use crate::problem::{Cost, SearchProblem, is_valid_step};
+use crate::search::{Reason, Run};
+use crate::store::{Budget, MeteredVec};
+
+/// How far a survey goes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Until {
+    /// The optimal cost is known.
+    FirstGoal,
+    /// Every state on an optimal solution has its cheapest cost too.
+    LastTie,
+}
+
+/// The cheapest known cost from a start to each state that was met.
+pub(super) struct Survey<P: SearchProblem> {
+    index: KeyIndex<P::Key>,
+    /// By the states' numbers.
+    pub(super) costs: MeteredVec<P::Cost>,
+    /// One for each key.
+    pub(super) starts: Vec<P::State>,
+    pub(super) optimum: Option<P::Cost>,
+}
+
+impl<P: SearchProblem> Survey<P> {
+    pub(super) fn new(budget: &Budget) -> Self {
+        Self {
+            index: KeyIndex::new(budget),
+            costs: MeteredVec::new(budget),
+            starts: Vec::new(),
+            optimum: None,
+        }
+    }
+
+    pub(super) fn search(
+        &mut self,
+        problem: &P,
+        run: &mut Run<'_, P::Cost>,
+        until: Until,
+    ) -> Result<(), Reason> {
+        let mut frontier = Frontier::new(run.budget());
+        let mut moves = Vec::new();
+        problem.starts(&mut |state| moves.push((state, P::Cost::ZERO)));
+        let mut path = None;
+        loop {
+            for (state, step) in moves.drain(..) {
+                let cost = path.map_or(Ok(Some(step)), |path| advance(run, path, step))?;
+                let Some(cost) = cost else { continue };
+                let Some(estimate) = estimate(problem, run, &state, cost) else { continue };
+                let (number, is_new) = self.number(problem, run, &state, cost)?;
+                if is_new && path.is_none() {
+                    self.starts.push(state.clone());
+                }
+                if is_new || cost < self.costs[number] {
+                    self.costs[number] = cost;
+                    frontier.push(estimate, (number, cost, state))?;
+                }
+            }
+
+            let Some((estimate, (number, cost, state))) = frontier.pop() else { return Ok(()) };
+            if self.optimum.is_some_and(|optimum| is_dearer(estimate, optimum)) {
+                return Ok(());
+            }
+            if cost > self.costs[number] {
+                continue;
+            }
+            run.raise_lower_bound(self.optimum.unwrap_or(estimate));
+            if problem.is_goal(&state) {
+                self.optimum.get_or_insert(cost);
+                if until == Until::FirstGoal {
+                    return Ok(());
+                }
+            } else {
+                run.expand()?;
+                problem.successors(&state, &mut |_, next, step| moves.push((next, step)));
+                path = Some(cost);
+            }
+        }
+    }
+
+    /// The state's number, and whether it is new. A new state is recorded at `cost`.
+    pub(super) fn number(
+        &mut self,
+        problem: &P,
+        run: &mut Run<'_, P::Cost>,
+        state: &P::State,
+        cost: P::Cost,
+    ) -> Result<(usize, bool), Reason> {
+        let key = problem.borrow_key(state);
+        if let Some(number) = self.index.get(&key) {
+            return Ok((number as usize, false));
+        }
+        let number = self.costs.next_index()?;
+        self.costs.push(cost)?;
+        self.index.insert(key, number)?;
+        run.store();
+        Ok((number as usize, true))
+    }
+
+    /// The cheapest known cost of `state`, unless that rules it out of every optimal solution.
+    pub(super) fn promising_cost(&self, problem: &P, state: &P::State) -> Option<P::Cost> {
+        let cost = self.costs[self.index.get(&problem.borrow_key(state))? as usize];
+        self.is_promising(problem, state, cost).then_some(cost)
+    }
+
+    /// Whether an optimal solution may pass through `state` at this cost.
+    pub(super) fn is_promising(&self, problem: &P, state: &P::State, cost: P::Cost) -> bool {
+        let total = total(problem, state, cost).zip(self.optimum);
+        total.is_some_and(|(total, optimum)| !is_dearer(total, optimum)) && !problem.is_dead_end(state)
+    }
+}
+
+/// The cost of a path one move longer, unless the run has to drop it.
+pub(super) fn advance<C: Cost>(run: &mut Run<'_, C>, path: C, step: C) -> Result<Option<C>, Reason> {
+    match run.generate(path, step)? {
+        // This path may be the cheapest, so nothing that follows could be called optimal.
+        None if !C::OVERFLOW_IS_DEAREST && path.checked_add(step).is_none() => Err(Reason::Overflow),
+        cost => Ok(cost),
+    }
+}
+
+/// The least that a solution through `state` can cost, or `None` if that overflows.
+fn total<P: SearchProblem>(problem: &P, state: &P::State, cost: P::Cost) -> Option<P::Cost> {
+    let rest = Some(problem.heuristic(state)).filter(|&rest| is_valid_step(rest));
+    cost.checked_add(rest.unwrap_or(P::Cost::ZERO)).or((!P::Cost::OVERFLOW_IS_DEAREST).then_some(cost))
+}
+
+/// As [`total`], for a state worth searching. The run learns why one is not.
+fn estimate<P: SearchProblem>(
+    problem: &P,
+    run: &mut Run<'_, P::Cost>,
+    state: &P::State,
+    cost: P::Cost,
+) -> Option<P::Cost> {
+    if problem.is_dead_end(state) {
+        return None;
+    }
+    match total(problem, state, cost) {
+        Some(total) => run.is_within_bound(total).then_some(total),
+        None => run.extend(cost, problem.heuristic(state)),
+    }
+}
