@@ -52,7 +52,18 @@ pub trait Cost: Copy + PartialOrd + Debug + Send + Sync + 'static {
         None
     }
 
-    /// Whether two sums differ by no more than rounding. Exact types keep the default, `==`.
+    /// Whether `self` is less than `other` by more than the last few bits. Exact types keep the
+    /// default, `<`.
+    ///
+    /// Engines decide by this, so that the same moves added in another order are no improvement.
+    fn is_below(self, other: Self) -> bool {
+        self < other
+    }
+
+    /// Whether two sums differ by no more than the rounding of a long path. Exact types keep the
+    /// default, `==`.
+    ///
+    /// Answers are checked and compared by this.
     fn is_close(self, other: Self) -> bool {
         self == other
     }
@@ -62,6 +73,18 @@ pub trait Cost: Copy + PartialOrd + Debug + Send + Sync + 'static {
 #[inline]
 pub(crate) fn is_valid_step<C: Cost>(step: C) -> bool {
     step >= C::ZERO && step.partial_cmp(&step).is_some()
+}
+
+/// A negative or NaN heuristic says no more than zero does.
+#[inline]
+pub(crate) fn at_least_zero<C: Cost>(heuristic: C) -> C {
+    if is_valid_step(heuristic) { heuristic } else { C::ZERO }
+}
+
+/// The lesser of `cost` and the `best` so far.
+#[inline]
+pub(crate) fn cheaper<C: Cost>(best: Option<C>, cost: C) -> C {
+    best.filter(|&best| best <= cost).unwrap_or(cost)
 }
 
 /// A cost as people write it: a whole number has no fraction.
@@ -94,8 +117,9 @@ macro_rules! integer_cost {
 integer_cost!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
 
 macro_rules! float_cost {
-    ($($float:ty: $tolerance:literal),*) => {$(
-        #[doc = concat!("An infinite sum counts as an overflow. Sums are close within a relative ", $tolerance, ".")]
+    ($($float:ty: $last_bits:literal, $tolerance:literal),*) => {$(
+        /// An infinite sum counts as an overflow.
+        #[doc = concat!("The relative tolerances are ", stringify!($last_bits), " to be below and ", stringify!($tolerance), " to be close.")]
         impl Cost for $float {
             const ZERO: Self = 0.0;
 
@@ -108,6 +132,10 @@ macro_rules! float_cost {
                 Some(self.into())
             }
             #[inline]
+            fn is_below(self, other: Self) -> bool {
+                self + self.abs() * $last_bits < other
+            }
+            #[inline]
             fn is_close(self, other: Self) -> bool {
                 self == other || (self - other).abs() <= $tolerance * self.abs().min(other.abs())
             }
@@ -115,7 +143,7 @@ macro_rules! float_cost {
     )*};
 }
 
-float_cost!(f32: 1e-4, f64: 1e-10);
+float_cost!(f32: 2e-7, 1e-4, f64: 1e-14, 1e-10);
 
 impl Cost for Duration {
     const ZERO: Self = Duration::ZERO;

@@ -9,7 +9,7 @@ use std::collections::HashMap;
 
 use super::{Reason, Solution, SolutionOf};
 use crate::problem::{Cost, SearchProblem, cost_text};
-use crate::store::KeyHasher;
+use crate::store::{KeyHasher, Tag, hash_key};
 
 /// What an engine says its path costs.
 #[derive(Clone, Copy, Debug)]
@@ -62,6 +62,26 @@ pub(crate) fn trace<P: SearchProblem>(
     claim: Claim<P::Cost>,
     matches: impl Fn(usize, &P::Key) -> bool,
 ) -> Result<SolutionOf<P>, Reason> {
+    trace_to(problem, length, claim, matches, |state| problem.is_goal(state))
+}
+
+/// As [`trace`], through states with these tags.
+pub(crate) fn trace_tags<P: SearchProblem>(
+    problem: &P,
+    tags: &[Tag],
+    claim: Claim<P::Cost>,
+) -> Result<SolutionOf<P>, Reason> {
+    trace(problem, tags.len(), claim, |depth, key| Tag::of(hash_key(key)) == tags[depth])
+}
+
+/// As [`trace`], to the first state that `is_end`.
+pub(crate) fn trace_to<P: SearchProblem>(
+    problem: &P,
+    length: usize,
+    claim: Claim<P::Cost>,
+    matches: impl Fn(usize, &P::Key) -> bool,
+    is_end: impl Fn(&P::State) -> bool,
+) -> Result<SolutionOf<P>, Reason> {
     let (mut states, mut actions) = (Vec::with_capacity(length), Vec::with_capacity(length));
     let mut candidates: Vec<Candidate<P>> = Vec::new();
     let mut tried = HashMap::with_hasher(KeyHasher);
@@ -85,7 +105,7 @@ pub(crate) fn trace<P: SearchProblem>(
         states.truncate(depth);
         actions.truncate(depth.saturating_sub(1));
         actions.extend(action);
-        if problem.is_goal(&state) {
+        if is_end(&state) {
             states.push(state);
             return match claim {
                 Claim::Exactly(claimed) if !cost.is_close(claimed) => Err(mismatch(claim)),

@@ -3,7 +3,7 @@ use std::time::{Duration, Instant};
 
 use super::team::Team;
 use super::{Error, Options, Progress, Reason, Report, Solution, Stats, resident_memory};
-use crate::problem::{Cost, cost_text, is_valid_step};
+use crate::problem::{Cost, at_least_zero, cost_text, is_valid_step};
 use crate::store::{Budget, Charge};
 
 /// The most expansions between two looks at the clock and the limits.
@@ -142,7 +142,11 @@ impl<'o, C: Cost> Run<'o, C> {
     }
 
     fn grade<S, A>(&self, mut solution: Solution<S, A, C>) -> Solution<S, A, C> {
-        let bound = self.proven_bound();
+        let mut bound = self.proven_bound();
+        if solution.cost < bound && !solution.cost.is_close(bound) {
+            // The solution refutes the bound, so the heuristic overestimates and nothing is proven.
+            bound = C::ZERO;
+        }
         solution.optimal = solution.cost <= bound;
         solution.lower_bound = if solution.optimal { solution.cost } else { bound };
         solution
@@ -183,16 +187,34 @@ impl<'o, C: Cost> Run<'o, C> {
     #[inline]
     pub(crate) fn extend(&mut self, path: C, step: C) -> Option<C> {
         let Some(sum) = path.checked_add(step) else {
-            self.overflowed = true;
+            self.note_overflow();
             return None;
         };
         self.is_within_bound(sum).then_some(sum)
     }
 
+    #[cold]
+    pub(crate) fn note_overflow(&mut self) {
+        self.overflowed = true;
+    }
+
+    /// The least that a solution through a state can cost, given the path to it and its heuristic;
+    /// `None` if that overflows or passes the cost bound.
+    #[inline]
+    pub(crate) fn estimate(&mut self, path: C, heuristic: C) -> Option<C> {
+        self.extend(path, at_least_zero(heuristic))
+    }
+
+    /// Whether a dropped overflow is all that keeps an empty search from proving "no solution".
+    /// If so it is forgotten, so that a second search can settle the question.
+    pub(crate) fn retract_overflow(&mut self) -> bool {
+        self.cheapest_cut.is_none() && std::mem::take(&mut self.overflowed)
+    }
+
     /// Whether a solution may cost this much. A "no" is remembered as a path cut short.
     #[inline]
     pub(crate) fn is_within_bound(&mut self, cost: C) -> bool {
-        let is_cut = self.options.max_cost.is_some_and(|bound| cost > bound && !cost.is_close(bound));
+        let is_cut = self.options.max_cost.is_some_and(|bound| bound.is_below(cost));
         if is_cut && self.cheapest_cut.is_none_or(|cut| cost < cut) {
             self.cheapest_cut = Some(cost);
         }
@@ -243,6 +265,16 @@ impl<'o, C: Cost> Run<'o, C> {
         }
         self.next_poll = self.stats.expanded + interval;
         Ok(())
+    }
+
+    /// How many states may be expanded before the next poll: at least one. For hot loops that count
+    /// in a register and add to `stats.expanded` afterwards.
+    #[inline]
+    pub(crate) fn allowance(&mut self) -> Result<u64, Reason> {
+        if self.stats.expanded >= self.next_poll {
+            self.poll()?;
+        }
+        Ok(self.next_poll - self.stats.expanded)
     }
 
     fn check_resident_memory(&mut self, now: Instant) -> Result<(), Reason> {

@@ -98,6 +98,10 @@ impl Charge {
         self.set(self.bytes.saturating_add(bytes))
     }
 
+    pub(crate) fn raise_to(&mut self, bytes: usize) -> Result<(), Exhausted> {
+        if bytes > self.bytes { self.set(bytes) } else { Ok(()) }
+    }
+
     pub(crate) fn release(&mut self, bytes: usize) {
         let bytes = bytes.min(self.bytes);
         self.budget.0.used.fetch_sub(bytes, Relaxed);

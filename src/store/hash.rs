@@ -62,8 +62,7 @@ impl Hasher for MixedFx {
 
     #[inline]
     fn finish(&self) -> u64 {
-        let hash = self.0.finish();
-        (hash ^ (hash >> 32)).wrapping_mul(GOLDEN_RATIO)
+        fold_multiply(self.0.finish(), GOLDEN_RATIO)
     }
 }
 

@@ -32,12 +32,7 @@ impl<T> MeteredVec<T> {
     #[cold]
     #[inline(never)]
     fn grow(&mut self, additional: usize) -> Result<(), Exhausted> {
-        let (len, size) = (self.items.len(), size_of::<T>().max(1));
-        // Large blocks are remapped, not copied, so small steps are cheap and waste less of a limit.
-        let step = if len * size < 1 << 20 { len.max(256 / size) } else { len / 4 };
-        let additional = additional.max(step);
-        self.charge.set(len.saturating_add(additional).saturating_mul(size_of::<T>()))?;
-        self.items.try_reserve_exact(additional).map_err(|_| Exhausted::Memory)
+        grow(&mut self.items, additional, &mut self.charge)
     }
 
     /// The index of the next item, if it leaves `u32::MAX` free to mean "none".
@@ -83,6 +78,19 @@ impl<T> MeteredVec<T> {
     pub(crate) fn into_vec(self) -> Vec<T> {
         self.items
     }
+}
+
+/// Makes room in a full `Vec` for at least `additional` more items, and adds it to `charge`.
+#[cold]
+#[inline(never)]
+pub(super) fn grow<T>(items: &mut Vec<T>, additional: usize, charge: &mut Charge) -> Result<(), Exhausted> {
+    let (len, size) = (items.len(), size_of::<T>().max(1));
+    // Large blocks are remapped, not copied, so small steps are cheap and waste less of a limit.
+    let step = if len * size < 1 << 20 { len.max(256 / size) } else { len / 4 };
+    let additional = additional.max(step);
+    let new_slots = len.saturating_add(additional).saturating_sub(items.capacity());
+    charge.add(new_slots.saturating_mul(size_of::<T>()))?;
+    items.try_reserve_exact(additional).map_err(|_| Exhausted::Memory)
 }
 
 impl<T> Deref for MeteredVec<T> {

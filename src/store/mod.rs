@@ -1,9 +1,31 @@
 //! Where states wait and are remembered. Everything here is charged to a [`Budget`].
 
+mod arena;
 mod budget;
+mod fifo;
+mod flat;
+mod hardware;
 mod hash;
+mod integer_map;
+mod key_map;
 mod metered_vec;
+mod open_list;
+mod shared_integers;
+mod shared_set;
+mod trail;
+mod visited;
 
 pub(crate) use budget::{Budget, Charge, Exhausted};
+pub(crate) use fifo::Fifo;
+pub(crate) use hardware::advise_huge_pages;
 pub(crate) use hash::{KeyHasher, hash_integer, hash_key, integer_key};
+pub(crate) use integer_map::Offer;
+pub(crate) use key_map::KeyMap;
 pub(crate) use metered_vec::MeteredVec;
+pub(crate) use open_list::OpenList;
+pub(crate) use shared_set::SharedSet;
+pub(crate) use trail::{NodeId, ROOT, Tag, Trail};
+pub(crate) use visited::{ByKey, ByState, Probe, Visited, lends_keys};
+
+/// How far ahead of its look-ups a batch prefetches: about as many misses as a core can overlap.
+pub(crate) const PREFETCH_DISTANCE: usize = 16;

@@ -1,0 +1,84 @@
+use std::collections::VecDeque;
+
+use super::{Budget, Charge, Exhausted};
+
+const BLOCK_BYTES: usize = 32 << 10;
+
+/// A queue that is filled item by item and emptied block by block, freeing each block as it goes.
+#[derive(Debug)]
+pub(crate) struct Fifo<T> {
+    sealed: VecDeque<Vec<T>>,
+    sealed_len: usize,
+    back: Vec<T>,
+    charge: Charge,
+}
+
+impl<T> Fifo<T> {
+    const BLOCK_LEN: usize = BLOCK_BYTES.div_ceil(if size_of::<T>() == 0 { 1 } else { size_of::<T>() });
+
+    pub(crate) fn new(budget: &Budget) -> Self {
+        Self { sealed: VecDeque::new(), sealed_len: 0, back: Vec::new(), charge: budget.charge() }
+    }
+
+    #[inline]
+    pub(crate) fn len(&self) -> usize {
+        self.sealed_len + self.back.len()
+    }
+
+    #[inline]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    #[inline(always)]
+    pub(crate) fn push(&mut self, item: T) -> Result<(), Exhausted> {
+        if self.back.len() == self.back.capacity() {
+            self.make_room()?;
+        }
+        self.back.push(item);
+        Ok(())
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn make_room(&mut self) -> Result<(), Exhausted> {
+        let capacity = (self.back.len() * 4).max(32).min(Self::BLOCK_LEN);
+        if self.back.len() >= Self::BLOCK_LEN {
+            self.seal();
+        }
+        self.charge.set((self.sealed_len + capacity) * size_of::<T>())?;
+        self.back.try_reserve_exact(capacity - self.back.len()).map_err(|_| Exhausted::Memory)
+    }
+
+    fn seal(&mut self) {
+        if !self.back.is_empty() {
+            self.sealed_len += self.back.len();
+            self.sealed.push_back(std::mem::take(&mut self.back));
+        }
+    }
+
+    /// Replaces the contents of `block` with the oldest items. False if there are none.
+    #[inline]
+    pub(crate) fn pop_block(&mut self, block: &mut Vec<T>) -> bool {
+        block.clear();
+        if let Some(oldest) = self.sealed.pop_front() {
+            self.sealed_len -= oldest.len();
+            self.charge.release(size_of_val(&oldest[..]));
+            *block = oldest;
+        } else if !self.back.is_empty() {
+            // Trading buffers lets a search with narrow layers run without allocating.
+            std::mem::swap(block, &mut self.back);
+        }
+        !block.is_empty()
+    }
+
+    /// Moves the blocks of `other` to the back of this queue, without copying their items.
+    pub(crate) fn append(&mut self, mut other: Self) -> Result<(), Exhausted> {
+        self.seal();
+        other.seal();
+        self.sealed_len += other.sealed_len;
+        self.sealed.append(&mut other.sealed);
+        drop(other);
+        self.charge.set(self.sealed_len * size_of::<T>())
+    }
+}

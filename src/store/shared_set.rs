@@ -1,0 +1,108 @@
+use std::hash::Hash;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, OnceLock, PoisonError, RwLock};
+
+use dashmap::DashSet;
+
+use super::shared_integers::SharedIntegers;
+use super::{Budget, Charge, Exhausted, KeyHasher, PREFETCH_DISTANCE, Probe, integer_key};
+
+/// A set of keys that threads fill at once: a lock-free table for bare integers, else dashmap.
+pub(crate) struct SharedSet<K> {
+    /// An `Err` once growing has failed, which may have lost keys.
+    integers: RwLock<Result<SharedIntegers, Exhausted>>,
+    others: OnceLock<DashSet<K, KeyHasher>>,
+    others_len: AtomicUsize,
+    others_charge: Mutex<Charge>,
+    threads: usize,
+}
+
+impl<K: Hash + Eq> SharedSet<K> {
+    pub(crate) fn new(budget: &Budget, key_bound: Option<u64>, threads: usize) -> Self {
+        Self {
+            integers: RwLock::new(Ok(SharedIntegers::new(budget, key_bound))),
+            others: OnceLock::new(),
+            others_len: AtomicUsize::new(0),
+            others_charge: Mutex::new(budget.charge()),
+            threads,
+        }
+    }
+
+    /// Empties `batch` into the set, and calls `on_new(state, hash, extra)` for each key that no
+    /// thread had inserted. Batches of a few hundred work best.
+    #[inline]
+    pub(crate) fn insert_all<S, T>(
+        &self,
+        batch: &mut Vec<(Probe<S, K>, T)>,
+        on_new: impl FnMut(S, u64, T) -> Result<(), Exhausted>,
+    ) -> Result<(), Exhausted> {
+        match batch.first().map(|(probe, _)| integer_key(&probe.key)) {
+            None => Ok(()),
+            Some(Some(_)) => self.insert_integers(batch, on_new),
+            Some(None) => self.insert_others(batch, on_new),
+        }
+    }
+
+    fn insert_integers<S, T>(
+        &self,
+        batch: &mut Vec<(Probe<S, K>, T)>,
+        mut on_new: impl FnMut(S, u64, T) -> Result<(), Exhausted>,
+    ) -> Result<(), Exhausted> {
+        let integer = |probe: &Probe<S, K>| integer_key(&probe.key).unwrap_or_default();
+        loop {
+            let guard = self.integers.read().unwrap_or_else(PoisonError::into_inner);
+            let set = guard.as_ref().map_err(|&exhausted| exhausted)?;
+            if !set.claim(batch.len()) {
+                drop(guard);
+                self.grow(batch.len())?;
+                continue;
+            }
+            let mut unused = batch.len();
+            batch
+                .iter()
+                .take(PREFETCH_DISTANCE)
+                .for_each(|(probe, _)| set.prefetch(integer(probe), probe.hash));
+            let mut waiting = batch.drain(..);
+            while let Some((probe, extra)) = waiting.next() {
+                if let Some((ahead, _)) = waiting.as_slice().get(PREFETCH_DISTANCE - 1) {
+                    set.prefetch(integer(ahead), ahead.hash);
+                }
+                if set.insert(integer(&probe), probe.hash) {
+                    unused -= usize::from(set.is_hashed(integer(&probe)));
+                    on_new(probe.state, probe.hash, extra)?;
+                }
+            }
+            set.unclaim(unused);
+            return Ok(());
+        }
+    }
+
+    #[cold]
+    fn grow(&self, count: usize) -> Result<(), Exhausted> {
+        let mut guard = self.integers.write().unwrap_or_else(PoisonError::into_inner);
+        let set = guard.as_mut().map_err(|exhausted| *exhausted)?;
+        set.grow(count, self.threads).inspect_err(|&exhausted| *guard = Err(exhausted))
+    }
+
+    fn insert_others<S, T>(
+        &self,
+        batch: &mut Vec<(Probe<S, K>, T)>,
+        mut on_new: impl FnMut(S, u64, T) -> Result<(), Exhausted>,
+    ) -> Result<(), Exhausted> {
+        let set = self.others.get_or_init(|| DashSet::with_hasher(KeyHasher));
+        // dashmap grows unasked. Its shards fill evenly and double at 7/8 full, with a control byte
+        // a slot, so the charge doubles a little before they do.
+        let most = self.others_len.load(Relaxed) + batch.len() * self.threads;
+        let bytes = (most + most / 6).next_power_of_two() * (size_of::<K>() + 1);
+        self.others_charge.lock().unwrap_or_else(PoisonError::into_inner).raise_to(bytes)?;
+        let mut added = 0;
+        for (probe, extra) in batch.drain(..) {
+            if set.insert(probe.key) {
+                added += 1;
+                on_new(probe.state, probe.hash, extra)?;
+            }
+        }
+        self.others_len.fetch_add(added, Relaxed);
+        Ok(())
+    }
+}

@@ -1,0 +1,132 @@
+//! Parent links in about two bytes a state.
+
+use super::{Budget, Exhausted, MeteredVec};
+
+/// A node of a [`Trail`], numbered from 1 in order of arrival.
+pub(crate) type NodeId = usize;
+
+/// The parent of every start.
+pub(crate) const ROOT: NodeId = 0;
+
+const TAG_BITS: u32 = 12;
+/// The advance that stands for any other change of parent.
+const JUMP: u16 = u16::MAX >> TAG_BITS;
+/// So far from every node that the first link is a jump.
+const NO_PARENT: NodeId = NodeId::MAX / 2;
+
+/// A few bits of a key's hash: enough to pick a state out of its parent's successors, nearly always.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Tag(u16);
+
+impl Tag {
+    #[inline(always)]
+    pub(crate) fn of(hash: u64) -> Self {
+        Self(hash as u16 & ((1 << TAG_BITS) - 1))
+    }
+}
+
+/// A search tree without its states. Each link holds the node's tag, and how far its parent is past
+/// that of the node before it, which in breadth-first order is rarely more than a few.
+#[derive(Debug)]
+pub(crate) struct Trail {
+    links: MeteredVec<u16>,
+    /// For each jump, the parent of the node before it.
+    jumps: MeteredVec<NodeId>,
+    last_parent: NodeId,
+}
+
+impl Trail {
+    pub(crate) fn new(budget: &Budget) -> Self {
+        Self { links: MeteredVec::new(budget), jumps: MeteredVec::new(budget), last_parent: NO_PARENT }
+    }
+
+    /// The newest node, which is also the number of nodes.
+    #[inline]
+    pub(crate) fn last(&self) -> NodeId {
+        self.links.len()
+    }
+
+    #[inline(always)]
+    pub(crate) fn push(&mut self, tag: Tag, parent: NodeId) -> Result<(), Exhausted> {
+        let mut advance = parent.wrapping_sub(self.last_parent);
+        if advance >= usize::from(JUMP) {
+            self.jumps.push(self.last_parent)?;
+            advance = usize::from(JUMP);
+        }
+        self.last_parent = parent;
+        self.links.push((advance as u16) << TAG_BITS | tag.0)
+    }
+
+    /// As [`push`](Self::push), giving the node's id in the 32 bits that a queue entry can spare.
+    #[inline]
+    pub(crate) fn push_numbered(&mut self, tag: Tag, parent: u32) -> Result<u32, Exhausted> {
+        let id = self.links.next_index()? + 1;
+        self.push(tag, parent as NodeId).map(|()| id)
+    }
+
+    /// Adds the nodes of `other`, whose parents are nodes of this trail.
+    pub(crate) fn append(&mut self, mut other: Self) -> Result<(), Exhausted> {
+        if let Some(first_jump) = other.jumps.first_mut() {
+            *first_jump = std::mem::replace(&mut self.last_parent, other.last_parent);
+        }
+        self.jumps.extend_from_slice(&other.jumps)?;
+        self.links.extend_from_slice(&other.links)
+    }
+
+    /// The tags from a start to `node`. Takes one quick pass over the whole trail.
+    pub(crate) fn tags_to(&self, mut node: NodeId) -> Vec<Tag> {
+        let mut tags = Vec::new();
+        let (mut cursor, mut parent, mut jumps_left) = (self.last(), self.last_parent, self.jumps.len());
+        while node != ROOT {
+            for links in self.links[node..cursor].rchunks(128) {
+                let advances = links.iter().map(|link| link >> TAG_BITS);
+                if advances.clone().fold(0, u16::max) < JUMP {
+                    parent -= usize::from(advances.sum::<u16>());
+                    continue;
+                }
+                for advance in advances.rev() {
+                    if advance == JUMP {
+                        jumps_left -= 1;
+                        parent = self.jumps[jumps_left];
+                    } else {
+                        parent -= usize::from(advance);
+                    }
+                }
+            }
+            tags.push(Tag::of(self.links[node - 1].into()));
+            (cursor, node) = (node, parent);
+        }
+        tags.reverse();
+        tags
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn agrees_with_plain_parent_pointers() {
+        let budget = Budget::new(None, None, None);
+        let mut random = fastrand::Rng::with_seed(2);
+        let (mut trail, mut plain) = (Trail::new(&budget), vec![(Tag(0), ROOT)]);
+        for _ in 0..20 {
+            let (mut piece, mut parent) = (Trail::new(&budget), ROOT);
+            for _ in 0..random.usize(..600) {
+                let next =
+                    if random.u8(..) == 0 { random.usize(..plain.len()) } else { parent + random.usize(..3) };
+                parent = next.min(trail.last());
+                plain.push((Tag::of(random.u64(..)), parent));
+                piece.push(plain[plain.len() - 1].0, parent).unwrap();
+            }
+            trail.append(piece).unwrap();
+        }
+        for node in 1..plain.len() {
+            let ancestors =
+                std::iter::successors(Some(node), |&at| Some(plain[at].1).filter(|&up| up != ROOT));
+            let mut expected: Vec<Tag> = ancestors.map(|at| plain[at].0).collect();
+            expected.reverse();
+            assert_eq!(trail.tags_to(node), expected);
+        }
+    }
+}
