@@ -16,7 +16,7 @@ mod search;
 mod store;
 
 pub use abilities::Abilities;
-pub use engine::Engine;
+pub use engine::{Engine, distances, solve, solve_with};
 pub use petgraph;
 pub use problem::*;
 pub use search::{

@@ -6,7 +6,10 @@ use std::fmt;
 
 pub(crate) use scale::{ScaleAbilities, ScaleSettings};
 
-use crate::engine::Engine;
+use crate::engine::{
+    AStar, Beam, Bfs, Bidirectional, Dijkstra, Engine, IdaStar, MemoDfs, ParallelBfs, ParallelIdaStar,
+    WeightedAStar,
+};
 use crate::problem::{Backward, SearchProblem};
 use crate::search::Reason;
 
@@ -65,8 +68,16 @@ impl<P: SearchProblem> Abilities<P> {
             reversible: false,
             scale: ScaleAbilities::new(),
         }
-        .list("parallel-bfs", "breadth-first on several threads", Err(NEEDS_PARALLEL))
-        .list("bidirectional", "Dijkstra from both ends", Err(NEEDS_BACKWARD))
+        .list("bfs", "breadth-first; moves cost 0 or one same amount", Ok(|_| Box::new(Bfs::default())))
+        .list("parallel-bfs", "bfs on several threads", Err(NEEDS_PARALLEL))
+        .list("memo-dfs", "depth-first with a memo; a finite space", Ok(|_| Box::new(MemoDfs)))
+        .list("dijkstra", "cheapest first; any costs", Ok(|_| Box::new(Dijkstra)))
+        .list("astar", "cheapest first, guided by the heuristic", Ok(|_| Box::new(AStar)))
+        .list("idastar", "as astar in almost no memory", Ok(|_| Box::new(IdaStar)))
+        .list("parallel-idastar", "idastar on several threads", Err(NEEDS_PARALLEL))
+        .list("bidirectional", "dijkstra from both ends", Err(NEEDS_BACKWARD))
+        .list("weighted-astar", "not exact: within a factor of the optimum", Ok(weighted_astar))
+        .list("beam", "not exact: keeps the best states at each depth", Ok(beam))
         .list_scale_engines()
     }
 
@@ -79,7 +90,8 @@ impl<P: SearchProblem> Abilities<P> {
         P::Key: Send + Sync,
     {
         self.scale.enable_parallel();
-        self
+        self.enable("parallel-bfs", |_| Box::new(ParallelBfs::default()))
+            .enable("parallel-idastar", |_| Box::new(ParallelIdaStar))
     }
 
     /// The problem gives goals and predecessors: adds `bidirectional`.
@@ -92,7 +104,7 @@ impl<P: SearchProblem> Abilities<P> {
             goals: |problem, mut emit| problem.goals(&mut emit),
             predecessors: |problem, state, mut emit| problem.predecessors(state, &mut emit),
         });
-        self
+        self.enable("bidirectional", |_| Box::new(Bidirectional))
     }
 
     /// Adds an engine of your own under `name`, or replaces the one of that name.
@@ -158,6 +170,14 @@ impl<P: SearchProblem> Abilities<P> {
         }
         self
     }
+}
+
+fn weighted_astar<P: SearchProblem>(settings: &EngineSettings) -> Box<dyn Engine<P>> {
+    Box::new(settings.weight.map(WeightedAStar::new).unwrap_or_default())
+}
+
+fn beam<P: SearchProblem>(settings: &EngineSettings) -> Box<dyn Engine<P>> {
+    Box::new(settings.beam_width.map(Beam::new).unwrap_or_default())
 }
 
 impl<P: SearchProblem> Default for Abilities<P> {

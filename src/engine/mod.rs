@@ -1,5 +1,32 @@
 //! The search algorithms. `docs/engines.md` helps to choose one.
 
+mod astar;
+mod automatic;
+mod beam;
+mod bfs;
+mod bidirectional;
+mod dijkstra;
+mod distances;
+mod idastar;
+mod memo_dfs;
+mod parallel_bfs;
+mod parallel_idastar;
+mod shared;
+mod weighted_astar;
+
+pub use astar::AStar;
+pub use automatic::{solve, solve_with};
+pub use beam::Beam;
+pub use bfs::Bfs;
+pub use bidirectional::Bidirectional;
+pub use dijkstra::Dijkstra;
+pub use distances::{DistanceMap, Distances, distances};
+pub use idastar::IdaStar;
+pub use memo_dfs::MemoDfs;
+pub use parallel_bfs::ParallelBfs;
+pub use parallel_idastar::ParallelIdaStar;
+pub use weighted_astar::WeightedAStar;
+
 use crate::problem::SearchProblem;
 use crate::search::{Options, Outcome};
 

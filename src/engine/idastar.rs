@@ -1,0 +1,31 @@
+use super::Engine;
+use super::shared::{deepening, run_search};
+use crate::problem::SearchProblem;
+use crate::search::{Options, Outcome};
+
+/// Iterative-deepening A*: depth-first passes under a rising bound on cost plus heuristic.
+///
+/// - **Exact** for any costs, if the heuristic never overestimates. It ends on free cycles and at any
+///   depth.
+/// - **Time:** the quickest engine for each state, but a state is expanded once for each route to it.
+///   It skips the move back to the parent. When samples show that states repeat a lot, it switches on a
+///   transposition table.
+/// - **Memory:** the current path, and at most about 128 MiB if the table is on.
+/// - **Ties** go to the move that was emitted last.
+///
+/// ```
+/// use statewalk::{Adapt, Engine, engine::IdaStar};
+///
+/// let problem = statewalk::from_fn(0_i32, |&n| [n - 1, n + 3], |&n| n == 100);
+/// let problem = problem.with_heuristic(|&n| n.abs_diff(100) / 3);
+/// assert_eq!(IdaStar::default().solve(&problem).unwrap().solution.unwrap().cost, 36);
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct IdaStar;
+
+impl<P: SearchProblem> Engine<P> for IdaStar {
+    fn solve_with(&self, problem: &P, options: &Options<P::Cost>) -> Outcome<P> {
+        run_search::<P>(options, |run| deepening::search(problem, run, deepening::pass_here))
+    }
+}

@@ -1,0 +1,324 @@
+use std::borrow::Cow;
+
+use super::Engine;
+use super::shared::{Found, first_lower_bound, live_starts, proven, run_search, try_successors};
+use crate::problem::{Cost, SearchProblem, at_least_zero};
+use crate::search::{Claim, Options, Outcome, Reason, Run, check_step, trace_tags};
+use crate::store::{Exhausted, KeyMap, MeteredVec, Offer, OpenList, Tag, hash_key};
+
+/// Depth-first search with a memo of each state's cost to a goal.
+///
+/// - **Exact** for any costs, if the reachable space is finite and the heuristic never overestimates.
+///   Cycles are allowed: each strongly connected component is settled as it closes.
+/// - **Time:** each reachable state is expanded at most once. A state's remaining moves are skipped
+///   once one of them meets its heuristic, so emit the most promising first.
+/// - **Memory:** a key and four bytes a state, a cost for each that reaches a goal, and the moves
+///   within a component that is still open. The stack is on the heap, so any depth works.
+/// - **Ties** go to the move that was emitted first, outside cycles.
+///
+/// ```
+/// use statewalk::{Engine, engine::MemoDfs};
+///
+/// let problem = statewalk::from_fn(0_u32, |&n| [(n + 1) % 50, n * 2 % 50], |&n| n == 20);
+/// assert_eq!(MemoDfs::default().solve(&problem).unwrap().solution.unwrap().cost, 6);
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct MemoDfs;
+
+impl<P: SearchProblem> Engine<P> for MemoDfs {
+    fn solve_with(&self, problem: &P, options: &Options<P::Cost>) -> Outcome<P> {
+        run_search::<P>(options, |run| Search::new(problem, run).run(run))
+    }
+}
+
+/// What the memo knows of a state, in 32 bits.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Mark(u32);
+
+impl Mark {
+    const HOPELESS: Self = Self(u32::MAX);
+    const SOLVED_BIT: u32 = 1 << 31;
+
+    /// Its component is still open; it has this index in `open`.
+    fn open(index: usize) -> Result<Self, Exhausted> {
+        u32::try_from(index)
+            .ok()
+            .filter(|&index| index < Self::SOLVED_BIT - 1)
+            .map(Self)
+            .ok_or(Exhausted::Indices)
+    }
+    /// It reaches a goal by the route of this index.
+    fn solved(index: usize) -> Result<Self, Exhausted> {
+        Self::open(index).map(|mark| Self(mark.0 | Self::SOLVED_BIT))
+    }
+    fn open_index(self) -> Option<usize> {
+        (self.0 < Self::SOLVED_BIT).then_some(self.0 as usize)
+    }
+    fn route_index(self) -> Option<usize> {
+        (self.0 >= Self::SOLVED_BIT && self != Self::HOPELESS).then_some((self.0 - Self::SOLVED_BIT) as usize)
+    }
+}
+
+/// A way to a goal: its cost, and the solved state that it goes on to. Since that state was solved
+/// earlier, following routes never loops.
+#[derive(Clone, Copy)]
+struct Route<C> {
+    cost: C,
+    next: Mark,
+}
+
+/// A state whose component has not closed.
+struct Open<K, C> {
+    key: K,
+    /// The best route that leaves the component at once.
+    exit: Option<Route<C>>,
+}
+
+/// A move between two open states.
+struct InnerMove<C> {
+    from: u32,
+    to: u32,
+    step: C,
+}
+
+/// A state on the current path.
+struct Frame<C> {
+    index: usize,
+    /// Tarjan's low link: the earliest open state that it is known to reach.
+    low: usize,
+    first_child: usize,
+    step_from_parent: C,
+    heuristic: C,
+}
+
+struct Search<'p, P: SearchProblem> {
+    problem: &'p P,
+    memo: KeyMap<P::Key, Mark>,
+    routes: MeteredVec<(Route<P::Cost>, Tag)>,
+    open: MeteredVec<Open<P::Key, P::Cost>>,
+    inner_moves: MeteredVec<InnerMove<P::Cost>>,
+    path: MeteredVec<Frame<P::Cost>>,
+    /// The moves still to try from every state on the path, the next one last.
+    children: MeteredVec<(P::State, P::Key, P::Cost)>,
+}
+
+impl<'p, P: SearchProblem> Search<'p, P> {
+    fn new(problem: &'p P, run: &Run<'_, P::Cost>) -> Self {
+        let budget = run.budget();
+        Self {
+            problem,
+            memo: KeyMap::new(budget, problem.key_bound()),
+            routes: MeteredVec::new(budget),
+            open: MeteredVec::new(budget),
+            inner_moves: MeteredVec::new(budget),
+            path: MeteredVec::new(budget),
+            children: MeteredVec::new(budget),
+        }
+    }
+
+    fn run(mut self, run: &mut Run<'_, P::Cost>) -> Found<P> {
+        let starts = live_starts(self.problem);
+        let floor = first_lower_bound(self.problem, &starts);
+        run.raise_lower_bound(floor);
+        let mut best: Option<Route<P::Cost>> = None;
+        for start in starts {
+            let mark = self.explore(run, start)?;
+            if let Some(cost) = self.cost_of(mark).filter(|&cost| best.is_none_or(|best| cost < best.cost))
+                && run.is_within_bound(cost)
+            {
+                best = Some(Route { cost, next: mark });
+                if cost <= floor {
+                    break;
+                }
+            }
+        }
+        let Some(Route { cost, next }) = best else { return Ok(None) };
+        let route_of = |mark: Mark| mark.route_index().map(|index| self.routes[index]);
+        let tags: Vec<Tag> = std::iter::successors(route_of(next), |(route, _)| route_of(route.next))
+            .map(|(_, tag)| tag)
+            .collect();
+        proven::<P>(run, trace_tags(self.problem, &tags, Claim::Exactly(cost))?)
+    }
+
+    /// Settles everything that `start` needs.
+    fn explore(&mut self, run: &mut Run<'_, P::Cost>, start: P::State) -> Result<Mark, Reason> {
+        let key = self.problem.memo_key(&start);
+        if let Some(mark) = self.enter(run, start, key, P::Cost::ZERO)? {
+            return Ok(mark);
+        }
+        loop {
+            let has_child = self.path.last().is_some_and(|frame| self.children.len() > frame.first_child);
+            let (mark, step) = if has_child && let Some((state, key, step)) = self.children.pop() {
+                match self.enter(run, state, key, step)? {
+                    Some(mark) => (mark, step),
+                    None => continue,
+                }
+            } else {
+                self.leave(run)?
+            };
+            if self.path.is_empty() {
+                return Ok(mark);
+            }
+            if mark != Mark::HOPELESS {
+                self.record_move(run, mark, step)?;
+            }
+        }
+    }
+
+    /// Gives a state's mark if that needs no search, and else puts it on the path.
+    #[inline(always)]
+    fn enter(
+        &mut self,
+        run: &mut Run<'_, P::Cost>,
+        state: P::State,
+        key: P::Key,
+        step: P::Cost,
+    ) -> Result<Option<Mark>, Reason> {
+        let index = self.open.len();
+        if let Offer::Refused(mark) = self.memo.offer(Cow::Borrowed(&key), Mark::open(index)?, |_| false)? {
+            return Ok(Some(mark));
+        }
+        run.store();
+        if self.problem.is_goal(&state) {
+            return Ok(Some(self.settle(&key, Some(Route { cost: P::Cost::ZERO, next: Mark::HOPELESS }))?));
+        }
+        if self.problem.is_dead_end(&state) {
+            return Ok(Some(self.settle(&key, None)?));
+        }
+
+        run.expand()?;
+        let first_child = self.children.len();
+        try_successors(
+            self.problem,
+            &state,
+            #[inline(always)]
+            |child, step| {
+                check_step(step)?;
+                let key = self.problem.memo_key(&child);
+                if self.memo.misses_cache() {
+                    self.memo.prefetch(&key, hash_key(&key));
+                }
+                Ok(self.children.push((child, key, step))?)
+            },
+        )?;
+        run.stats.generated += (self.children.len() - first_child) as u64;
+        self.children[first_child..].reverse();
+        let heuristic = at_least_zero(self.problem.heuristic(&state));
+        self.open.push(Open { key, exit: None })?;
+        self.path.push(Frame { index, low: index, first_child, step_from_parent: step, heuristic })?;
+        Ok(None)
+    }
+
+    /// Takes in a move from the top of the path to a state that is solved or still open.
+    fn record_move(&mut self, run: &mut Run<'_, P::Cost>, to: Mark, step: P::Cost) -> Result<(), Exhausted> {
+        let onward = self.cost_of(to);
+        let Some(frame) = self.path.last_mut() else { return Ok(()) };
+        if let Some(index) = to.open_index() {
+            frame.low = frame.low.min(index);
+            return self.inner_moves.push(InnerMove { from: frame.index as u32, to: to.0, step });
+        }
+        let exit = &mut self.open[frame.index].exit;
+        if let Some(cost) = onward.and_then(|onward| run.extend(step, onward))
+            && exit.is_none_or(|exit| cost < exit.cost)
+        {
+            *exit = Some(Route { cost, next: to });
+            if cost <= frame.heuristic {
+                self.children.truncate(frame.first_child);
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes the top state off the path, and gives its mark and the step that led to it.
+    #[inline(always)]
+    fn leave(&mut self, run: &mut Run<'_, P::Cost>) -> Result<(Mark, P::Cost), Reason> {
+        let Some(Frame { index, low, step_from_parent, .. }) = self.path.pop() else {
+            return Ok((Mark::HOPELESS, P::Cost::ZERO));
+        };
+        let is_on_cycle = self.inner_moves.last().is_some_and(|inner| inner.from as usize >= index);
+        let mark = if low < index {
+            if let Some(parent) = self.path.last_mut() {
+                parent.low = parent.low.min(low);
+            }
+            Mark::open(index)?
+        } else if !is_on_cycle && let Some(Open { key, exit }) = self.open.pop() {
+            self.settle(&key, exit)?
+        } else {
+            self.settle_component(run, index)?
+        };
+        Ok((mark, step_from_parent))
+    }
+
+    /// Settles the open states from `root` on: Dijkstra's algorithm, backward from their exits.
+    #[inline(never)]
+    fn settle_component(&mut self, run: &mut Run<'_, P::Cost>, root: usize) -> Result<Mark, Reason> {
+        let first_move = self
+            .inner_moves
+            .iter()
+            .rposition(|inner| (inner.from as usize) < root)
+            .map_or(0, |last| last + 1);
+        let mut queue = OpenList::new(run.budget());
+        for (member, open) in self.open.iter().enumerate().skip(root) {
+            open.exit.map_or(Ok(()), |exit| queue.push(exit.cost, member))?;
+        }
+        let mut marks = MeteredVec::new(run.budget());
+        marks.resize(self.open.len() - root, Mark::HOPELESS)?;
+
+        // The moves into each member, as linked lists.
+        let (mut last_into, mut earlier) = (MeteredVec::new(run.budget()), MeteredVec::new(run.budget()));
+        last_into.resize(marks.len(), None)?;
+        for inner in &self.inner_moves[first_move..] {
+            let number = std::num::NonZeroU32::new(earlier.next_index()? + 1);
+            earlier.push(std::mem::replace(&mut last_into[inner.to as usize - root], number))?;
+        }
+
+        while let Some((cost, member)) = queue.pop() {
+            if marks[member - root] != Mark::HOPELESS {
+                continue;
+            }
+            let mark = Mark::solved(self.routes.len())?;
+            let Open { key, exit } = &self.open[member];
+            self.routes
+                .push((exit.unwrap_or(Route { cost, next: Mark::HOPELESS }), Tag::of(hash_key(key))))?;
+            marks[member - root] = mark;
+            for number in
+                std::iter::successors(last_into[member - root], |number| earlier[number.get() as usize - 1])
+            {
+                let InnerMove { from, step, .. } = self.inner_moves[first_move + number.get() as usize - 1];
+                let exit = &mut self.open[from as usize].exit;
+                if marks[from as usize - root] == Mark::HOPELESS
+                    && let Some(cost) = run.extend(step, cost)
+                    && exit.is_none_or(|exit| cost < exit.cost)
+                {
+                    *exit = Some(Route { cost, next: mark });
+                    queue.push(cost, from as usize)?;
+                }
+            }
+            if self.routes.len().is_multiple_of(4096) {
+                run.poll()?;
+            }
+        }
+
+        self.inner_moves.truncate(first_move);
+        for (open, &mark) in self.open.drain_from(root).zip(marks.iter()) {
+            self.memo.insert(Cow::Owned(open.key), mark)?;
+        }
+        Ok(marks[0])
+    }
+
+    #[inline(always)]
+    fn settle(&mut self, key: &P::Key, route: Option<Route<P::Cost>>) -> Result<Mark, Exhausted> {
+        let mut mark = Mark::HOPELESS;
+        if let Some(route) = route {
+            mark = Mark::solved(self.routes.len())?;
+            self.routes.push((route, Tag::of(hash_key(key))))?;
+        }
+        self.memo.insert(Cow::Borrowed(key), mark)?;
+        Ok(mark)
+    }
+
+    fn cost_of(&self, mark: Mark) -> Option<P::Cost> {
+        mark.route_index().map(|index| self.routes[index].0.cost)
+    }
+}

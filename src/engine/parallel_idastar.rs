@@ -1,0 +1,148 @@
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
+
+use super::Engine;
+use super::shared::bounded_dfs::{Dfs, Node, Pause};
+use super::shared::deepening::{self, Iteration, Pass, pass_here};
+use super::shared::run_search;
+use crate::problem::SearchProblem;
+use crate::search::{Options, Outcome, Reason, Run};
+use crate::store::MeteredVec;
+
+/// A pass after one with fewer expansions than this is over before threads would help.
+const NARROW_PASS: u64 = 10_000;
+/// Many small subtrees, taken in order, keep the threads near the path that one thread would take.
+const MOST_SUBTREES_PER_THREAD: usize = 512;
+const DEEPEST_SPLIT: usize = 40;
+
+/// [`IdaStar`](super::IdaStar) on several [threads](Options::threads), which share out the subtrees of
+/// each pass.
+///
+/// - **Exact** as `IdaStar` is. Which of several cheapest paths is returned may differ from run to run.
+/// - **Time:** small passes stay on one thread, and so does a search that needs the transposition table.
+/// - **Memory:** that of `IdaStar`, and a few hundred paths for each thread.
+///
+/// ```
+/// use statewalk::{Adapt, Engine, engine::ParallelIdaStar};
+///
+/// let problem = statewalk::from_fn(0_i32, |&n| [n - 1, n + 3], |&n| n == 100);
+/// let problem = problem.with_heuristic(|&n| n.abs_diff(100) / 3);
+/// assert_eq!(ParallelIdaStar::default().solve(&problem).unwrap().solution.unwrap().cost, 36);
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ParallelIdaStar;
+
+impl<P> Engine<P> for ParallelIdaStar
+where
+    P: SearchProblem + Sync,
+    P::State: Send + Sync,
+    P::Key: Send + Sync,
+{
+    fn solve_with(&self, problem: &P, options: &Options<P::Cost>) -> Outcome<P> {
+        run_search::<P>(options, |run| {
+            deepening::search(problem, run, |dfs, iteration, run| pass(problem, dfs, iteration, run))
+        })
+    }
+}
+
+/// The top of the search tree.
+struct Split<P: SearchProblem> {
+    /// Each expanded key, and the index of its parent.
+    ancestors: MeteredVec<(P::Key, Option<usize>)>,
+    /// The subtrees' roots in depth-first order, each with the index of its parent.
+    roots: MeteredVec<(Node<P>, Option<usize>)>,
+}
+
+impl<P: SearchProblem> Split<P> {
+    /// Expands the states pending in `dfs` level by level, until there are `wanted` subtrees.
+    fn new(
+        dfs: &mut Dfs<'_, P>,
+        iteration: &mut Iteration<P>,
+        run: &mut Run<'_, P::Cost>,
+        wanted: usize,
+    ) -> Result<Self, Reason> {
+        let mut split =
+            Self { ancestors: MeteredVec::new(run.budget()), roots: MeteredVec::new(run.budget()) };
+        dfs.pending.drain_from(0).rev().try_for_each(|start| split.roots.push((start, None)))?;
+        for _ in 0..DEEPEST_SPLIT {
+            if split.roots.len() >= wanted {
+                break;
+            }
+            let mut next = MeteredVec::new(run.budget());
+            for root in 0..split.roots.len() {
+                split.load(root, dfs)?;
+                if let Pause::Goal(cost) = dfs.advance(run, iteration.limit(), 1)? {
+                    iteration.offer(cost, &dfs.path);
+                }
+                let parent = Some(split.ancestors.len());
+                dfs.path.pop().map_or(Ok(()), |key| split.ancestors.push((key, split.roots[root].1)))?;
+                dfs.pending.drain_from(0).rev().try_for_each(|child| next.push((child, parent)))?;
+            }
+            split.roots = next;
+        }
+        Ok(split)
+    }
+
+    /// Sets `dfs` to search the subtree of this index.
+    fn load(&self, root: usize, dfs: &mut Dfs<'_, P>) -> Result<(), Reason> {
+        let (Node { state, cost, depth }, parent) = &self.roots[root];
+        dfs.path.truncate(0);
+        for ancestor in std::iter::successors(*parent, |&ancestor| self.ancestors[ancestor].1) {
+            dfs.path.push(self.ancestors[ancestor].0.clone())?;
+        }
+        dfs.path.reverse();
+        Ok(dfs.pending.push(Node { state: state.clone(), cost: *cost, depth: *depth })?)
+    }
+}
+
+fn pass<P>(
+    problem: &P,
+    dfs: &mut Dfs<'_, P>,
+    iteration: &mut Iteration<P>,
+    run: &mut Run<'_, P::Cost>,
+) -> Result<Pass, Reason>
+where
+    P: SearchProblem + Sync,
+    P::State: Send + Sync,
+    P::Key: Send + Sync,
+{
+    let threads = run.options.thread_count();
+    if threads == 1 || dfs.table.is_some() || iteration.last_work < NARROW_PASS {
+        return pass_here(dfs, iteration, run);
+    }
+    let wanted = (threads * MOST_SUBTREES_PER_THREAD).min((iteration.last_work / 128) as usize);
+    let split = Split::new(dfs, iteration, run, wanted)?;
+    let (next_root, needs_table) = (AtomicUsize::new(0), AtomicBool::new(false));
+    let (first_limit, has_goal) = (iteration.limit(), AtomicBool::new(iteration.best.is_some()));
+    let iteration = Mutex::new(iteration);
+    let shared = || iteration.lock().unwrap_or_else(PoisonError::into_inner);
+
+    let beyond = run.in_parallel(threads, |run| {
+        let (mut dfs, mut limit) = (Dfs::new(problem, run.budget()), first_limit);
+        while !needs_table.load(Relaxed) {
+            if has_goal.load(Relaxed) {
+                let iteration = shared();
+                if iteration.is_won() {
+                    break;
+                }
+                limit = iteration.limit();
+            }
+            match dfs.advance(run, limit, u64::MAX)? {
+                Pause::Goal(cost) => {
+                    shared().offer(cost, &dfs.path);
+                    has_goal.store(true, Relaxed);
+                }
+                Pause::Exhausted => match next_root.fetch_add(1, Relaxed) {
+                    root if root < split.roots.len() => split.load(root, &mut dfs)?,
+                    _ => break,
+                },
+                Pause::NeedsTable => needs_table.store(true, Relaxed),
+                Pause::Breather => {}
+            }
+        }
+        Ok(dfs.beyond)
+    })?;
+    beyond.into_iter().for_each(|beyond| dfs.beyond.merge(beyond));
+    Ok(if needs_table.into_inner() && !shared().is_won() { Pass::NeedsTable } else { Pass::Complete })
+}

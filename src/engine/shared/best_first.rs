@@ -1,0 +1,224 @@
+//! Best-first search. Dijkstra, A* and weighted A* differ in how they rank a state.
+
+use super::{Found, live_starts, try_successors};
+use crate::problem::{Cost, SearchProblem};
+use crate::search::{Claim, Reason, Run, trace_tags};
+use crate::store::{ByKey, ByState, NodeId, Offer, OpenList, Probe, ROOT, Trail, Visited, lends_keys};
+
+/// The order in which states are expanded.
+pub(crate) trait Ranking<P: SearchProblem> {
+    type Rank: Cost;
+
+    /// The rank of a state reached at `cost`, or `None` if the run drops it.
+    fn rank(
+        &self,
+        run: &mut Run<'_, P::Cost>,
+        problem: &P,
+        state: &P::State,
+        cost: P::Cost,
+    ) -> Option<Self::Rank>;
+
+    /// Takes note that nothing of a lower rank is left to expand.
+    fn reached(&self, run: &mut Run<'_, P::Cost>, rank: Self::Rank);
+
+    /// Takes note of a goal at `cost`. `open` holds the states still to expand, with their costs.
+    fn found<'a>(
+        &self,
+        run: &mut Run<'_, P::Cost>,
+        problem: &P,
+        cost: P::Cost,
+        open: impl Iterator<Item = (&'a P::State, P::Cost)>,
+    ) where
+        P::State: 'a;
+}
+
+/// The cheapest known cost of a state. Packed, as there is one in each slot of the table.
+#[derive(Clone, Copy)]
+#[repr(C, packed)]
+struct Best<C> {
+    cost: C,
+    is_expanded: bool,
+}
+
+struct Open<H, C> {
+    handle: H,
+    cost: C,
+    parent: u32,
+}
+
+struct Search<'a, P: SearchProblem, V: Visited, R: Ranking<P>> {
+    problem: &'a P,
+    ranking: &'a R,
+    visited: V,
+    open: OpenList<R::Rank, Open<V::Handle, P::Cost>>,
+    /// Holds expanded states only.
+    trail: Trail,
+}
+
+pub(crate) fn search<P: SearchProblem>(
+    problem: &P,
+    run: &mut Run<'_, P::Cost>,
+    ranking: &impl Ranking<P>,
+) -> Found<P> {
+    let budget = run.budget();
+    let trail = Trail::new(budget);
+    if lends_keys(problem) {
+        Search {
+            problem,
+            ranking,
+            visited: ByState::new(problem, budget),
+            open: OpenList::new(budget),
+            trail,
+        }
+        .run(run)
+    } else {
+        Search { problem, ranking, visited: ByKey::new(problem, budget), open: OpenList::new(budget), trail }
+            .run(run)
+    }
+}
+
+impl<P, V, R> Search<'_, P, V, R>
+where
+    P: SearchProblem,
+    V: Visited<Problem = P, Value = Best<P::Cost>>,
+    R: Ranking<P>,
+{
+    fn run(mut self, run: &mut Run<'_, P::Cost>) -> Found<P> {
+        for start in live_starts(self.problem) {
+            if run.is_within_bound(P::Cost::ZERO) {
+                self.relax(run, self.visited.probe(start), P::Cost::ZERO, ROOT as u32)?;
+            }
+        }
+        let mut batch = Vec::new();
+        while let Some((rank, Open { handle, cost, parent })) = self.open.pop() {
+            // An entry is stale if a cheaper path to its state turned up after it was queued.
+            let expanded = Best { cost, is_expanded: true };
+            let (Offer::Replaced(_), tag) =
+                self.visited.offer_again(&handle, expanded, |best| { best.cost } == cost)?
+            else {
+                continue;
+            };
+            self.ranking.reached(run, rank);
+            let node = self.trail.push_numbered(tag, parent)?;
+            let state = self.visited.take(handle);
+            if self.problem.is_goal(&state) {
+                return self.finish(run, node as NodeId, cost);
+            }
+
+            run.expand()?;
+            if !self.visited.misses_cache() || size_of::<P::State>() > 256 {
+                try_successors(
+                    self.problem,
+                    &state,
+                    #[inline(always)]
+                    |next, step| match run.generate(cost, step)? {
+                        Some(cost) => self.relax(run, self.visited.probe(next), cost, node),
+                        None => Ok(()),
+                    },
+                )?;
+                continue;
+            }
+            try_successors(
+                self.problem,
+                &state,
+                #[inline(always)]
+                |next, step| {
+                    if let Some(cost) = run.generate(cost, step)? {
+                        let probe = self.visited.probe(next);
+                        self.visited.prefetch(&probe);
+                        batch.push((probe, cost));
+                    }
+                    Ok(())
+                },
+            )?;
+            for (probe, cost) in batch.drain(..) {
+                self.relax(run, probe, cost, node)?;
+            }
+        }
+        Ok(None)
+    }
+
+    /// Queues a state unless a path as cheap is known. With an inconsistent heuristic, that may be
+    /// one that was expanded before.
+    #[inline(always)]
+    fn relax(
+        &mut self,
+        run: &mut Run<'_, P::Cost>,
+        probe: Probe<P::State, V::Key>,
+        cost: P::Cost,
+        parent: u32,
+    ) -> Result<(), Reason> {
+        let (offer, handle) =
+            self.visited.offer(probe, Best { cost, is_expanded: false }, |best| cost.is_below(best.cost))?;
+        match offer {
+            Offer::Refused(_) => return Ok(()),
+            Offer::New => run.store(),
+            Offer::Replaced(best) if best.is_expanded => run.reopen(),
+            Offer::Replaced(_) => {}
+        }
+        let state = self.visited.state(&handle);
+        if !self.problem.is_dead_end(state)
+            && let Some(rank) = self.ranking.rank(run, self.problem, state, cost)
+        {
+            self.open.push(rank, Open { handle, cost, parent })?;
+        }
+        Ok(())
+    }
+
+    fn finish(self, run: &mut Run<'_, P::Cost>, goal: NodeId, cost: P::Cost) -> Found<P> {
+        let solution = trace_tags(self.problem, &self.trail.tags_to(goal), Claim::Exactly(cost))?;
+        let open = self.open.items().map(|entry| (self.visited.state(&entry.handle), entry.cost));
+        self.ranking.found(run, self.problem, solution.cost, open);
+        Ok(Some(solution))
+    }
+}
+
+/// Ranks by the least that a solution through the state can cost, so the first goal is the cheapest.
+pub(crate) struct Cheapest {
+    pub(crate) uses_heuristic: bool,
+}
+
+impl<P: SearchProblem> Ranking<P> for Cheapest {
+    type Rank = P::Cost;
+
+    #[inline(always)]
+    fn rank(
+        &self,
+        run: &mut Run<'_, P::Cost>,
+        problem: &P,
+        state: &P::State,
+        cost: P::Cost,
+    ) -> Option<P::Cost> {
+        if self.uses_heuristic { run.estimate(cost, problem.heuristic(state)) } else { Some(cost) }
+    }
+    #[inline(always)]
+    fn reached(&self, run: &mut Run<'_, P::Cost>, rank: P::Cost) {
+        run.raise_lower_bound(rank);
+    }
+    fn found<'a>(
+        &self,
+        run: &mut Run<'_, P::Cost>,
+        _: &P,
+        cost: P::Cost,
+        _: impl Iterator<Item = (&'a P::State, P::Cost)>,
+    ) where
+        P::State: 'a,
+    {
+        run.raise_lower_bound(cost);
+    }
+}
+
+/// A heuristic at the top of its type makes estimates overflow, which proves neither that a goal is
+/// out of range nor that there is none. If a search found nothing for that reason, one without the
+/// heuristic settles it.
+pub(crate) fn settle_overflow<P: SearchProblem>(
+    problem: &P,
+    run: &mut Run<'_, P::Cost>,
+    found: Found<P>,
+) -> Found<P> {
+    if matches!(found, Ok(None)) && run.retract_overflow() {
+        run.stats.stored = 0;
+        return search(problem, run, &Cheapest { uses_heuristic: false });
+    }
+    found
+}

@@ -1,0 +1,198 @@
+//! One depth-first pass under a cost threshold: the inner loop of iterative deepening.
+
+use super::duplicates::{SAMPLE_PERIOD, Sampler, Transpositions};
+use super::try_successors;
+use crate::problem::{Cost, SearchProblem, at_least_zero, cheaper};
+use crate::search::{Reason, Run, check_step};
+use crate::store::{Budget, MeteredVec, hash_key};
+
+/// Past this depth a pass is probably going round a long cycle, which samples might miss.
+const DEEPEST_WITHOUT_TABLE: usize = 1 << 12;
+
+/// A state that waits to be expanded.
+pub(crate) struct Node<P: SearchProblem> {
+    pub(crate) state: P::State,
+    pub(crate) cost: P::Cost,
+    /// The number of states before it on its path.
+    pub(crate) depth: u32,
+}
+
+/// What lay just past the threshold.
+#[derive(Clone, Copy)]
+pub(crate) struct Beyond<C> {
+    pub(crate) least_estimate: Option<C>,
+    /// A small step that is not free, as a measure for raising the threshold.
+    pub(crate) step: Option<C>,
+}
+
+impl<C: Cost> Beyond<C> {
+    pub(crate) const NOTHING: Self = Self { least_estimate: None, step: None };
+
+    #[cold]
+    pub(crate) fn merge(&mut self, other: Self) {
+        self.least_estimate =
+            other.least_estimate.map(|least| cheaper(self.least_estimate, least)).or(self.least_estimate);
+        self.step =
+            other.step.filter(|&step| step > C::ZERO).map(|step| cheaper(self.step, step)).or(self.step);
+    }
+}
+
+/// Why [`Dfs::advance`] returned.
+pub(crate) enum Pause<C> {
+    /// `path` leads to a goal at this cost.
+    Goal(C),
+    Exhausted,
+    /// States repeat so much that a transposition table would pay.
+    NeedsTable,
+    /// It is time for the caller to look around.
+    Breather,
+}
+
+/// Which estimates a pass goes on through.
+#[derive(Clone, Copy)]
+pub(crate) struct Limit<C> {
+    pub(crate) threshold: C,
+    /// The cost of a solution in hand, which only a cheaper one can improve on.
+    pub(crate) to_beat: Option<C>,
+}
+
+pub(crate) struct Dfs<'p, P: SearchProblem> {
+    problem: &'p P,
+    /// The keys from a start to the state last expanded.
+    pub(crate) path: MeteredVec<P::Key>,
+    /// The next to expand is last.
+    pub(crate) pending: MeteredVec<Node<P>>,
+    pub(crate) beyond: Beyond<P::Cost>,
+    pub(crate) table: Option<Transpositions<P::Key, P::Cost>>,
+    pub(crate) sampler: Sampler,
+    until_sample: u64,
+}
+
+impl<'p, P: SearchProblem> Dfs<'p, P> {
+    pub(crate) fn new(problem: &'p P, budget: &Budget) -> Self {
+        Self {
+            problem,
+            path: MeteredVec::new(budget),
+            pending: MeteredVec::new(budget),
+            beyond: Beyond::NOTHING,
+            table: None,
+            sampler: Sampler::default(),
+            until_sample: SAMPLE_PERIOD,
+        }
+    }
+
+    /// Queues a start, if it is within the threshold.
+    pub(crate) fn seed(&mut self, start: &P::State, threshold: P::Cost) -> Result<(), Reason> {
+        let estimate = at_least_zero(self.problem.heuristic(start));
+        if threshold.is_below(estimate) {
+            self.beyond.merge(Beyond { least_estimate: Some(estimate), step: None });
+            return Ok(());
+        }
+        Ok(self.pending.push(Node { state: start.clone(), cost: P::Cost::ZERO, depth: 0 })?)
+    }
+
+    /// Expands up to `most` pending states.
+    pub(crate) fn advance(
+        &mut self,
+        run: &mut Run<'_, P::Cost>,
+        limit: Limit<P::Cost>,
+        most: u64,
+    ) -> Result<Pause<P::Cost>, Reason> {
+        let (before, most) = (run.stats.expanded, run.allowance()?.min(self.until_sample).min(most));
+        let is_careful = self.table.is_some() || limit.to_beat.is_some();
+        let pause = if is_careful {
+            self.descend::<true>(run, limit, most)
+        } else {
+            self.descend::<false>(run, limit, most)
+        }?;
+
+        self.until_sample -= run.stats.expanded - before;
+        if let Some(table) = &self.table {
+            run.stats.stored = run.stats.stored.max(table.len() as u64);
+        }
+        if self.until_sample == 0 {
+            self.until_sample = SAMPLE_PERIOD;
+            if self.table.is_none()
+                && matches!(pause, Pause::Breather)
+                && let Some(key) = self.path.last()
+                && (self.path.len() > DEEPEST_WITHOUT_TABLE || self.sampler.sample(hash_key(key)))
+            {
+                return Ok(Pause::NeedsTable);
+            }
+        }
+        Ok(pause)
+    }
+
+    /// Without `CAREFUL` there is no table and no solution in hand, and the loop does not look for them.
+    #[inline(never)]
+    fn descend<const CAREFUL: bool>(
+        &mut self,
+        run: &mut Run<'_, P::Cost>,
+        limit: Limit<P::Cost>,
+        most: u64,
+    ) -> Result<Pause<P::Cost>, Reason> {
+        let Self { problem, path, pending, beyond, table, .. } = self;
+        let (problem, mut expanded, mut generated) = (*problem, 0, 0);
+        let pause = loop {
+            if expanded == most {
+                break Pause::Breather;
+            }
+            let Some(Node { state, cost, depth }) = pending.pop() else { break Pause::Exhausted };
+            let key = problem.memo_key(&state);
+            if CAREFUL && let Some(table) = table {
+                path[depth as usize..].iter().for_each(|left| table.leave(left));
+            }
+            path.truncate(depth as usize);
+            if CAREFUL && let Some(table) = table {
+                if table.is_redundant(&key, cost) {
+                    continue;
+                }
+                table.enter(&key, cost)?;
+            }
+            if problem.is_goal(&state) {
+                path.push(key)?;
+                break Pause::Goal(cost);
+            }
+
+            expanded += 1;
+            let (parent, depth) = (path.last(), path.next_index()? + 1);
+            try_successors(
+                problem,
+                &state,
+                #[inline(always)]
+                |next, step| {
+                    generated += 1;
+                    check_step(step)?;
+                    if parent == Some(&*problem.borrow_key(&next)) || problem.is_dead_end(&next) {
+                        return Ok(());
+                    }
+                    let heuristic = at_least_zero(problem.heuristic(&next));
+                    let Some((cost, estimate)) =
+                        cost.checked_add(step).and_then(|cost| Some((cost, cost.checked_add(heuristic)?)))
+                    else {
+                        run.note_overflow();
+                        return Ok(());
+                    };
+                    if CAREFUL
+                        && (limit.to_beat.is_some_and(|to_beat| !estimate.is_below(to_beat))
+                            || table
+                                .as_ref()
+                                .is_some_and(|table| table.is_redundant(&problem.borrow_key(&next), cost)))
+                    {
+                        return Ok(());
+                    }
+                    if !limit.threshold.is_below(estimate) {
+                        pending.push(Node { state: next, cost, depth })?;
+                    } else if beyond.least_estimate.is_none_or(|least| estimate < least) {
+                        beyond.merge(Beyond { least_estimate: Some(estimate), step: Some(step) });
+                    }
+                    Ok(())
+                },
+            )?;
+            path.push(key)?;
+        };
+        run.stats.expanded += expanded;
+        run.stats.generated += generated;
+        Ok(pause)
+    }
+}

@@ -1,0 +1,129 @@
+//! Iterative deepening: passes under a rising threshold. The engines differ in how they run a pass.
+
+use super::best_first::settle_overflow;
+use super::bounded_dfs::{Beyond, Dfs, Limit, Pause};
+use super::duplicates::Transpositions;
+use super::{Found, first_lower_bound, live_starts, proven};
+use crate::problem::{Cost, SearchProblem, cheaper};
+use crate::search::{Reason, Run, Solution};
+
+/// Every search begins with a table, which settles a small space at once. Past this many states the
+/// table goes, until samples show that it pays.
+const SMALL_SPACE: usize = 1024;
+
+/// What one pass is to do, and the best that any has found.
+pub(crate) struct Iteration<P: SearchProblem> {
+    pub(crate) threshold: P::Cost,
+    /// No solution is cheaper, so one at this cost ends the search.
+    pub(crate) floor: P::Cost,
+    pub(crate) best: Option<(P::Cost, Vec<P::Key>)>,
+    /// The expansions of the pass before.
+    pub(crate) last_work: u64,
+}
+
+impl<P: SearchProblem> Iteration<P> {
+    pub(crate) fn limit(&self) -> Limit<P::Cost> {
+        Limit { threshold: self.threshold, to_beat: self.best.as_ref().map(|&(cost, _)| cost) }
+    }
+
+    pub(crate) fn offer(&mut self, cost: P::Cost, path: &[P::Key]) {
+        if self.best.as_ref().is_none_or(|&(best, _)| cost < best) {
+            self.best = Some((cost, path.to_vec()));
+        }
+    }
+
+    pub(crate) fn is_won(&self) -> bool {
+        self.best.as_ref().is_some_and(|&(cost, _)| !self.floor.is_below(cost))
+    }
+}
+
+/// How a pass ended.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Pass {
+    Complete,
+    NeedsTable,
+}
+
+/// Runs a pass over the states pending in `dfs`, on this thread.
+pub(crate) fn pass_here<P: SearchProblem>(
+    dfs: &mut Dfs<'_, P>,
+    iteration: &mut Iteration<P>,
+    run: &mut Run<'_, P::Cost>,
+) -> Result<Pass, Reason> {
+    while !iteration.is_won() {
+        match dfs.advance(run, iteration.limit(), u64::MAX)? {
+            Pause::Goal(cost) => iteration.offer(cost, &dfs.path),
+            Pause::Exhausted => break,
+            Pause::NeedsTable => return Ok(Pass::NeedsTable),
+            Pause::Breather => {}
+        }
+    }
+    Ok(Pass::Complete)
+}
+
+pub(crate) fn search<'p, P: SearchProblem>(
+    problem: &'p P,
+    run: &mut Run<'_, P::Cost>,
+    pass: impl Fn(&mut Dfs<'p, P>, &mut Iteration<P>, &mut Run<'_, P::Cost>) -> Result<Pass, Reason>,
+) -> Found<P> {
+    let found = deepen(problem, run, pass);
+    settle_overflow(problem, run, found)
+}
+
+fn deepen<'p, P: SearchProblem>(
+    problem: &'p P,
+    run: &mut Run<'_, P::Cost>,
+    pass: impl Fn(&mut Dfs<'p, P>, &mut Iteration<P>, &mut Run<'_, P::Cost>) -> Result<Pass, Reason>,
+) -> Found<P> {
+    let starts = live_starts(problem);
+    let floor = first_lower_bound(problem, &starts);
+    let mut iteration = Iteration { threshold: floor, floor, best: None, last_work: 0 };
+    let mut dfs = Dfs::new(problem, run.budget());
+    dfs.table = Some(Transpositions::new(run.budget()));
+    let (mut table_pays, mut slack) = (false, None);
+
+    while !starts.is_empty() && run.is_within_bound(iteration.floor) {
+        run.raise_lower_bound(iteration.floor);
+        dfs.pending.truncate(0);
+        dfs.beyond = Beyond::NOTHING;
+        dfs.sampler.next_iteration();
+        dfs.table.iter_mut().for_each(Transpositions::next_iteration);
+        for start in starts.iter().rev() {
+            dfs.seed(start, iteration.threshold)?;
+        }
+
+        let before = run.stats.expanded;
+        if pass(&mut dfs, &mut iteration, run)? == Pass::NeedsTable {
+            (dfs.table, table_pays) = (Some(Transpositions::new(run.budget())), true);
+            // Going round cycles may have overflowed where the pass with a table will not.
+            run.retract_overflow();
+            continue;
+        }
+        if let Some((cost, keys)) = iteration.best {
+            return proven::<P>(run, Solution::from_keys(problem, &keys, cost)?);
+        }
+        let Some(least_beyond) = dfs.beyond.least_estimate else { break };
+
+        // Where a pass gains little on the one before, as on a long corridor or with many distinct
+        // float costs, the threshold runs ahead of the floor by a doubling slack. Such a pass goes
+        // on after its first goal, to find the cheapest.
+        let work = run.stats.expanded - before;
+        let has_stalled = work > 64 && work < iteration.last_work + iteration.last_work / 2;
+        slack = if has_stalled {
+            slack.map_or(dfs.beyond.step, |slack: P::Cost| slack.checked_add(slack))
+        } else {
+            None
+        };
+        let ahead = slack.and_then(|slack| least_beyond.checked_add(slack)).unwrap_or(least_beyond);
+        iteration = Iteration {
+            threshold: cheaper(run.options.max_cost, ahead),
+            floor: least_beyond,
+            best: None,
+            last_work: work,
+        };
+        if !table_pays && dfs.table.as_ref().is_some_and(|table| table.len() > SMALL_SPACE) {
+            dfs.table = None;
+        }
+    }
+    Ok(None)
+}

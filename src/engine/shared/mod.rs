@@ -1,0 +1,76 @@
+//! The steps that several engines have in common.
+
+pub(super) mod best_first;
+pub(super) mod bounded_dfs;
+pub(super) mod deepening;
+pub(super) mod duplicates;
+pub(super) mod layers;
+pub(super) mod scan;
+
+use crate::problem::{Cost, SearchProblem, at_least_zero, cheaper};
+use crate::search::{Options, Outcome, Reason, Run, SolutionOf};
+
+/// What a search comes to, before [`Run::finish`] grades it.
+pub(super) type Found<P> = Result<Option<SolutionOf<P>>, Reason>;
+
+/// Runs `search` between the start and the finish of a [`Run`].
+pub(super) fn run_search<P: SearchProblem>(
+    options: &Options<P::Cost>,
+    search: impl FnOnce(&mut Run<'_, P::Cost>) -> Found<P>,
+) -> Outcome<P> {
+    let mut run = Run::new(options);
+    let found = search(&mut run);
+    run.finish(found)
+}
+
+/// Visits the successors of `state`, and gives the first failure.
+#[inline(always)]
+pub(super) fn try_successors<P: SearchProblem>(
+    problem: &P,
+    state: &P::State,
+    mut visit: impl FnMut(P::State, P::Cost) -> Result<(), Reason>,
+) -> Result<(), Reason> {
+    let mut failure = None;
+    // An attribute can stand on a closure only where that is an argument, hence `identity`.
+    problem.successors(
+        state,
+        &mut std::convert::identity(
+            #[inline(always)]
+            |_, next, step| {
+                if let Err(reason) = visit(next, step) {
+                    keep_first(&mut failure, reason);
+                }
+            },
+        ),
+    );
+    failure.map_or(Ok(()), Err)
+}
+
+#[cold]
+#[inline(never)]
+pub(super) fn keep_first(failure: &mut Option<Reason>, reason: Reason) {
+    failure.get_or_insert(reason);
+}
+
+/// The starts that are not dead ends.
+pub(super) fn live_starts<P: SearchProblem>(problem: &P) -> Vec<P::State> {
+    let mut starts = Vec::new();
+    problem.starts(&mut |start| {
+        if !problem.is_dead_end(&start) {
+            starts.push(start);
+        }
+    });
+    starts
+}
+
+/// What the heuristic proves before any search.
+pub(super) fn first_lower_bound<P: SearchProblem>(problem: &P, starts: &[P::State]) -> P::Cost {
+    let estimates = starts.iter().map(|start| at_least_zero(problem.heuristic(start)));
+    estimates.fold(None, |best, estimate| Some(cheaper(best, estimate))).unwrap_or(P::Cost::ZERO)
+}
+
+/// The answer of an exact engine, whose search has shown that nothing is cheaper.
+pub(super) fn proven<P: SearchProblem>(run: &mut Run<'_, P::Cost>, solution: SolutionOf<P>) -> Found<P> {
+    run.raise_lower_bound(solution.cost);
+    Ok(Some(solution))
+}

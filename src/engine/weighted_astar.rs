@@ -1,0 +1,92 @@
+use super::Engine;
+use super::shared::best_first::{self, Ranking, settle_overflow};
+use super::shared::{first_lower_bound, live_starts, run_search};
+use crate::problem::{Cost, SearchProblem, at_least_zero, cheaper};
+use crate::search::{Options, Outcome, Reason, Run};
+
+/// A* with the heuristic multiplied by a weight, which gives up exactness for speed.
+///
+/// - **Not exact.** If the heuristic never overestimates, the solution costs at most `weight` times
+///   the optimum; its [`lower_bound`](crate::Solution::lower_bound) is often tighter. "No solution" is
+///   still a proof.
+/// - **Needs** costs that [are numbers](Cost::to_f64).
+/// - **Memory** and **ties:** as [`AStar`](super::AStar).
+///
+/// ```
+/// use statewalk::{Adapt, Engine, engine::WeightedAStar};
+///
+/// let problem = statewalk::from_fn(0_i32, |&n| [n - 1, n + 3], |&n| n == 100);
+/// let problem = problem.with_heuristic(|&n| n.abs_diff(100) / 3);
+/// let solution = WeightedAStar::new(1.5).solve(&problem).unwrap().solution.unwrap();
+/// assert!(f64::from(solution.cost) <= 1.5 * f64::from(solution.lower_bound));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct WeightedAStar {
+    weight: f64,
+}
+
+impl WeightedAStar {
+    /// A weight that is below 1 or not finite makes every run end in [`Reason::Unfit`].
+    pub fn new(weight: f64) -> Self {
+        Self { weight }
+    }
+}
+
+/// A weight of 2.
+impl Default for WeightedAStar {
+    fn default() -> Self {
+        Self::new(2.0)
+    }
+}
+
+impl<P: SearchProblem> Engine<P> for WeightedAStar {
+    fn solve_with(&self, problem: &P, options: &Options<P::Cost>) -> Outcome<P> {
+        run_search::<P>(options, |run| {
+            if !(1.0..f64::INFINITY).contains(&self.weight) {
+                return Err(Reason::Unfit(format!(
+                    "the weight must be a number of at least 1, not {}",
+                    self.weight
+                )));
+            }
+            if P::Cost::ZERO.to_f64().is_none() {
+                return Err(Reason::Unfit(
+                    "weighted A* needs costs that are numbers: implement `Cost::to_f64`, or use astar".into(),
+                ));
+            }
+            run.raise_lower_bound(first_lower_bound(problem, &live_starts(problem)));
+            let found = best_first::search(problem, run, &Inflated(self.weight));
+            settle_overflow(problem, run, found)
+        })
+    }
+}
+
+struct Inflated(f64);
+
+impl<P: SearchProblem> Ranking<P> for Inflated {
+    type Rank = f64;
+
+    #[inline]
+    fn rank(&self, run: &mut Run<'_, P::Cost>, problem: &P, state: &P::State, cost: P::Cost) -> Option<f64> {
+        let heuristic = at_least_zero(problem.heuristic(state));
+        run.estimate(cost, heuristic)?;
+        let number = |cost: P::Cost| cost.to_f64().unwrap_or(f64::INFINITY);
+        Some(number(cost) + self.0 * number(heuristic))
+    }
+
+    fn reached(&self, _: &mut Run<'_, P::Cost>, _: f64) {}
+
+    /// A cheaper solution would have to pass through an open state.
+    fn found<'a>(
+        &self,
+        run: &mut Run<'_, P::Cost>,
+        problem: &P,
+        cost: P::Cost,
+        open: impl Iterator<Item = (&'a P::State, P::Cost)>,
+    ) where
+        P::State: 'a,
+    {
+        let estimates =
+            open.filter_map(|(state, cost)| cost.checked_add(at_least_zero(problem.heuristic(state))));
+        run.raise_lower_bound(estimates.fold(cost, |best, estimate| cheaper(Some(best), estimate)));
+    }
+}
