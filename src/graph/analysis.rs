@@ -41,6 +41,25 @@ pub struct Analysis<S, C> {
     pub branching_factor: f64,
 }
 
+impl<S, C> Analysis<S, C> {
+    /// The same facts, with the state and the costs in another form.
+    pub(crate) fn map<T, D>(self, state: impl FnOnce(S) -> T, cost: impl Fn(C) -> D) -> Analysis<T, D> {
+        Analysis {
+            states: self.states,
+            transitions: self.transitions,
+            goals: self.goals,
+            dead_ends: self.dead_ends,
+            components: self.components,
+            optimal_cost: self.optimal_cost.map(&cost),
+            optimal_solutions: self.optimal_solutions,
+            hardest_cost: self.hardest_cost.map(&cost),
+            hardest_state: self.hardest_state.map(state),
+            layers: self.layers,
+            branching_factor: self.branching_factor,
+        }
+    }
+}
+
 /// The [`Analysis`] of the problem `P`.
 pub type AnalysisOf<P> = Analysis<<P as SearchProblem>::State, <P as SearchProblem>::Cost>;
 
@@ -65,8 +84,7 @@ pub fn analyze_with<P: SearchProblem>(
 ) -> Result<AnalysisOf<P>, Error<P::Cost>> {
     let mut run = Run::new(options);
     let analysis =
-        build_whole(problem, &mut run).and_then(|(graph, _charge)| graph.analyze_part(run.budget()));
-    let analysis = analysis.map(|(analysis, _)| analysis);
+        build_whole(problem, &mut run).and_then(|(graph, _charge)| graph.analyze_within(run.budget()));
     run.conclude(analysis).map(|(analysis, _)| analysis)
 }
 
@@ -81,14 +99,15 @@ impl<S: Clone, A, C: Cost> StateGraph<S, A, C> {
         if self.cut.is_some() || self.scope == Scope::Optimal {
             return Err(Reason::Unfit("analysis needs the whole graph, and this is a part of it".into()));
         }
-        self.analyze_part(&Budget::new(None, None, None)).map(|(analysis, _)| analysis)
+        self.analyze_within(&Budget::new(None, None, None))
     }
 
-    /// The analysis of this graph as if it were the whole space, and the hardest state's node.
-    pub(super) fn analyze_part(
-        &self,
-        budget: &Budget,
-    ) -> Result<(Analysis<S, C>, Option<NodeIndex>), Reason> {
+    fn analyze_within(&self, budget: &Budget) -> Result<Analysis<S, C>, Reason> {
+        Ok(self.analyze_part(budget)?.map(|node| self.graph[node].state.clone(), |cost| cost))
+    }
+
+    /// The analysis of this graph as if it were the whole space, with a node for a state.
+    pub(super) fn analyze_part(&self, budget: &Budget) -> Result<Analysis<NodeIndex, C>, Reason> {
         if self.overflowed {
             return Err(Reason::Overflow);
         }
@@ -112,7 +131,7 @@ impl<S: Clone, A, C: Cost> StateGraph<S, A, C> {
         charge.add(
             graph.node_count() * COMPONENT_BYTES_PER_NODE + graph.edge_count() * size_of::<NodeIndex>(),
         )?;
-        let analysis = Analysis {
+        Ok(Analysis {
             states: graph.node_count() as u64,
             transitions: graph.edge_count() as u64,
             goals,
@@ -121,10 +140,9 @@ impl<S: Clone, A, C: Cost> StateGraph<S, A, C> {
             optimal_cost,
             optimal_solutions,
             hardest_cost: hardest.map(|(_, cost)| cost),
-            hardest_state: hardest.map(|(node, _)| graph[node].state.clone()),
+            hardest_state: hardest.map(|(node, _)| node),
             layers,
             branching_factor: graph.edge_count() as f64 / graph.node_count().max(1) as f64,
-        };
-        Ok((analysis, hardest.map(|(node, _)| node)))
+        })
     }
 }

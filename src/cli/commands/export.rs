@@ -1,15 +1,184 @@
 //! The `export` command.
 
-use crate::cli::failure::{Failure, Status};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use crate::cli::failure::{Failure, Status, tell};
 use crate::cli::job::{Job, Shared};
 use crate::cli::plugin::Plugin;
+use crate::graph::{self, Cut, Destination, Export, Scope};
+use crate::search::CancelToken;
 
+/// Write one instance's state graph, for Graphviz, NetworkX, a spreadsheet or a browser
 #[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  statewalk export snake samples/snake.txt --case 1 -o snake.html
+  statewalk export snake samples/snake.txt --case 1 --optimal --format dot")]
 pub(crate) struct Args {
     #[command(flatten)]
     pub(crate) shared: Shared,
+    /// With html, a page to explore the graph in [default: as OUT's extension says, else dot]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
+    /// The file to write [default: standard output]
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+    /// Only the states within this many moves of the start
+    #[arg(long, value_name = "D")]
+    max_depth: Option<u32>,
+    /// Only the states and moves on optimal solutions
+    #[arg(long, conflicts_with = "max_depth")]
+    optimal: bool,
 }
 
-pub(crate) fn run<T: Plugin>(_args: &Args, _job: &Job<'_, T>) -> Result<Status, Failure> {
-    Err(Failure::usage("export is not written yet"))
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum Format {
+    Dot,
+    Graphml,
+    Json,
+    Csv,
+    Html,
+}
+
+impl Args {
+    fn path(&self) -> Option<&Path> {
+        self.output.as_deref().filter(|path| path.as_os_str() != "-")
+    }
+
+    fn format(&self) -> graph::Format {
+        match self.format {
+            Some(Format::Dot) => graph::Format::Dot,
+            Some(Format::Graphml) => graph::Format::GraphMl,
+            Some(Format::Json) => graph::Format::Json,
+            Some(Format::Csv) => graph::Format::Csv,
+            Some(Format::Html) => graph::Format::Html,
+            None => self.path().and_then(graph::Format::from_path).unwrap_or(graph::Format::Dot),
+        }
+    }
+
+    fn scope(&self) -> Scope {
+        if self.optimal { Scope::Optimal } else { self.max_depth.map_or(Scope::Whole, Scope::Depth) }
+    }
+
+    /// Refuses an output that cannot be written before the search, and not after it.
+    fn check_output(&self) -> Result<(), Failure> {
+        let Some(path) = self.path() else { return Ok(()) };
+        // Opening a pipe waits for its reader, and closing it would end the reading.
+        if path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir()) {
+            return Ok(());
+        }
+        if path
+            .canonicalize()
+            .is_ok_and(|path| self.shared.file.canonicalize().is_ok_and(|input| input == path))
+        {
+            return Err(Failure::usage(format!(
+                "{} is the input; choose another name for -o",
+                path.display()
+            )));
+        }
+        Destination::open(path).map(drop).map_err(|error| cannot_write(path, error))
+    }
+}
+
+pub(crate) fn run<T: Plugin>(args: &Args, job: &Job<'_, T>) -> Result<Status, Failure> {
+    args.check_output()?;
+    let (mut instance, _) = job.read_one()?;
+    if args.optimal {
+        job.prepare(&mut instance)?;
+    }
+    let (plugin, problem, format) = (job.plugin, &instance.problem, args.format());
+    let mut options = job.options("building the graph");
+    let (is_explorer, most) = (format == graph::Format::Html, graph::Format::EXPLORER_STATES as u64);
+    // There is no point in building more than the explorer takes, but A* may need to look at more.
+    let is_capped = is_explorer && !args.optimal && options.max_states.is_none_or(|limit| limit > most);
+    if is_capped {
+        options.max_states = Some(most);
+    }
+    let built = graph::build_with(problem, args.scope(), &options);
+    let interrupt = options.cancel.take().unwrap_or_default();
+    drop(options);
+    let built = built?;
+
+    let (states, moves) = (built.graph().node_count(), built.graph().edge_count());
+    let is_too_large = states as u64 > most || moves > graph::Format::EXPLORER_MOVES;
+    if is_explorer && (is_too_large || (is_capped && built.cut() == Some(Cut::MaxStates))) {
+        // The layer of the first state that is not expanded, or whose moves do not fit, is whole.
+        let mut nodes = built.graph().node_weights();
+        let crowded = built.graph().raw_edges().get(graph::Format::EXPLORER_MOVES);
+        let rim =
+            crowded.map(|edge| &built.graph()[edge.source()]).or_else(|| nodes.find(|node| !node.expanded));
+        return Err(too_large_to_explore(rim.filter(|_| !args.optimal).map(|node| node.depth)));
+    }
+
+    let export = Export::with_labels(
+        &built,
+        |state| plugin.state_label(problem, state),
+        |action| plugin.action_label(problem, action),
+    );
+    let export = export.name(plugin.name()).pictures(|state| plugin.picture(problem, state));
+    deliver(args.path(), &interrupt, &|out| export.write(format, out))?;
+    Ok(remark(built.cut(), states))
+}
+
+fn too_large_to_explore(depth_that_fits: Option<u32>) -> Failure {
+    let advice = match depth_that_fits {
+        Some(depth) => format!("narrow it with --max-depth {depth}, --max-states N or --optimal, or"),
+        None => "use --max-depth D in place of --optimal, or".into(),
+    };
+    Failure::usage(format!(
+        "this graph is too large for the explorer, which takes {} states and {} moves; {advice} export another format",
+        graph::Format::EXPLORER_STATES,
+        graph::Format::EXPLORER_MOVES,
+    ))
+}
+
+/// Runs `write` on the file or on standard output, until Ctrl-C.
+fn deliver(
+    path: Option<&Path>,
+    interrupt: &CancelToken,
+    write: &dyn Fn(Interruptible<'_>) -> io::Result<()>,
+) -> Result<(), Failure> {
+    let outcome = match path {
+        None => write(Interruptible(&mut io::stdout().lock(), interrupt)).map_err(Failure::from),
+        Some(path) => Destination::open(path)
+            .and_then(|mut file| write(Interruptible(&mut file, interrupt)).and_then(|()| file.keep()))
+            .map_err(|error| cannot_write(path, error)),
+    };
+    match outcome {
+        Err(_) if interrupt.is_cancelled() => {
+            Err(Failure::Message(Status::Interrupted, "cancelled while writing the graph".into()))
+        }
+        other => other,
+    }
+}
+
+fn cannot_write(path: &Path, error: io::Error) -> Failure {
+    match error.kind() {
+        io::ErrorKind::BrokenPipe => Failure::ClosedPipe,
+        _ => Failure::usage(format!("cannot write {}: {error}", path.display())),
+    }
+}
+
+fn remark(cut: Option<Cut>, states: usize) -> Status {
+    match cut {
+        // That is the part that was asked for.
+        None | Some(Cut::MaxDepth) => Status::Answered,
+        Some(limit) => {
+            tell(format_args!("note: stopped by --{limit}; the graph is cut short at {states} states"));
+            Status::Stopped
+        }
+    }
+}
+
+struct Interruptible<'a>(&'a mut dyn Write, &'a CancelToken);
+
+impl Write for Interruptible<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.1.is_cancelled() { Err(io::Error::other("cancelled")) } else { self.0.write(bytes) }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
 }

@@ -1,0 +1,150 @@
+//! The explorer: its page, style and script, with the graph inside as JSON.
+//!
+//! `explorer/graph.js` describes that JSON.
+
+use std::collections::HashMap;
+use std::io::{self, ErrorKind, Write};
+
+use super::json::{OrNull, Quoted, write_header, write_list};
+use super::rows::{CostText, Header, Rows};
+use super::text::markup;
+use super::{Format, Out};
+use crate::graph::Analysis;
+
+const PAGE: &str = include_str!("explorer/page.html");
+const STYLE: &str = include_str!("explorer/style.css");
+/// Each module comes after those that it imports.
+const MODULES: [&str; 8] = [
+    include_str!("explorer/graph.js"),
+    include_str!("explorer/dom.js"),
+    include_str!("explorer/colours.js"),
+    include_str!("explorer/layout.js"),
+    include_str!("explorer/camera.js"),
+    include_str!("explorer/painter.js"),
+    include_str!("explorer/panel.js"),
+    include_str!("explorer/main.js"),
+];
+
+/// Boards are left out from where drawing them has passed this many bytes,
+const MAX_DRAWN_BYTES: usize = 1 << 30;
+/// or what the page holds of them has passed this many.
+const MAX_PICTURE_BYTES: usize = 64 << 20;
+/// A board longer than this is written as its differences from the first.
+const MAX_PLAIN_PICTURE: usize = 160;
+
+pub(super) fn write(rows: &dyn Rows, out: &mut Out<'_>) -> io::Result<()> {
+    let header = rows.header();
+    if header.nodes > Format::EXPLORER_STATES || header.edges > Format::EXPLORER_MOVES {
+        let message = format!(
+            "the explorer takes at most {} states and {} moves; build the graph with `Scope::Depth`, `Scope::Optimal` or `Options::max_states`",
+            Format::EXPLORER_STATES,
+            Format::EXPLORER_MOVES
+        );
+        return Err(io::Error::new(ErrorKind::FileTooLarge, message));
+    }
+    // The page's slots are the words between pairs of `@@`.
+    for part in PAGE.split("@@") {
+        match part {
+            "name" => write!(out, "{}", markup(header.name))?,
+            "style" => write!(out, "<style>\n{STYLE}</style>")?,
+            "graph" => write_graph(rows, &header, out)?,
+            "script" => write_script(out)?,
+            _ => out.write_all(part.as_bytes())?,
+        }
+    }
+    Ok(())
+}
+
+/// Joins the modules into one, since a page with no server cannot import any.
+fn write_script(out: &mut Out<'_>) -> io::Result<()> {
+    writeln!(out, r#"<script type="module">"#)?;
+    for line in MODULES.iter().flat_map(|module| module.lines()).filter(|line| !line.starts_with("import ")) {
+        writeln!(out, "{}", line.strip_prefix("export ").unwrap_or(line))?;
+    }
+    write!(out, "</script>")
+}
+
+fn write_graph(rows: &dyn Rows, header: &Header<'_>, out: &mut Out<'_>) -> io::Result<()> {
+    write!(out, "<script id=\"graph\" type=\"application/json\">\n{{\"header\":")?;
+    write_header(header, out)?;
+
+    write!(out, ",\n\"nodes\":")?;
+    let ranks = rows.cost_ranks();
+    let mut costs = vec![String::new(); ranks.iter().flatten().max().map_or(0, |last| last + 1)];
+    write_list(out, ranks.into_iter().enumerate(), |out, (index, rank)| {
+        let node = rows.node(index);
+        if let Some((rank, cost)) = rank.zip(node.cost_to_goal) {
+            costs[rank] = cost.text;
+        }
+        let flags = u8::from(node.start) | u8::from(node.goal) << 1 | u8::from(node.expanded) << 2;
+        write!(out, "[{},{},{flags},{}]", Quoted(&rows.label(index)), node.depth, OrNull(rank))
+    })?;
+    write!(out, ",\n\"costs\":")?;
+    write_list(out, &costs, |out, cost| write!(out, "{}", Quoted(cost)))?;
+
+    write_edges(rows, header, out)?;
+    write!(out, ",\n\"pictures\":")?;
+    write_pictures(rows, header, out)?;
+    write!(out, ",\n\"path\":")?;
+    match rows.best_path() {
+        Some((start, edges)) => write!(out, r#"{{"start":{start},"edges":{edges:?}}}"#)?,
+        None => write!(out, "null")?,
+    }
+    write!(out, ",\n\"analysis\":{}}}\n</script>", OrNull(rows.analysis().map(analysis_json)))
+}
+
+fn write_edges(rows: &dyn Rows, header: &Header<'_>, out: &mut Out<'_>) -> io::Result<()> {
+    let mut kinds = HashMap::new();
+    write!(out, ",\n\"edges\":")?;
+    write_list(out, 0..header.edges, |out, index| {
+        let (edge, next) = (rows.edge(index), kinds.len());
+        let kind = kinds.entry((edge.action, edge.weight.text)).or_insert(next);
+        write!(out, "{},{},{kind}", edge.source, edge.target)
+    })?;
+    let mut kinds: Vec<_> = kinds.into_iter().collect();
+    kinds.sort_unstable_by_key(|&(_, number)| number);
+    write!(out, ",\n\"moves\":")?;
+    write_list(out, kinds, |out, ((action, cost), _)| write!(out, "[{},{}]", Quoted(&action), Quoted(&cost)))
+}
+
+fn write_pictures(rows: &dyn Rows, header: &Header<'_>, out: &mut Out<'_>) -> io::Result<()> {
+    let first = (header.nodes > 0).then(|| rows.picture(0)).flatten();
+    let (mut drawn, mut written) = (0, 0);
+    write!(out, "[")?;
+    for node in 0..header.nodes {
+        let picture = rows.picture(node);
+        let base = first.as_deref().filter(|first| node > 0 && first.len() > MAX_PLAIN_PICTURE);
+        let patch = base.zip(picture.as_deref()).and_then(|(base, picture)| differences(base, picture));
+        let json = patch.unwrap_or_else(|| OrNull(picture.as_deref().map(Quoted)).to_string());
+        write!(out, "{}{json}", if node > 0 { "," } else { "" })?;
+        drawn += picture.map_or(0, |picture| picture.len());
+        written += json.len();
+        if drawn > MAX_DRAWN_BYTES || written > MAX_PICTURE_BYTES {
+            break;
+        }
+    }
+    write!(out, "]")
+}
+
+/// A JSON list of `[position, character]` that turns `base` into `picture`, if that is shorter.
+fn differences(base: &str, picture: &str) -> Option<String> {
+    let (mut before, mut json) = (base.chars(), String::new());
+    for (position, after) in picture.chars().enumerate() {
+        if before.next()? != after {
+            let comma = if json.is_empty() { "" } else { "," };
+            json += &format!("{comma}[{position},{}]", Quoted(after.encode_utf8(&mut [0; 4])));
+        }
+    }
+    (before.next().is_none() && json.len() < picture.len()).then(|| format!("[{json}]"))
+}
+
+fn analysis_json(analysis: Analysis<usize, CostText>) -> String {
+    let Analysis { goals, dead_ends, components, optimal_solutions, .. } = &analysis;
+    let cost = |cost: &Option<CostText>| OrNull(cost.as_ref().map(|cost| Quoted(&cost.text))).to_string();
+    format!(
+        r#"{{"goals":{goals},"deadEnds":{dead_ends},"components":{components},"optimalCost":{},"optimalSolutions":"{optimal_solutions}","hardestCost":{},"hardestNode":{}}}"#,
+        cost(&analysis.optimal_cost),
+        cost(&analysis.hardest_cost),
+        OrNull(analysis.hardest_state),
+    )
+}

@@ -1,0 +1,189 @@
+//! The graph as plain text and numbers, so that the writers are compiled once for all problems.
+
+use std::fmt;
+
+use petgraph::graph::NodeIndex;
+
+use super::Export;
+use crate::graph::{Analysis, Cut, Scope};
+use crate::problem::{Cost, cost_text};
+use crate::store::Budget;
+
+pub(super) trait Rows {
+    fn header(&self) -> Header<'_>;
+    fn node(&self, node: usize) -> NodeRow;
+    fn label(&self, node: usize) -> String;
+    fn picture(&self, node: usize) -> Option<String>;
+    /// Whether no edge begins or ends at the node.
+    fn is_isolated(&self, node: usize) -> bool;
+    /// Edges are in the order of their sources.
+    fn edge(&self, edge: usize) -> EdgeRow;
+    fn cost_kind(&self) -> CostKind;
+    /// The first node and the edges of a best path.
+    fn best_path(&self) -> Option<(usize, Vec<usize>)>;
+    /// Each node's place in the order of costs to a goal. Equal costs share one.
+    fn cost_ranks(&self) -> Vec<Option<usize>>;
+    /// With a node's number for a state. `None` if a cost overflows.
+    fn analysis(&self) -> Option<Analysis<usize, CostText>>;
+}
+
+pub(super) struct Header<'a> {
+    pub(super) name: &'a str,
+    pub(super) scope: &'static str,
+    pub(super) cut: Option<Cut>,
+    pub(super) has_keys: bool,
+    pub(super) nodes: usize,
+    pub(super) edges: usize,
+}
+
+pub(super) struct NodeRow {
+    pub(super) key: Option<u64>,
+    pub(super) start: bool,
+    pub(super) goal: bool,
+    pub(super) depth: u32,
+    pub(super) cost_to_goal: Option<CostText>,
+    pub(super) expanded: bool,
+}
+
+pub(super) struct EdgeRow {
+    pub(super) source: usize,
+    pub(super) target: usize,
+    pub(super) action: String,
+    pub(super) weight: CostText,
+}
+
+/// The narrowest type that holds every cost in a graph.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum CostKind {
+    Whole,
+    Real,
+    Text,
+}
+
+#[derive(Clone, PartialEq, Eq)]
+pub(super) struct CostText {
+    pub(super) text: String,
+    /// Whether the text is a finite number in JSON's syntax.
+    pub(super) is_number: bool,
+}
+
+impl CostText {
+    fn new<C: Cost>(cost: C) -> Self {
+        Self::from_parts(cost_text(cost), cost.to_f64())
+    }
+
+    fn from_parts(text: String, number: Option<f64>) -> Self {
+        match number.filter(|number| number.is_finite()) {
+            // The text comes first, since an `f64` cannot hold every `u64`.
+            Some(_) if is_plain_number(&text) => Self { text, is_number: true },
+            Some(number) => Self { text: cost_text(number.abs()), is_number: true },
+            None => Self { text, is_number: false },
+        }
+    }
+}
+
+/// Digits, with a fraction or without, and no leading zero.
+fn is_plain_number(text: &str) -> bool {
+    let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
+    let (whole, fraction) = text.split_once('.').unwrap_or((text, "0"));
+    is_digits(whole) && is_digits(fraction) && (whole == "0" || !whole.starts_with('0'))
+}
+
+/// A node's name, the same in every format. The letter keeps it text in a spreadsheet.
+#[derive(Clone, Copy)]
+pub(super) struct Id(pub(super) usize);
+
+impl fmt::Display for Id {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "s{}", self.0)
+    }
+}
+
+impl<S: Clone, A, C: Cost> Rows for Export<'_, S, A, C> {
+    fn header(&self) -> Header<'_> {
+        Header {
+            name: &self.name,
+            scope: match self.graph.scope {
+                Scope::Whole => "whole",
+                Scope::Depth(_) => "depth",
+                Scope::Optimal => "optimal",
+            },
+            cut: self.graph.cut,
+            has_keys: self.graph.keys.as_ref().is_some_and(|keys| !keys.is_empty()),
+            nodes: self.graph.graph.node_count(),
+            edges: self.graph.graph.edge_count(),
+        }
+    }
+
+    fn node(&self, index: usize) -> NodeRow {
+        let node = &self.graph.graph[NodeIndex::new(index)];
+        NodeRow {
+            key: self.graph.keys.as_ref().map(|keys| keys[index]),
+            start: node.start,
+            goal: node.goal,
+            depth: node.depth,
+            cost_to_goal: node.cost_to_goal.map(CostText::new),
+            expanded: node.expanded,
+        }
+    }
+
+    fn label(&self, node: usize) -> String {
+        (self.state_label)(&self.graph.graph[NodeIndex::new(node)].state)
+    }
+
+    fn picture(&self, node: usize) -> Option<String> {
+        let mut picture = (self.picture)(&self.graph.graph[NodeIndex::new(node)].state)?;
+        picture.truncate(picture.trim_end_matches('\n').len());
+        Some(picture)
+    }
+
+    fn is_isolated(&self, node: usize) -> bool {
+        self.graph.graph.neighbors_undirected(NodeIndex::new(node)).next().is_none()
+    }
+
+    fn edge(&self, index: usize) -> EdgeRow {
+        let edge = &self.graph.graph.raw_edges()[index];
+        let action = (self.action_label)(&edge.weight.action);
+        EdgeRow {
+            source: edge.source().index(),
+            target: edge.target().index(),
+            // Moves with no name have the type `()`.
+            action: if size_of::<A>() == 0 && action == "()" { String::new() } else { action },
+            weight: CostText::new(edge.weight.cost),
+        }
+    }
+
+    fn cost_kind(&self) -> CostKind {
+        let graph = &self.graph.graph;
+        let costs = graph.raw_nodes().iter().filter_map(|node| node.weight.cost_to_goal);
+        let mut costs = costs.chain(graph.raw_edges().iter().map(|edge| edge.weight.cost)).chain([C::ZERO]);
+        if costs.clone().any(|cost| cost.to_f64().is_none()) {
+            CostKind::Text
+        } else if costs.all(|cost| {
+            cost.to_index()
+                .is_some_and(|whole| i64::try_from(whole).is_ok() && cost.to_f64() == Some(whole as f64))
+        }) {
+            CostKind::Whole
+        } else {
+            CostKind::Real
+        }
+    }
+
+    fn best_path(&self) -> Option<(usize, Vec<usize>)> {
+        let (start, edges) = self.graph.best_path()?;
+        Some((start.index(), edges.iter().map(|edge| edge.index()).collect()))
+    }
+
+    fn cost_ranks(&self) -> Vec<Option<usize>> {
+        let costs = || self.graph.graph.node_weights().map(|node| node.cost_to_goal);
+        let mut distinct: Vec<C> = costs().flatten().collect();
+        distinct.sort_unstable_by(|a, b| a.partial_cmp(b).unwrap_or(std::cmp::Ordering::Equal));
+        distinct.dedup();
+        costs().map(|cost| cost.map(|cost| distinct.partition_point(|&other| other < cost))).collect()
+    }
+
+    fn analysis(&self) -> Option<Analysis<usize, CostText>> {
+        let analysis = self.graph.analyze_part(&Budget::new(None, None, None)).ok()?;
+        Some(analysis.map(NodeIndex::index, CostText::new))
+    }
+}
