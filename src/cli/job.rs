@@ -172,6 +172,11 @@ impl<'a, T: Plugin> Job<'a, T> {
         prepared
     }
 
+    /// Whether Ctrl-C has been pressed.
+    pub(crate) fn is_interrupted(&self) -> bool {
+        self.interrupt.is_cancelled()
+    }
+
     fn measure_held_memory(&self) {
         self.held.set(resident_memory().unwrap_or(0));
     }
@@ -208,6 +213,6 @@ fn parse_time(text: &str) -> Result<Duration, &'static str> {
     time.ok_or("expected a time such as 500ms, 30s or 2h")
 }
 
-pub(super) fn parse_positive(text: &str) -> Result<NonZeroUsize, &'static str> {
+pub(crate) fn parse_positive(text: &str) -> Result<NonZeroUsize, &'static str> {
     text.parse().map_err(|_| "expected a whole number, 1 or more")
 }

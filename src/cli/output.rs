@@ -3,7 +3,7 @@
 use serde_json::{Map, Number, Value};
 
 use crate::problem::{Cost, cost_text};
-use crate::search::{Reason, Stats};
+use crate::search::Stats;
 
 /// A number if the cost is one, and otherwise its text.
 pub(crate) fn cost_json<C: Cost>(cost: C) -> Value {
@@ -26,34 +26,4 @@ pub(crate) fn stats_json(stats: &Stats) -> Map<String, Value> {
 
 pub(crate) fn object<const N: usize>(fields: [(&str, Value); N]) -> Map<String, Value> {
     fields.into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
-}
-
-/// The `status` field of a run that gave no answer.
-pub(crate) fn status_name(reason: &Reason) -> &'static str {
-    match reason {
-        Reason::Unfit(_) => "unfit",
-        Reason::Cancelled => "stopped",
-        _ if reason.is_limit() => "stopped",
-        _ => "failed",
-    }
-}
-
-/// The `reason` field: a name for programs, where the message is for people.
-pub(crate) fn reason_name(reason: &Reason) -> &'static str {
-    match reason {
-        Reason::TimeLimit => "time-limit",
-        Reason::MemoryLimit => "memory-limit",
-        Reason::StateLimit => "max-states",
-        Reason::Cancelled => "cancelled",
-        Reason::CostBound => "max-cost",
-        Reason::GaveUp => "gave-up",
-        Reason::Overflow => "overflow",
-        Reason::TooLarge(_) => "too-large",
-        Reason::InvalidCost(_) => "invalid-cost",
-        Reason::Unfit(_) => "unfit",
-        Reason::BrokenPromise(_) => "broken-promise",
-        Reason::Cycle(_) => "cycle",
-        Reason::Storage(_) => "storage",
-        Reason::Cluster(_) => "cluster",
-    }
 }

@@ -1,5 +1,36 @@
-//! Runs several engines on one problem and compares them.
+//! Runs several engines on one problem, checks their answers against each other, and shows what
+//! each one cost.
+//!
+//! ```
+//! use statewalk::{Abilities, compare::Contest, engine::Beam};
+//!
+//! let problem = statewalk::from_fn(1_u64, |&n| [n + 1, n * 2], |&n| n == 100);
+//! let comparison = Contest::new(Abilities::new().parallel())
+//!     .only(["bfs", "parallel-bfs", "astar"])?
+//!     .with_engine("narrow-beam", Beam::new(50))
+//!     .repeat(3)
+//!     .run(&problem);
+//! assert!(comparison.faults.is_empty());
+//! println!("{comparison}");
+//! # Ok::<(), statewalk::Reason>(())
+//! ```
 
+mod comparison;
+mod contest;
+mod records;
+mod replay;
 mod table;
+mod text;
+mod totals;
 
-pub(crate) use table::Table;
+pub use comparison::{Comparison, Row, Timing, Verdict};
+pub use contest::Contest;
+#[cfg(feature = "cli")]
+pub(crate) use contest::DEFAULT_TIME_LIMIT;
+pub use records::{Format, Writer};
+pub use totals::{Total, Totals};
+#[cfg(feature = "cli")]
+pub(crate) use {
+    records::{reason_name, status_name},
+    table::Table,
+};

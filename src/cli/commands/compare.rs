@@ -1,15 +1,167 @@
 //! The `compare` command.
 
-use crate::cli::failure::{Failure, Status};
-use crate::cli::job::{Job, Shared};
-use crate::cli::plugin::Plugin;
+use std::collections::BTreeMap;
+use std::io;
+use std::num::NonZeroUsize;
+use std::time::Duration;
 
+use crate::cli::engine_flags::EngineFlags;
+use crate::cli::failure::{Failure, Status, tell};
+use crate::cli::job::{Input, Job, Shared, parse_positive};
+use crate::cli::plugin::Plugin;
+use crate::compare::{self, Comparison, Contest, DEFAULT_TIME_LIMIT, Totals, Writer};
+use crate::problem::Cost;
+use crate::search::Reason;
+
+const SHORTEST_DEFAULT_LIMIT: Duration = Duration::from_millis(100);
+
+/// Run every engine that fits, check that their answers agree, and show what each one cost
 #[derive(Debug, clap::Args)]
+#[command(after_help = "\
+With neither --time-limit nor --max-states, an engine gets 5s for an instance, and half as
+long after each instance on which it runs out.
+
+Examples:
+  statewalk compare tiles samples/tiles.txt --case 1
+  statewalk compare snake samples/snake.txt --engine bfs,memo-dfs --repeat 9 --format csv")]
 pub(crate) struct Args {
     #[command(flatten)]
     pub(crate) shared: Shared,
+    /// The engines, as `list` names them [default: all]
+    #[arg(long, value_name = "A,B,...", value_delimiter = ',')]
+    engine: Vec<String>,
+    /// Run each engine this many times, and give the median time and the spread
+    #[arg(long, value_name = "N", default_value = "1", value_parser = parse_positive)]
+    repeat: NonZeroUsize,
+    /// Print only the totals over all instances
+    #[arg(long)]
+    totals: bool,
+    /// With json or csv, one record for each engine on each instance
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+    #[command(flatten)]
+    engine_flags: EngineFlags,
 }
 
-pub(crate) fn run<T: Plugin>(_args: &Args, _job: &Job<'_, T>) -> Result<Status, Failure> {
-    Err(Failure::usage("compare is not written yet"))
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    Csv,
+}
+
+pub(crate) fn run<T: Plugin>(args: &Args, job: &Job<'_, T>) -> Result<Status, Failure> {
+    let abilities = job.plugin.abilities();
+    let is_chosen = !args.engine.is_empty();
+    let choose = |contest: Contest<T::Problem>| {
+        let contest = contest.repeat(args.repeat.get());
+        if is_chosen { contest.only(args.engine.iter().map(|name| name.trim())) } else { Ok(contest) }
+    };
+    // Bad usage is refused before any wait for standard input.
+    args.engine_flags.check_used_by(&choose(Contest::new(job.plugin.abilities()))?.names())?;
+    let max_cost = args.engine_flags.max_cost(job.plugin)?;
+
+    let Input { instances, source } = job.read()?;
+    let has_totals = args.totals || instances.len() > 1;
+    let _progress = job.keep_progress();
+    let mut writer = Writer::new(io::stdout(), args.format.into());
+    let mut patience = Patience::new(&args.shared);
+    let mut totals = Totals::new();
+    let mut status = Status::Answered;
+    for mut instance in instances {
+        let case = instance.case;
+        if job.is_interrupted() {
+            break;
+        }
+        if let Err(error) = job.prepare(&mut instance) {
+            job.above_progress(|| tell(format_args!("note: case {case}: {error}")));
+            status = status.max(Status::of(&error.reason));
+            continue;
+        }
+        let settings = args.engine_flags.settings(job, &source, case)?;
+        let contest = choose(Contest::with_settings(&abilities, &settings))?;
+        let comparison = contest.run_each(&instance.problem, &|engine| {
+            let mut options = job.options(&format!("case {case}, {engine}"));
+            options.time_limit = options.time_limit.or(patience.limit(engine));
+            options.max_cost = max_cost;
+            options
+        });
+        totals.add(&comparison);
+        job.above_progress(|| {
+            if !args.totals {
+                writer.write_case(case, &comparison)?;
+            }
+            patience.learn(&comparison);
+            status = status.max(judge(case, &comparison, is_chosen));
+            io::Result::Ok(())
+        })?;
+    }
+    if has_totals {
+        job.above_progress(|| writer.write_totals(&totals))?;
+    }
+    Ok(if job.is_interrupted() { Status::Interrupted } else { status })
+}
+
+/// The exit status for one instance, with its cause on standard error.
+fn judge<C: Cost>(case: usize, comparison: &Comparison<C>, is_chosen: bool) -> Status {
+    if !comparison.faults.is_empty() {
+        comparison.faults.iter().for_each(|fault| tell(format_args!("error: case {case}: {fault}")));
+        tell("note: if an engine is not to blame, `check` finds the promise that the puzzle breaks");
+        return Status::Fault;
+    }
+    let is_answered = comparison.rows.iter().any(|row| row.verdict.is_answer());
+    let mut status = if is_answered { Status::Answered } else { Status::Stopped };
+    for row in &comparison.rows {
+        let Some(reason) = row.verdict.reason() else { continue };
+        let is_error = match reason {
+            Reason::Unfit(_) => is_chosen,
+            Reason::Overflow => !is_answered,
+            _ => Status::of(reason) == Status::BadUsage,
+        };
+        if is_error {
+            tell(format_args!("error: case {case}: {}: {reason}", row.engine));
+            status = Status::BadUsage;
+        }
+    }
+    status
+}
+
+/// The default time limits. They shrink, so that an engine that is hopeless on a file of hundreds
+/// of instances costs seconds and not hours.
+struct Patience {
+    applies: bool,
+    shortened: BTreeMap<String, Duration>,
+}
+
+impl Patience {
+    fn new(shared: &Shared) -> Self {
+        Self {
+            applies: shared.time_limit.is_none() && shared.max_states.is_none(),
+            shortened: BTreeMap::new(),
+        }
+    }
+
+    fn limit(&self, engine: &str) -> Option<Duration> {
+        self.applies.then(|| self.shortened.get(engine).copied().unwrap_or(DEFAULT_TIME_LIMIT))
+    }
+
+    fn learn<C: Cost>(&mut self, comparison: &Comparison<C>) {
+        for row in comparison.rows.iter().filter(|row| row.verdict.reason() == Some(&Reason::TimeLimit)) {
+            let Some(limit) = self.limit(&row.engine) else { return };
+            if self.shortened.is_empty() {
+                tell("note: the default time limit stopped an engine; --time-limit gives it longer");
+            }
+            self.shortened.insert(row.engine.clone(), (limit / 2).max(SHORTEST_DEFAULT_LIMIT));
+        }
+    }
+}
+
+impl From<Format> for compare::Format {
+    fn from(format: Format) -> Self {
+        match format {
+            Format::Text => Self::Text,
+            Format::Json => Self::Json,
+            Format::Csv => Self::Csv,
+        }
+    }
 }

@@ -7,8 +7,9 @@ use serde_json::{Map, Value};
 use crate::cli::engine_flags::EngineFlags;
 use crate::cli::failure::{Failure, Status, tell};
 use crate::cli::job::{Input, Instance, Job, Shared};
-use crate::cli::output::{cost_json, object, reason_name, stats_json, status_name};
+use crate::cli::output::{cost_json, object, stats_json};
 use crate::cli::plugin::Plugin;
+use crate::compare::{reason_name, status_name};
 use crate::problem::{Cost, cost_text};
 use crate::search::{Error, Outcome, Reason, Report};
 

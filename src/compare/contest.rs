@@ -1,0 +1,186 @@
+use std::fmt;
+use std::time::{Duration, Instant};
+
+use super::comparison::{Comparison, Row, Timing, Verdict, find_faults};
+use super::replay::replay;
+use crate::abilities::{Abilities, EngineSettings};
+use crate::engine::Engine;
+use crate::problem::{Cost, SearchProblem};
+use crate::search::{Options, Reason, Report, Stats};
+
+pub(crate) const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(5);
+const DEFAULT_MEMORY_LIMIT: usize = 1 << 30;
+
+/// The engines to compare: every one that [`Abilities`] lists, and any of your own.
+pub struct Contest<P: SearchProblem> {
+    /// An engine that does not fit stays in the list, to be shown with the reason.
+    entrants: Vec<(String, Entrant<P>)>,
+    repeat: usize,
+}
+
+type Entrant<P> = Result<Box<dyn Engine<P>>, Reason>;
+
+/// One run of one engine.
+struct Attempt<C> {
+    verdict: Verdict<C>,
+    stats: Stats,
+    time: Option<Duration>,
+}
+
+impl<P: SearchProblem> Contest<P> {
+    /// Every engine, with its default settings, once each.
+    pub fn new(abilities: Abilities<P>) -> Self {
+        Self::with_settings(&abilities, &EngineSettings::default())
+    }
+
+    pub(crate) fn with_settings(abilities: &Abilities<P>, settings: &EngineSettings) -> Self {
+        let entrant = |name: &str| (name.to_owned(), abilities.engine_with(name, settings));
+        Self { entrants: abilities.engine_names().map(entrant).collect(), repeat: 1 }
+    }
+
+    /// Keeps only the engines with these names, in this order.
+    ///
+    /// # Errors
+    ///
+    /// [`Reason::Unfit`] if no engine has one of the names.
+    pub fn only(mut self, names: impl IntoIterator<Item: AsRef<str>>) -> Result<Self, Reason> {
+        let mut kept = 0;
+        for name in names {
+            let name = name.as_ref();
+            let Some(place) = self.entrants.iter().position(|(known, _)| known == name) else {
+                let known = self.names().join(", ");
+                return Err(Reason::Unfit(format!("no engine is called {name:?}; the engines are {known}")));
+            };
+            if place >= kept {
+                self.entrants[kept..=place].rotate_right(1);
+                kept += 1;
+            }
+        }
+        self.entrants.truncate(kept);
+        Ok(self)
+    }
+
+    /// Adds an engine of your own, or one of ours with other settings, in place of any of that name.
+    #[must_use]
+    pub fn with_engine(mut self, name: impl Into<String>, engine: impl Engine<P> + 'static) -> Self {
+        let name = name.into();
+        self.entrants.retain(|(known, _)| *known != name);
+        self.entrants.push((name, Ok(Box::new(engine))));
+        self
+    }
+
+    /// Runs each engine this many times (at least once), for a median time and its spread.
+    #[must_use]
+    pub fn repeat(mut self, times: usize) -> Self {
+        self.repeat = times.max(1);
+        self
+    }
+
+    /// Compares the engines, giving each run 5 seconds and 1 GiB.
+    pub fn run(&self, problem: &P) -> Comparison<P::Cost> {
+        self.run_with(problem, &Options::new())
+    }
+
+    /// Compares the engines, with `options` for each run.
+    ///
+    /// With no limit on time or states a run gets 5 seconds, and with none on memory 1 GiB, so that
+    /// a hopeless engine holds nothing up. After a cancel, the remaining engines are shown as cancelled.
+    pub fn run_with(&self, problem: &P, options: &Options<P::Cost>) -> Comparison<P::Cost> {
+        let mut options = options.clone();
+        if options.max_states.is_none() {
+            options.time_limit.get_or_insert(DEFAULT_TIME_LIMIT);
+        }
+        options.memory_limit.get_or_insert(DEFAULT_MEMORY_LIMIT);
+        self.run_each(problem, &|_| options.clone())
+    }
+
+    /// Compares the engines, with the options that `options_for` gives for each name.
+    pub(crate) fn run_each(
+        &self,
+        problem: &P,
+        options_for: &dyn Fn(&str) -> Options<P::Cost>,
+    ) -> Comparison<P::Cost> {
+        let names = self.names();
+        take_turns(&names, self.repeat, &|place| match &self.entrants[place].1 {
+            Ok(engine) => attempt(&**engine, problem, &options_for(names[place])),
+            Err(reason) => Attempt::not_run(reason.clone()),
+        })
+    }
+
+    pub(crate) fn names(&self) -> Vec<&str> {
+        self.entrants.iter().map(|(name, _)| name.as_str()).collect()
+    }
+}
+
+impl<C: Cost> Attempt<C> {
+    fn not_run(reason: Reason) -> Self {
+        Self { verdict: Verdict::without_answer(reason), stats: Stats::default(), time: None }
+    }
+}
+
+fn attempt<P: SearchProblem>(
+    engine: &dyn Engine<P>,
+    problem: &P,
+    options: &Options<P::Cost>,
+) -> Attempt<P::Cost> {
+    if options.cancel.as_ref().is_some_and(|token| token.is_cancelled()) {
+        return Attempt::not_run(Reason::Cancelled);
+    }
+    let started = Instant::now();
+    let outcome = engine.solve_with(problem, options);
+    let time = Some(started.elapsed());
+    let (verdict, stats) = match outcome {
+        Ok(Report { solution: Some(path), stats }) => match replay(problem, &path) {
+            Ok(()) => (
+                Verdict::Solved { cost: path.cost, optimal: path.optimal, lower_bound: path.lower_bound },
+                stats,
+            ),
+            Err(how) => (
+                Verdict::without_answer(Reason::BrokenPromise(format!("its path does not replay: {how}"))),
+                stats,
+            ),
+        },
+        Ok(Report { solution: None, stats }) => (Verdict::Unsolvable, stats),
+        Err(error) => {
+            (Verdict::NoAnswer { reason: error.reason, lower_bound: error.lower_bound }, error.stats)
+        }
+    };
+    Attempt { verdict, stats, time }
+}
+
+/// Runs the engines in rounds, so that a busy spell of the machine falls on them all alike.
+fn take_turns<C: Cost>(names: &[&str], rounds: usize, run: &dyn Fn(usize) -> Attempt<C>) -> Comparison<C> {
+    let mut attempts: Vec<Vec<Attempt<C>>> = (0..names.len()).map(|place| vec![run(place)]).collect();
+    let goes_on = |attempts: &[Attempt<C>]| attempts.last().is_some_and(|last| last.verdict.is_answer());
+    for _ in 1..rounds {
+        if !attempts.iter().any(|attempts| goes_on(attempts)) {
+            break;
+        }
+        for (place, attempts) in attempts.iter_mut().enumerate().filter(|(_, attempts)| goes_on(attempts)) {
+            attempts.push(run(place));
+        }
+    }
+
+    let engines = || names.iter().zip(&attempts);
+    let runs = engines().flat_map(|(&name, attempts)| attempts.iter().map(move |run| (name, &run.verdict)));
+    let rows = engines().map(|(&name, attempts)| {
+        let first = &attempts[0];
+        // A repeat that was cancelled says nothing about the engine's speed.
+        let timed = attempts[1..].iter().filter(|run| run.verdict.reason() != Some(&Reason::Cancelled));
+        let timing = Timing::of([first].into_iter().chain(timed).filter_map(|run| run.time).collect());
+        Row { engine: name.to_owned(), verdict: first.verdict.clone(), stats: first.stats, timing }
+    });
+    Comparison { rows: rows.collect(), faults: find_faults(&runs.collect::<Vec<_>>()) }
+}
+
+impl<P: SearchProblem> Default for Contest<P> {
+    fn default() -> Self {
+        Self::new(Abilities::new())
+    }
+}
+
+impl<P: SearchProblem> fmt::Debug for Contest<P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Contest").field("engines", &self.names()).field("repeat", &self.repeat).finish()
+    }
+}

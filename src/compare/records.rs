@@ -1,0 +1,260 @@
+//! Writing comparisons one after another, for people or for programs.
+
+use std::fmt::Write as _;
+use std::io::{self, Write};
+
+use super::comparison::{Comparison, Row, Timing, Verdict};
+use super::totals::{Total, Totals};
+use crate::problem::{Cost, cost_text};
+use crate::search::{Reason, Stats};
+
+/// The fields of JSON and the columns of CSV.
+const FIELDS: [&str; 21] = [
+    "case",
+    "engine",
+    "status",
+    "cost",
+    "optimal",
+    "lower_bound",
+    "reason",
+    "message",
+    "expanded",
+    "generated",
+    "stored",
+    "reopened",
+    "peak_bytes",
+    "seconds",
+    "min_seconds",
+    "max_seconds",
+    "runs",
+    "relative_time",
+    "agreed",
+    "instances",
+    "answered",
+];
+
+/// How a [`Writer`] writes. `docs/command-line.md` describes the fields.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Format {
+    /// Tables.
+    #[default]
+    Text,
+    /// One object a line, for each engine on each instance.
+    Json,
+    /// A header, then the same records as in JSON.
+    Csv,
+}
+
+/// Writes the comparisons of many instances, and then their totals.
+///
+/// ```
+/// use statewalk::compare::{Contest, Format, Totals, Writer};
+///
+/// let mut writer = Writer::new(std::io::stdout(), Format::Csv);
+/// let mut totals = Totals::new();
+/// for (case, target) in (1..).zip([10, 100]) {
+///     let problem = statewalk::from_fn(1_u64, |&n| [n + 1, n * 2], |&n| n == target);
+///     let comparison = Contest::default().only(["bfs", "dijkstra"])?.run(&problem);
+///     writer.write_case(case, &comparison)?;
+///     totals.add(&comparison);
+/// }
+/// writer.write_totals(&totals)?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug)]
+pub struct Writer<W> {
+    out: W,
+    format: Format,
+    has_written: bool,
+}
+
+enum Value {
+    /// A number or a boolean, which both formats write alike.
+    Bare(String),
+    Text(String),
+}
+
+/// The fields that have a value.
+#[derive(Default)]
+struct Record(Vec<(&'static str, Value)>);
+
+impl<W: Write> Writer<W> {
+    /// Nothing is written yet.
+    pub fn new(out: W, format: Format) -> Self {
+        Self { out, format, has_written: false }
+    }
+
+    /// Writes one instance under the number `case`, and flushes.
+    ///
+    /// # Errors
+    ///
+    /// Those of the output.
+    pub fn write_case<C: Cost>(&mut self, case: usize, comparison: &Comparison<C>) -> io::Result<()> {
+        let records = comparison.rows.iter().map(|row| Record::of_row(case, comparison, row));
+        self.write(|| format!("case {case}\n{comparison}"), records)
+    }
+
+    /// Writes the totals, and flushes.
+    ///
+    /// # Errors
+    ///
+    /// Those of the output.
+    pub fn write_totals(&mut self, totals: &Totals) -> io::Result<()> {
+        let records = totals.rows.iter().map(|total| Record::of_total(totals, total));
+        self.write(|| format!("total\n{totals}"), records)
+    }
+
+    fn write(&mut self, table: impl Fn() -> String, records: impl Iterator<Item = Record>) -> io::Result<()> {
+        let is_first = !std::mem::replace(&mut self.has_written, true);
+        let text: String = match self.format {
+            Format::Text if is_first => table(),
+            Format::Text => format!("\n{}", table()),
+            Format::Json => records.map(|record| record.json()).collect(),
+            Format::Csv => {
+                let header = is_first.then(|| FIELDS.join(",") + "\n");
+                header.into_iter().chain(records.map(|record| record.csv())).collect()
+            }
+        };
+        self.out.write_all(text.as_bytes())?;
+        self.out.flush()
+    }
+}
+
+impl Record {
+    fn of_row<C: Cost>(case: usize, comparison: &Comparison<C>, row: &Row<C>) -> Self {
+        let record = Self::of_work(&row.engine, &row.stats, row.timing, comparison.relative_time(row))
+            .bare("case", case)
+            .bare("agreed", comparison.faults.is_empty());
+        match &row.verdict {
+            Verdict::Solved { cost, optimal, lower_bound } => record
+                .text("status", "solved")
+                .cost("cost", *cost)
+                .bare("optimal", optimal)
+                .cost("lower_bound", *lower_bound),
+            Verdict::Unsolvable => record.text("status", "unsolvable"),
+            Verdict::NoAnswer { reason, lower_bound } => record
+                .text("status", status_name(reason))
+                .cost("lower_bound", *lower_bound)
+                .text("reason", reason_name(reason))
+                .text("message", &reason.to_string()),
+        }
+    }
+
+    fn of_total(totals: &Totals, total: &Total) -> Self {
+        Self::of_work(&total.engine, &total.stats, total.timing, totals.relative_time(total))
+            .text("status", "total")
+            .bare("agreed", totals.faulty == 0)
+            .bare("instances", totals.instances)
+            .bare("answered", total.answered)
+    }
+
+    fn of_work(engine: &str, stats: &Stats, timing: Timing, relative: Option<f64>) -> Self {
+        let record = Self::default()
+            .text("engine", engine)
+            .bare("expanded", stats.expanded)
+            .bare("generated", stats.generated)
+            .bare("stored", stats.stored)
+            .bare("reopened", stats.reopened)
+            .bare("peak_bytes", stats.peak_memory)
+            .bare("seconds", timing.median.as_secs_f64())
+            .bare("min_seconds", timing.min.as_secs_f64())
+            .bare("max_seconds", timing.max.as_secs_f64())
+            .bare("runs", timing.runs);
+        relative.into_iter().fold(record, |record, ratio| record.bare("relative_time", format!("{ratio:.3}")))
+    }
+
+    fn bare(mut self, name: &'static str, value: impl ToString) -> Self {
+        self.0.push((name, Value::Bare(value.to_string())));
+        self
+    }
+
+    fn text(mut self, name: &'static str, text: &str) -> Self {
+        self.0.push((name, Value::Text(text.to_owned())));
+        self
+    }
+
+    fn cost<C: Cost>(self, name: &'static str, cost: C) -> Self {
+        let text = cost_text(cost);
+        match cost.to_f64().filter(|number| number.is_finite()) {
+            // An `f64` cannot hold every integer, and would show an `f32` with false digits.
+            Some(_) if text.parse::<f64>().is_ok() => self.bare(name, text),
+            Some(number) => self.bare(name, number),
+            None => self.text(name, &text),
+        }
+    }
+
+    fn get(&self, name: &str) -> Option<&Value> {
+        self.0.iter().find(|(known, _)| *known == name).map(|(_, value)| value)
+    }
+
+    fn json(&self) -> String {
+        let fields = FIELDS.map(|name| match self.get(name) {
+            Some(Value::Bare(value)) => format!("\"{name}\":{value}"),
+            Some(Value::Text(text)) => format!("\"{name}\":{}", json_string(text)),
+            None => format!("\"{name}\":null"),
+        });
+        format!("{{{}}}\n", fields.join(","))
+    }
+
+    fn csv(&self) -> String {
+        let cells = FIELDS.map(|name| match self.get(name) {
+            Some(Value::Bare(value)) => value.clone(),
+            Some(Value::Text(text)) => csv_cell(text),
+            None => String::new(),
+        });
+        cells.join(",") + "\n"
+    }
+}
+
+fn json_string(text: &str) -> String {
+    let mut quoted = String::from('"');
+    for character in text.chars() {
+        let _ = match character {
+            '"' | '\\' => write!(quoted, "\\{character}"),
+            ..' ' => write!(quoted, "\\u{:04x}", u32::from(character)),
+            _ => quoted.write_char(character),
+        };
+    }
+    quoted + "\""
+}
+
+fn csv_cell(text: &str) -> String {
+    // A spreadsheet would run such a cell as a formula.
+    let guard = if text.starts_with(['=', '+', '-', '@', '\'', '\t', '\r']) { "'" } else { "" };
+    if text.contains([',', '"', '\n', '\r']) {
+        format!("\"{guard}{}\"", text.replace('"', "\"\""))
+    } else {
+        format!("{guard}{text}")
+    }
+}
+
+/// The `status` field of a run that gave no answer.
+pub(crate) fn status_name(reason: &Reason) -> &'static str {
+    match reason {
+        Reason::Unfit(_) => "unfit",
+        Reason::Cancelled => "stopped",
+        _ if reason.is_limit() => "stopped",
+        _ => "failed",
+    }
+}
+
+/// The `reason` field: a name for programs, where the message is for people.
+pub(crate) fn reason_name(reason: &Reason) -> &'static str {
+    match reason {
+        Reason::TimeLimit => "time-limit",
+        Reason::MemoryLimit => "memory-limit",
+        Reason::StateLimit => "max-states",
+        Reason::Cancelled => "cancelled",
+        Reason::CostBound => "max-cost",
+        Reason::GaveUp => "gave-up",
+        Reason::Overflow => "overflow",
+        Reason::TooLarge(_) => "too-large",
+        Reason::InvalidCost(_) => "invalid-cost",
+        Reason::Unfit(_) => "unfit",
+        Reason::BrokenPromise(_) => "broken-promise",
+        Reason::Cycle(_) => "cycle",
+        Reason::Storage(_) => "storage",
+        Reason::Cluster(_) => "cluster",
+    }
+}

@@ -1,0 +1,55 @@
+//! Walking an engine's path against the problem. It shares no code with the engines' own walk.
+
+use crate::problem::{Cost, SearchProblem, cost_text};
+use crate::search::SolutionOf;
+
+/// Says what is wrong with the path, if anything.
+pub(super) fn replay<P: SearchProblem>(problem: &P, solution: &SolutionOf<P>) -> Result<(), String> {
+    let (states, moves) = (solution.states.len(), solution.actions.len());
+    if states != moves + 1 {
+        return Err(format!("it has {states} states for {moves} moves"));
+    }
+    let first = problem.memo_key(&solution.states[0]);
+    let mut start = None;
+    problem.starts(&mut |state| {
+        if start.is_none() && problem.memo_key(&state) == first {
+            start = Some(state);
+        }
+    });
+    let mut state = start.ok_or("it does not begin at a start")?;
+
+    // Actions cannot be compared, so where several moves join two states any of them may be meant.
+    let (mut least, mut most) = (P::Cost::ZERO, Some(P::Cost::ZERO));
+    for (number, listed) in (1..).zip(&solution.states[1..]) {
+        if problem.is_goal(&state) {
+            return Err(format!("move {number} goes on from a goal"));
+        }
+        let key = problem.borrow_key(listed);
+        let mut cheapest: Option<(P::State, P::Cost)> = None;
+        let mut dearest = P::Cost::ZERO;
+        problem.successors(&state, &mut |_, next, cost| {
+            if problem.borrow_key(&next) == key {
+                if cost > dearest {
+                    dearest = cost;
+                }
+                if cheapest.as_ref().is_none_or(|&(_, known)| cost < known) {
+                    cheapest = Some((next, cost));
+                }
+            }
+        });
+        let (next, cost) = cheapest.ok_or_else(|| format!("move {number} is not a legal move"))?;
+        least = least.checked_add(cost).ok_or("its cost overflows")?;
+        most = most.and_then(|sum| sum.checked_add(dearest));
+        state = next;
+    }
+
+    if !problem.is_goal(&state) {
+        return Err("it does not end at a goal".into());
+    }
+    let at_most = |a: P::Cost, b: P::Cost| a <= b || a.is_close(b);
+    if at_most(least, solution.cost) && most.is_none_or(|most| at_most(solution.cost, most)) {
+        Ok(())
+    } else {
+        Err(format!("it costs {}, not {}", cost_text(least), cost_text(solution.cost)))
+    }
+}
