@@ -1,1 +1,110 @@
-//! Finds broken promises in a problem.
+//! Finds the broken promises that make an engine give a wrong answer without warning: a key that
+//! forgets a field, a heuristic that overestimates, a dead end that is not one.
+//!
+//! Every fault comes with the moves that show it, so a correct problem is never accused.
+//! `docs/check.md` lists what is tested.
+//!
+//! ```
+//! use statewalk::{Adapt, check::{self, Checker, Kind}};
+//!
+//! let line = statewalk::from_fn(0_u8, |&x| x.checked_add(2), |&x| x == 10);
+//! check::assert_no_faults(&line);
+//!
+//! // Each move covers two squares, so the distance is twice too much.
+//! let hasty = line.with_heuristic(|&x| x.abs_diff(10).into());
+//! assert_eq!(Checker::default().run(&hasty).faults[0].kind, Kind::Overestimate);
+//! ```
+
+mod backward;
+mod estimates;
+mod explore;
+mod findings;
+mod graph;
+mod report;
+mod space;
+mod visit;
+
+use std::fmt::{self, Debug};
+
+pub use report::{Coverage, Finding, Kind, Report, Witness};
+pub(crate) use space::Labels;
+use space::Space;
+
+use crate::abilities::Abilities;
+use crate::problem::SearchProblem;
+use crate::search::{Options, Run};
+
+pub(crate) const DEFAULT_STATES: u64 = 400_000;
+
+/// Checks `problem` with the default settings. This is the one call for a `#[test]`.
+///
+/// To check [`Backward`](crate::Backward) and the other optional traits too, use a [`Checker`].
+///
+/// # Panics
+///
+/// With the report, if it finds a fault.
+#[track_caller]
+pub fn assert_no_faults<P: SearchProblem<State: Debug, Action: Debug>>(problem: &P) {
+    Checker::default().run(problem).assert_no_faults();
+}
+
+/// Checks a problem and the optional traits that its [`Abilities`] declare.
+pub struct Checker<P: SearchProblem> {
+    abilities: Abilities<P>,
+    seed: u64,
+}
+
+impl<P: SearchProblem<State: Debug, Action: Debug>> Checker<P> {
+    /// A checker with the seed 0.
+    pub fn new(abilities: Abilities<P>) -> Self {
+        Self { abilities, seed: 0 }
+    }
+
+    /// Chooses another sample.
+    #[must_use]
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.seed = seed;
+        self
+    }
+
+    /// Explores the whole space if it is small, and otherwise a sample of up to 400,000 states.
+    pub fn run(&self, problem: &P) -> Report {
+        self.run_with(problem, &Options::new())
+    }
+
+    /// As [`run`](Self::run), with [`Options::max_states`] as the size of the sample.
+    ///
+    /// Any other limit ends the exploration early; what was seen until then is still reported.
+    pub fn run_with(&self, problem: &P, options: &Options<P::Cost>) -> Report {
+        let labels = Labels { state: &|state| format!("{state:?}"), action: &|action| format!("{action:?}") };
+        self.run_labelled(problem, options, labels)
+    }
+
+    pub(crate) fn run_labelled(
+        &self,
+        problem: &P,
+        options: &Options<P::Cost>,
+        labels: Labels<'_, P>,
+    ) -> Report {
+        let mut options = options.clone();
+        let size = usize::try_from(options.max_states.take().unwrap_or(DEFAULT_STATES)).unwrap_or(usize::MAX);
+        let mut space = Space::new(problem, &self.abilities, labels, Run::new(&options), size);
+        let explored = space.explore(self.seed);
+        space.check_estimates();
+        space.check_reversible();
+        let finished = explored.and_then(|()| space.check_backward());
+        space.into_report(self.seed, finished)
+    }
+}
+
+impl<P: SearchProblem<State: Debug, Action: Debug>> Default for Checker<P> {
+    fn default() -> Self {
+        Self::new(Abilities::new())
+    }
+}
+
+impl<P: SearchProblem> Debug for Checker<P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Checker").field("abilities", &self.abilities).field("seed", &self.seed).finish()
+    }
+}

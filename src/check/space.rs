@@ -1,0 +1,173 @@
+//! The states that a check has seen, and how it describes them.
+
+use std::collections::{HashMap, HashSet};
+
+use super::findings::{Evidence, Findings};
+use super::graph::Graph;
+use super::report::{Coverage, Kind, Report, Witness};
+use crate::abilities::Abilities;
+use crate::problem::SearchProblem;
+use crate::search::{Reason, Run};
+use crate::store::KeyHasher;
+
+/// How states and moves are written in a report.
+pub(crate) struct Labels<'a, P: SearchProblem> {
+    pub(crate) state: &'a dyn Fn(&P::State) -> String,
+    pub(crate) action: &'a dyn Fn(&P::Action) -> String,
+}
+
+/// A real state, with the real move that led to it. Unlike an engine, a check keeps several for one key.
+pub(super) struct Node<P: SearchProblem> {
+    pub(super) state: P::State,
+    pub(super) class: usize,
+    pub(super) parent: Option<(usize, P::Action)>,
+    pub(super) depth: usize,
+    /// The cost of the path, as far as it fits the cost type.
+    pub(super) cost: P::Cost,
+    /// `None` at a dead end, where no solver asks for it.
+    pub(super) estimate: Option<P::Cost>,
+    /// Whether the path holds a goal or a dead end, so that no solver would expand this state.
+    pub(super) is_past_end: bool,
+    pub(super) is_visited: bool,
+}
+
+pub(super) struct Space<'a, P: SearchProblem> {
+    pub(super) problem: &'a P,
+    pub(super) abilities: &'a Abilities<P>,
+    pub(super) labels: Labels<'a, P>,
+    pub(super) run: Run<'a, P::Cost>,
+    /// The most keys to explore.
+    pub(super) size: usize,
+    pub(super) key_bound: Option<u64>,
+    pub(super) nodes: Vec<Node<P>>,
+    pub(super) graph: Graph<P::Cost>,
+    /// A plain map: the engines' tables would trust `key_bound`.
+    pub(super) class_of: HashMap<P::Key, usize, KeyHasher>,
+    /// The class and the hashed `Debug` text of each node, to tell states with one key apart.
+    pub(super) looks: HashSet<(usize, u64), KeyHasher>,
+    /// How many more states may be kept for keys that have two already.
+    pub(super) spare_variants: usize,
+    pub(super) has_dropped_variants: bool,
+    pub(super) faults: Findings,
+    pub(super) notes: Findings,
+    pub(super) skipped: Vec<String>,
+}
+
+impl<'a, P: SearchProblem> Space<'a, P> {
+    pub(super) fn new(
+        problem: &'a P,
+        abilities: &'a Abilities<P>,
+        labels: Labels<'a, P>,
+        run: Run<'a, P::Cost>,
+        size: usize,
+    ) -> Self {
+        Self {
+            problem,
+            abilities,
+            labels,
+            run,
+            size,
+            key_bound: problem.key_bound(),
+            nodes: Vec::new(),
+            graph: Graph::new(),
+            class_of: HashMap::default(),
+            looks: HashSet::default(),
+            spare_variants: size / 4,
+            has_dropped_variants: false,
+            faults: Findings::default(),
+            notes: Findings::default(),
+            skipped: Vec::new(),
+        }
+    }
+
+    /// Records a fault that shows at `node`.
+    pub(super) fn accuse(&mut self, kind: Kind, node: usize, evidence: impl FnOnce(&Self) -> Evidence) {
+        let Node { class, depth, .. } = self.nodes[node];
+        let evidence = self.faults.wants(kind, depth).then(|| evidence(self));
+        self.faults.add(kind, class, depth, evidence);
+    }
+
+    /// Records a fault whose only witness is `node`.
+    pub(super) fn accuse_state(&mut self, kind: Kind, node: usize, message: impl FnOnce(&Self) -> String) {
+        self.accuse(kind, node, |space| (message(space), vec![space.witness("state", node)]));
+    }
+
+    /// Records a note whose only witness is `node`.
+    pub(super) fn remark(&mut self, kind: Kind, node: usize, message: impl FnOnce(&Self) -> String) {
+        let Node { class, depth, .. } = self.nodes[node];
+        let evidence =
+            self.notes.wants(kind, depth).then(|| (message(self), vec![self.witness("state", node)]));
+        self.notes.add(kind, class, depth, evidence);
+    }
+
+    /// Whether the graph of keys tells the truth about the states. If not, it proves nothing.
+    pub(super) fn has_sound_keys(&self) -> bool {
+        use Kind::{KeyForgetsGoal, KeyForgetsMoves, UnstableKey, UnstableSuccessors};
+        !self.faults.has_any(&[UnstableSuccessors, UnstableKey, KeyForgetsGoal, KeyForgetsMoves])
+    }
+
+    pub(super) fn class_of(&self, state: &P::State) -> Option<usize> {
+        self.class_of.get(&self.problem.memo_key(state)).copied()
+    }
+
+    /// The first state that was seen with the key of `class`.
+    pub(super) fn class_label(&self, class: usize) -> String {
+        (self.labels.state)(&self.nodes[self.graph.classes[class].first].state)
+    }
+
+    pub(super) fn witness(&self, role: &'static str, mut node: usize) -> Witness {
+        let mut witness = self.lone_witness(role, &self.nodes[node].state);
+        while let Some((parent, action)) = &self.nodes[node].parent {
+            node = *parent;
+            witness.actions.push((self.labels.action)(action));
+            witness.states.push((self.labels.state)(&self.nodes[node].state));
+        }
+        witness.states.reverse();
+        witness.actions.reverse();
+        witness
+    }
+
+    /// A state with no path to it.
+    pub(super) fn lone_witness(&self, role: &'static str, state: &P::State) -> Witness {
+        Witness { role, states: vec![(self.labels.state)(state)], actions: Vec::new() }
+    }
+
+    pub(super) fn into_report(mut self, seed: u64, finished: Result<(), Reason>) -> Report {
+        if self.faults.has_any(&[Kind::UnstableSuccessors, Kind::UnstableKey]) {
+            // These are only echoes then.
+            self.faults.remove(Kind::KeyForgetsMoves);
+            self.faults.remove(Kind::Decode);
+        }
+        if self.faults.has_any(&[Kind::UnstableKey]) {
+            self.faults.remove(Kind::UnstableSuccessors);
+        }
+        if self.has_dropped_variants {
+            self.skipped.push("some of the states that share a key, since there are too many".into());
+        }
+        if !self.has_sound_keys() {
+            self.skipped.push("all that rests on keys and successors, until their faults are mended".into());
+        }
+        let abilities = [
+            ("Backward", self.abilities.backward.is_some()),
+            ("Decode", self.abilities.decode.is_some()),
+            ("Reversible", self.abilities.reversible),
+        ];
+        let undeclared: Vec<_> = abilities.iter().filter(|(_, has)| !has).map(|(name, _)| *name).collect();
+        if !undeclared.is_empty() {
+            self.skipped.push(format!("{}: not among the declared abilities", undeclared.join(", ")));
+        }
+        let is_whole = self.graph.is_whole() && (finished.is_ok() || !self.nodes.is_empty());
+        let (stopped, stats) = match self.run.conclude(finished) {
+            Ok(((), stats)) => (None, stats),
+            Err(error) => (Some(error.reason), error.stats),
+        };
+        Report {
+            faults: self.faults.into_list(),
+            notes: self.notes.into_list(),
+            coverage: if is_whole { Coverage::Whole } else { Coverage::Sample { seed } },
+            skipped: self.skipped,
+            stopped,
+            stats,
+        }
+    }
+}
