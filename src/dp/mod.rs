@@ -1,1 +1,43 @@
-//! Dynamic programming over an acyclic space.
+//! Dynamic programming on an acyclic [`SearchProblem`](crate::SearchProblem): maximise, count, or
+//! fold in any other way.
+//!
+//! Each key is evaluated once, after its successors. There is no recursion and no graph: memory
+//! holds one value for each key, and the current path. A cycle is a
+//! [`Reason::Cycle`](crate::Reason::Cycle) that shows it. Dead ends are not expanded. Every limit
+//! of [`Options`](crate::Options) applies except `max_cost`.
+//!
+//! ```
+//! // Climb ten stairs, one or two at a time.
+//! let stairs = statewalk::from_fn(0, |&n| [n + 1, n + 2].into_iter().filter(|&n| n <= 10), |&n| n == 10);
+//! assert_eq!(statewalk::dp::count(&stairs)?.value.to_u128(), Some(89));
+//! # Ok::<(), statewalk::Error<u32>>(())
+//! ```
+
+mod count;
+mod fold;
+mod maximize;
+mod memo;
+
+pub use count::{Count, count, count_modulo, count_modulo_with, count_with};
+pub use fold::{Values, fold, fold_with};
+pub use maximize::{Best, BestOf, maximize, maximize_with};
+pub use memo::{Move, Moves};
+
+use crate::problem::Cost;
+use crate::search::{Error, Reason, Run, Stats};
+
+/// The result of a run that finished.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Answer<T> {
+    /// What was asked for.
+    pub value: T,
+    /// The work that it took.
+    pub stats: Stats,
+}
+
+impl<T> Answer<T> {
+    fn conclude<C: Cost>(run: Run<'_, C>, found: Result<T, Reason>) -> Result<Self, Error<C>> {
+        run.conclude(found).map(|(value, stats)| Self { value, stats })
+    }
+}

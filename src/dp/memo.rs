@@ -1,0 +1,218 @@
+//! The memoized depth-first walk behind every function of this module.
+
+use std::fmt::{self, Debug};
+use std::iter::FusedIterator;
+
+use crate::problem::SearchProblem;
+use crate::search::{Reason, Run};
+use crate::store::{KeyMap, MeteredVec, Offer};
+
+/// A longer cycle is shown by its two ends.
+const MOST_STATES_SHOWN: usize = 20;
+
+/// A move, with the value of the state that it leads to.
+#[derive(Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Move<'a, A, C, V> {
+    /// The move's name.
+    pub action: &'a A,
+    /// Its cost or reward.
+    pub cost: C,
+    /// The value of the next state.
+    pub value: &'a V,
+}
+
+/// The moves of one state, in the order of [`successors`](SearchProblem::successors).
+pub struct Moves<'a, A, C, V> {
+    moves: std::slice::Iter<'a, (A, C)>,
+    targets: std::slice::Iter<'a, u32>,
+    values: &'a [Option<V>],
+}
+
+impl<'a, A, C: Copy, V> Iterator for Moves<'a, A, C, V> {
+    type Item = Move<'a, A, C, V>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        let ((action, cost), &target) = self.moves.next().zip(self.targets.next())?;
+        let value = self.values[target as usize].as_ref().expect("a state is evaluated after its successors");
+        Some(Move { action, cost: *cost, value })
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.moves.size_hint()
+    }
+}
+
+impl<A, C: Copy, V> ExactSizeIterator for Moves<'_, A, C, V> {}
+
+impl<A, C: Copy, V> FusedIterator for Moves<'_, A, C, V> {}
+
+impl<A, C, V> Clone for Moves<'_, A, C, V> {
+    fn clone(&self) -> Self {
+        Self { moves: self.moves.clone(), targets: self.targets.clone(), values: self.values }
+    }
+}
+
+impl<A: Debug, C: Copy + Debug, V: Debug> Debug for Moves<'_, A, C, V> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.clone()).finish()
+    }
+}
+
+/// Whether paths go on from a goal.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum AtGoals {
+    Stop,
+    GoOn,
+}
+
+/// The value of every key that was reached.
+pub(super) struct Memo<K, V> {
+    ids: KeyMap<K, u32>,
+    /// `None` while the state is on the current path.
+    values: MeteredVec<Option<V>>,
+    /// The id of each start, in the order of `starts`.
+    starts: Vec<u32>,
+}
+
+impl<K: std::hash::Hash + Eq + Clone, V> Memo<K, V> {
+    pub(super) fn get(&self, key: &K) -> Option<&V> {
+        self.values[self.ids.get(key)? as usize].as_ref()
+    }
+
+    pub(super) fn starts(&self) -> impl Iterator<Item = &V> {
+        self.starts.iter().filter_map(|&id| self.values[id as usize].as_ref())
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.values.len()
+    }
+}
+
+/// A state on the current path.
+struct Frame<S> {
+    state: S,
+    id: u32,
+    /// Where its entries begin in each of the walk's stacks.
+    first_move: usize,
+    first_waiting: usize,
+    first_target: usize,
+}
+
+struct Walk<'p, P: SearchProblem, V> {
+    problem: &'p P,
+    at_goals: AtGoals,
+    memo: Memo<P::Key, V>,
+    path: MeteredVec<Frame<P::State>>,
+    moves: MeteredVec<(P::Action, P::Cost)>,
+    /// Successors that have not been looked up yet, the next one last.
+    waiting: MeteredVec<P::State>,
+    /// The ids of those that have.
+    targets: MeteredVec<u32>,
+}
+
+/// Gives every reachable key the value that `combine` makes from its moves.
+pub(super) fn evaluate<P: SearchProblem<State: Debug>, V>(
+    problem: &P,
+    run: &mut Run<'_, P::Cost>,
+    at_goals: AtGoals,
+    mut combine: impl FnMut(
+        &mut Run<'_, P::Cost>,
+        &P::State,
+        Moves<'_, P::Action, P::Cost, V>,
+    ) -> Result<V, Reason>,
+) -> Result<Memo<P::Key, V>, Reason> {
+    let budget = run.budget();
+    let ids = KeyMap::new(budget, problem.key_bound());
+    let mut walk = Walk {
+        problem,
+        at_goals,
+        memo: Memo { ids, values: MeteredVec::new(budget), starts: Vec::new() },
+        path: MeteredVec::new(budget),
+        moves: MeteredVec::new(budget),
+        waiting: MeteredVec::new(budget),
+        targets: MeteredVec::new(budget),
+    };
+    let mut starts = Vec::new();
+    problem.starts(&mut |start| starts.push(start));
+    for start in starts {
+        walk.enter(start, run)?;
+        while let Some(frame) = walk.path.last() {
+            if walk.waiting.len() > frame.first_waiting {
+                let next = walk.waiting.pop().expect("a successor is waiting");
+                walk.enter(next, run)?;
+                continue;
+            }
+            let moves = Moves {
+                moves: walk.moves[frame.first_move..].iter(),
+                targets: walk.targets[frame.first_target..].iter(),
+                values: &walk.memo.values,
+            };
+            walk.memo.values[frame.id as usize] = Some(combine(run, &frame.state, moves)?);
+            walk.moves.truncate(frame.first_move);
+            walk.targets.truncate(frame.first_target);
+            walk.path.pop();
+            // The way back up a long path expands nothing, and so would look at no limit.
+            if walk.path.len() % 256 == 255 {
+                run.budget().check_time()?;
+            }
+        }
+    }
+    Ok(Memo { starts: walk.targets.into_vec(), ..walk.memo })
+}
+
+impl<P: SearchProblem<State: Debug>, V> Walk<'_, P, V> {
+    /// Notes the id of `state` as the next target, and puts the state on the path if it is new.
+    #[inline]
+    fn enter(&mut self, state: P::State, run: &mut Run<'_, P::Cost>) -> Result<(), Reason> {
+        let id = self.memo.values.next_index()?;
+        if let Offer::Refused(known) = self.memo.ids.offer(self.problem.borrow_key(&state), id, |_| false)? {
+            if self.memo.values[known as usize].is_none() {
+                return Err(self.cycle(known, &state));
+            }
+            return Ok(self.targets.push(known)?);
+        }
+        self.memo.values.push(None)?;
+        self.targets.push(id)?;
+        run.store();
+
+        let (first_move, first_waiting) = (self.moves.len(), self.waiting.len());
+        let ends_here = self.at_goals == AtGoals::Stop && self.problem.is_goal(&state);
+        if !ends_here && !self.problem.is_dead_end(&state) {
+            run.expand()?;
+            let mut pushed = Ok(());
+            self.problem.successors(&state, &mut |action, next, cost| {
+                if pushed.is_ok() {
+                    pushed = self.moves.push((action, cost)).and_then(|()| self.waiting.push(next));
+                }
+            });
+            pushed?;
+            run.stats.generated += (self.moves.len() - first_move) as u64;
+            self.waiting[first_waiting..].reverse();
+        }
+        Ok(self.path.push(Frame {
+            state,
+            id,
+            first_move,
+            first_waiting,
+            first_target: self.targets.len(),
+        })?)
+    }
+
+    #[cold]
+    fn cycle(&self, id: u32, closing: &P::State) -> Reason {
+        let frames = &self.path[self.path.partition_point(|frame| frame.id < id)..];
+        let text = |frames: &[Frame<P::State>]| -> String {
+            frames.iter().map(|frame| format!("{:?} -> ", frame.state)).collect()
+        };
+        let lead = match frames.len().checked_sub(MOST_STATES_SHOWN) {
+            None | Some(0 | 1) => text(frames),
+            Some(hidden) => {
+                let half = MOST_STATES_SHOWN / 2;
+                format!("{}({hidden} more) -> {}", text(&frames[..half]), text(&frames[half + hidden..]))
+            }
+        };
+        Reason::Cycle(format!("{lead}{closing:?}"))
+    }
+}
