@@ -1,1 +1,13 @@
-//! Tables of exact distances, for use as heuristics.
+//! Tables of exact distances, for use as heuristics (pattern databases).
+//!
+//! Describe a smaller problem that forgets part of the real one, such as all but a few tiles. If
+//! every real move is also a move there at no greater cost, its distances never overestimate.
+//! Take the maximum of any such tables; add them if no move is paid for in more than one.
+//! `docs/distance-tables.md` works through an example.
+
+mod build;
+mod file;
+mod table;
+
+pub use file::LoadError;
+pub use table::DistanceTable;

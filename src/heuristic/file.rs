@@ -1,0 +1,160 @@
+//! Saved tables. `docs/distance-tables.md` gives the layout.
+
+use std::fmt;
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use super::DistanceTable;
+use super::table::filled;
+
+const MAGIC: &[u8; 16] = b"statewalk-table\n";
+const VERSION: u32 = 1;
+/// The magic, the version, the bytes of an entry, the number of entries and the identity's length.
+const HEADER_BYTES: u64 = 16 + 4 + 4 + 8 + 8;
+const CHECKSUM_BYTES: u64 = 4;
+
+/// Why a saved table was not used.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum LoadError {
+    /// The file is missing or cannot be read.
+    Io(PathBuf, io::Error),
+    /// The file is no table, is cut short or fails its checksum.
+    Damaged(PathBuf),
+    /// The file has this format version, which is newer than this release.
+    Version(PathBuf, u32),
+    /// The table is sound, but was saved under another identity.
+    Foreign(PathBuf),
+}
+
+impl DistanceTable {
+    /// Writes the table under a temporary name and renames it, so `path` is never half written.
+    ///
+    /// `identity` must tell this table from all others: name the puzzle, its size and goal, the
+    /// abstraction, and a version of your rules.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be written.
+    pub fn save(&self, path: impl AsRef<Path>, identity: &str) -> io::Result<()> {
+        let path = path.as_ref();
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        // Unlike tempfile's own, these permissions follow the umask.
+        let mut file = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
+        let mut checksum = crc32fast::Hasher::new();
+        let mut write = |bytes: &[u8]| {
+            checksum.update(bytes);
+            file.write_all(bytes)
+        };
+        write(MAGIC)?;
+        write(&VERSION.to_le_bytes())?;
+        write(&if self.wide.is_empty() { 1_u32 } else { 4 }.to_le_bytes())?;
+        write(&self.entries().to_le_bytes())?;
+        write(&(identity.len() as u64).to_le_bytes())?;
+        write(identity.as_bytes())?;
+        write(&self.narrow)?;
+        for entries in self.wide.chunks(1 << 14) {
+            write(&entries.iter().flat_map(|entry| entry.to_le_bytes()).collect::<Vec<u8>>())?;
+        }
+        file.write_all(&checksum.finalize().to_le_bytes())?;
+        file.as_file().sync_all()?;
+        file.persist(path).map(drop).map_err(|error| error.error)
+    }
+
+    /// Reads a table that was [saved](Self::save) under `identity`.
+    ///
+    /// # Errors
+    ///
+    /// If the file is missing, damaged, newer than this release or has another identity.
+    pub fn load(path: impl AsRef<Path>, identity: &str) -> Result<Self, LoadError> {
+        let path = path.as_ref();
+        read(path, identity).unwrap_or_else(|error| match error.kind() {
+            io::ErrorKind::UnexpectedEof => Err(LoadError::Damaged(path.into())),
+            _ => Err(LoadError::Io(path.into(), error)),
+        })
+    }
+}
+
+/// Sums what it reads.
+struct Reader {
+    file: File,
+    checksum: crc32fast::Hasher,
+}
+
+impl Reader {
+    fn fill(&mut self, bytes: &mut [u8]) -> io::Result<()> {
+        // Each piece is summed while it is still in the cache.
+        bytes
+            .chunks_mut(256 << 10)
+            .try_for_each(|piece| self.file.read_exact(piece).map(|()| self.checksum.update(piece)))
+    }
+
+    fn array<const N: usize>(&mut self) -> io::Result<[u8; N]> {
+        let mut bytes = [0; N];
+        self.fill(&mut bytes).map(|()| bytes)
+    }
+
+    fn items<T: bytemuck::Pod>(&mut self, count: u64) -> io::Result<Vec<T>> {
+        let items = usize::try_from(count).ok().and_then(|count| filled(count, T::zeroed()).ok());
+        let mut items = items.ok_or(io::ErrorKind::OutOfMemory)?;
+        self.fill(bytemuck::cast_slice_mut(&mut items)).map(|()| items)
+    }
+}
+
+fn read(path: &Path, identity: &str) -> io::Result<Result<DistanceTable, LoadError>> {
+    let damaged = || Ok(Err(LoadError::Damaged(path.into())));
+    let mut reader = Reader { file: File::open(path)?, checksum: crc32fast::Hasher::new() };
+    if reader.array()? != *MAGIC {
+        return damaged();
+    }
+    match u32::from_le_bytes(reader.array()?) {
+        VERSION => {}
+        0 => return damaged(),
+        newer => return Ok(Err(LoadError::Version(path.into(), newer))),
+    }
+    let entry_bytes = u32::from_le_bytes(reader.array()?);
+    let entries = u64::from_le_bytes(reader.array()?);
+    let identity_bytes = u64::from_le_bytes(reader.array()?);
+    // Declared sizes are believed only if the file is that long.
+    let declared = u128::from(entries) * u128::from(entry_bytes)
+        + u128::from(identity_bytes)
+        + u128::from(HEADER_BYTES + CHECKSUM_BYTES);
+    if !matches!(entry_bytes, 1 | 4) || declared != reader.file.metadata()?.len().into() {
+        return damaged();
+    }
+
+    let saved_identity = reader.items::<u8>(identity_bytes)?;
+    let narrow = reader.items(if entry_bytes == 1 { entries } else { 0 })?;
+    let mut wide = reader.items(if entry_bytes == 4 { entries } else { 0 })?;
+    wide.iter_mut().for_each(|entry| *entry = u32::from_le(*entry));
+    if reader.checksum.clone().finalize() != u32::from_le_bytes(reader.array()?) {
+        return damaged();
+    }
+    Ok(if saved_identity == identity.as_bytes() {
+        Ok(DistanceTable { narrow, wide })
+    } else {
+        Err(LoadError::Foreign(path.into()))
+    })
+}
+
+impl fmt::Display for LoadError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Io(path, error) => write!(f, "cannot read {}: {error}", path.display()),
+            Self::Damaged(path) => {
+                write!(f, "{} is damaged or is not a distance table; build it again", path.display())
+            }
+            Self::Version(path, version) => {
+                write!(
+                    f,
+                    "{} has format version {version}, and this release reads up to {VERSION}",
+                    path.display()
+                )
+            }
+            Self::Foreign(path) => write!(f, "{} is the table of another problem", path.display()),
+        }
+    }
+}
+
+impl std::error::Error for LoadError {}
