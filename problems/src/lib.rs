@@ -6,4 +6,5 @@
 
 pub mod pattern;
 pub mod snake;
+pub mod tiles;
 mod viewport;

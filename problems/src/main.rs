@@ -6,5 +6,9 @@ use statewalk::cli::App;
 use statewalk_problems::*;
 
 fn main() -> ExitCode {
-    App::new("statewalk").puzzle(snake::SnakePlugin).puzzle(pattern::PatternPlugin).run()
+    App::new("statewalk")
+        .puzzle(snake::SnakePlugin)
+        .puzzle(pattern::PatternPlugin)
+        .puzzle(tiles::TilesPlugin::default())
+        .run()
 }

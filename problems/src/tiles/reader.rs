@@ -1,0 +1,169 @@
+//! One board a line, or a board's rows on separate lines.
+
+use statewalk::cli::{InputError, Lines, Source, Span};
+
+use super::board::{MAX_SQUARES, Shape};
+use super::{Goal, Tiles, TilesError};
+use statewalk::SearchProblem;
+
+const ALPHABET: &str = "0123456789/";
+const BRACKETS: [char; 4] = ['[', ']', '(', ')'];
+
+/// Reads every board in `source`.
+///
+/// # Errors
+///
+/// The first line that is not part of a board.
+pub fn read(source: &Source, goal: Goal) -> Result<Vec<Tiles>, InputError> {
+    let mut lines = source.lines(ALPHABET)?;
+    let mut boards = Vec::new();
+    while let Some(line) = lines.next() {
+        let (squares, columns) = read_squares(line, &mut lines)?;
+        let tiles = build(line, &squares, columns, goal)?;
+        note_other_goal(line, &tiles);
+        boards.push(tiles);
+        lines.skip_titles();
+    }
+    Ok(boards)
+}
+
+/// The squares of the board that begins on `line`, and how many make a row.
+fn read_squares<'s>(line: Span<'s>, lines: &mut Lines<'s>) -> Result<(Vec<Span<'s>>, usize), InputError> {
+    if line.as_str().contains('/') {
+        return read_slashed(line);
+    }
+    let mut squares = numbers(line)?;
+    let count = squares.len();
+    // Four or five numbers may be a 2 x 2 board, or the first row of a larger one.
+    match count {
+        4 | 9 | 16 if count > 4 || is_whole(&squares) && !has_more_rows(&squares, lines) => Ok((squares, count.isqrt())),
+        5 | 10 | 17 if count > 5 || is_whole(&squares[1..]) && !has_more_rows(&squares, lines) => {
+            Ok((squares.split_off(1), count.isqrt()))
+        }
+        1..=8 => read_rows(squares, lines),
+        _ => Err(line
+            .error(format!("expected a square board of 4, 9 or 16 tiles but found {count}"))
+            .hint("put / between the rows of any other rectangle")),
+    }
+}
+
+/// Whether the next line is as long as `row` and has no blank, so that it is no board by itself.
+fn has_more_rows(row: &[Span<'_>], lines: &mut Lines<'_>) -> bool {
+    let next_row = lines.peek().and_then(|line| numbers(line).ok());
+    next_row
+        .is_some_and(|next| next.len() == row.len() && !next.iter().any(|square| value(*square) == Some(0)))
+}
+
+fn read_slashed(line: Span<'_>) -> Result<(Vec<Span<'_>>, usize), InputError> {
+    let mut rows = Vec::new();
+    for row in line.split('/').take(MAX_SQUARES + 1) {
+        rows.push((row, numbers(row)?));
+    }
+    let columns = rows[1].1.len();
+    if columns > 0 && rows[0].1.len() == columns + 1 {
+        // The first number is an index, if the rest is a board without it.
+        let rest: Vec<Span<'_>> = rows.iter().flat_map(|(_, squares)| squares).skip(1).copied().collect();
+        if rows[1..].iter().all(|(_, squares)| squares.len() == columns) && is_whole(&rest) {
+            return Ok((rest, columns));
+        }
+    }
+    let columns = rows[0].1.len().max(1);
+    match rows.iter().find(|(_, squares)| squares.len() != columns) {
+        Some((row, squares)) => Err(wrong_row(row.trim(), columns, squares.len())),
+        None => Ok((rows.into_iter().flat_map(|(_, squares)| squares).collect(), columns)),
+    }
+}
+
+/// Adds rows to the first until the board is as large as its highest tile asks for.
+fn read_rows<'s>(
+    mut squares: Vec<Span<'s>>,
+    lines: &mut Lines<'s>,
+) -> Result<(Vec<Span<'s>>, usize), InputError> {
+    let columns = squares.len();
+    let lacks_tiles = |squares: &[Span<'_>]| {
+        squares.iter().any(|&square| value(square).is_some_and(|tile| tile >= squares.len()))
+    };
+    // A board that is whole so far still goes on if the next row has no blank and only higher tiles.
+    let goes_on = |squares: &[Span<'_>], next: Option<Span<'_>>| {
+        let next = next.and_then(|line| numbers(line).ok()).filter(|row| row.len() == columns);
+        next.is_some_and(|row| {
+            row.iter().all(|&square| value(square).is_some_and(|tile| tile >= squares.len()))
+        })
+    };
+    while squares.len() == columns
+        || (squares.len() + columns <= MAX_SQUARES
+            && (lacks_tiles(&squares) || goes_on(&squares, lines.peek())))
+    {
+        if squares.len() > columns && lines.peek().is_none() {
+            break;
+        }
+        let line = lines
+            .require(format_args!("another row of {columns} tiles"))
+            .map_err(|error| error.hint("a board on one line is square, or has / between its rows"))?;
+        let row = numbers(line)?;
+        if row.len() != columns {
+            return Err(wrong_row(line, columns, row.len()));
+        }
+        squares.extend(row);
+    }
+    Ok((squares, columns))
+}
+
+fn wrong_row(row: Span<'_>, columns: usize, found: usize) -> InputError {
+    row.error(format!("expected a row of {columns} tiles but found {found}"))
+}
+
+/// The numbers in `text`. Brackets around them, as in a list, are passed over.
+fn numbers(text: Span<'_>) -> Result<Vec<Span<'_>>, InputError> {
+    let words = text.words().map(|word| word.locate(word.as_str().trim_matches(BRACKETS)));
+    let mut found = Vec::new();
+    for word in words.filter(|word| !word.as_str().trim_matches(BRACKETS).is_empty()) {
+        if found.len() > MAX_SQUARES {
+            return Err(word.error(format!("a board has at most {MAX_SQUARES} squares")));
+        }
+        word.only("0123456789")?;
+        found.push(word);
+    }
+    Ok(found)
+}
+
+fn value(square: Span<'_>) -> Option<usize> {
+    square.as_str().parse().ok()
+}
+
+/// Whether these are the numbers from 0 up, each once.
+fn is_whole(squares: &[Span<'_>]) -> bool {
+    (0..squares.len()).all(|tile| squares.iter().any(|&square| value(square) == Some(tile)))
+}
+
+fn build(line: Span<'_>, squares: &[Span<'_>], columns: usize, goal: Goal) -> Result<Tiles, InputError> {
+    let tiles: Vec<u8> = squares.iter().map(|square| square.as_str().parse().unwrap_or(u8::MAX)).collect();
+    Tiles::new(&tiles, columns, goal).map_err(|error| match error {
+        TilesError::TooHigh(index) => {
+            let (rows, highest) = (tiles.len() / columns, tiles.len() - 1);
+            squares[index]
+                .expected(format_args!("a tile from 0 to {highest} on a board of {rows} x {columns}"))
+        }
+        TilesError::Repeated(index) => {
+            let missing = (0..).find(|tile| !tiles.contains(tile)).unwrap_or_default();
+            squares[index]
+                .error(format!("tile {} appears twice", tiles[index]))
+                .hint(format_args!("tile {missing} is missing"))
+        }
+        _ => line.error(error),
+    })
+}
+
+fn note_other_goal(line: Span<'_>, tiles: &Tiles) {
+    let (goal, flag) = match tiles.shape.goal {
+        Goal::BlankLast => (Goal::BlankFirst, "blank-first"),
+        Goal::BlankFirst => (Goal::BlankLast, "blank-last"),
+    };
+    // In a single row or column, the right parity is not enough to reach a goal.
+    if tiles.shape.rows.min(tiles.shape.columns) > 1
+        && tiles.is_dead_end(&tiles.start())
+        && !(Shape { goal, ..tiles.shape }).has_wrong_parity(tiles.start())
+    {
+        line.note(format_args!("this board cannot reach its goal, but can reach that of --goal {flag}"));
+    }
+}

@@ -1,0 +1,153 @@
+//! The additive distance tables: which tiles go together, the cache, and the look-up.
+
+use std::fmt;
+use std::ops::Add;
+use std::path::Path;
+use std::sync::Arc;
+
+use statewalk::heuristic::DistanceTable;
+use statewalk::{Error, Options};
+
+use super::board::{Board, Goal, Shape, TileSum};
+use super::group::Group;
+use super::rules::Tiles;
+
+/// A table of six tiles has 16 million entries.
+const GROUP_TILES: usize = 6;
+const GROUP_BITS: usize = 4 * GROUP_TILES;
+
+/// Distance tables for all boards of one size and goal: a far better heuristic than Manhattan distance.
+///
+/// The tiles are split into groups of up to six, 6-6-3 on the 15-puzzle, whose distances add up. A
+/// square board is also looked up mirrored in its diagonal.
+pub struct Tables {
+    shape: Shape,
+    groups: [DistanceTable; 3],
+    indices: TileSum<Indices>,
+}
+
+/// The indices into all three tables, side by side: for a board, and for its mirror image.
+#[derive(Clone, Copy, Default)]
+#[repr(align(16))]
+struct Indices([u64; 2]);
+
+impl Add for Indices {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        Self([self.0[0] + other.0[0], self.0[1] + other.0[1]])
+    }
+}
+
+impl Tables {
+    /// The tables for boards like `tiles`, from the folder `cache` if it holds sound ones.
+    ///
+    /// Others are built, which takes seconds for the 15-puzzle, and saved there if that is possible.
+    ///
+    /// # Errors
+    ///
+    /// A limit of `options`, which apply to each table that is built.
+    pub fn new(tiles: &Tiles, cache: Option<&Path>, options: &Options<u16>) -> Result<Self, Error<u16>> {
+        let shape = tiles.shape;
+        let homes = group_homes(shape);
+        let table = |group: usize| load_or_build(shape, &homes[group], cache, options);
+
+        // Half a turn takes one goal to the other, so both use the same tables.
+        let turned =
+            |square| if shape.goal == Goal::BlankFirst { square } else { shape.squares() - 1 - square };
+        let mirrored = |square| {
+            if shape.rows == shape.columns {
+                square % shape.rows * shape.rows + square / shape.rows
+            } else {
+                square
+            }
+        };
+        let place = |square: usize, home: usize| -> u64 {
+            let slots = (0..)
+                .step_by(GROUP_BITS)
+                .zip(&homes)
+                .flat_map(|(first, homes)| (first..).step_by(4).zip(homes));
+            slots
+                .filter(|&(_, &slot_home)| slot_home == home)
+                .map(|(shift, _): (usize, _)| (square as u64) << shift)
+                .sum()
+        };
+        let indices = TileSum::new(shape, |square, tile| {
+            let (square, home) = (turned(square), turned(shape.home(tile)));
+            Indices([place(square, home), place(mirrored(square), mirrored(home))])
+        });
+        Ok(Self { shape, groups: [table(0)?, table(1)?, table(2)?], indices })
+    }
+
+    pub(super) fn fit(&self, tiles: &Tiles) -> bool {
+        self.shape == tiles.shape
+    }
+
+    #[inline(always)]
+    pub(super) fn estimate(&self, board: Board) -> u16 {
+        let sum = |indices: u64| -> u32 {
+            let index = |group| indices >> (group * GROUP_BITS) & ((1 << GROUP_BITS) - 1);
+            self.groups.iter().enumerate().map(|(group, table)| table.get(index(group)).unwrap_or(0)).sum()
+        };
+        let Indices([direct, mirrored]) = self.indices.of(board);
+        sum(direct).max(sum(mirrored)) as u16
+    }
+}
+
+impl Tiles {
+    /// Uses `tables` as the heuristic. Tables made for another size or goal are ignored.
+    #[must_use]
+    pub fn with_tables(mut self, tables: Arc<Tables>) -> Self {
+        if tables.fit(&self) {
+            self.tables = Some(tables);
+        }
+        self
+    }
+}
+
+/// The home squares of each group, with the blank's home on square 0. Tiles that lie close together
+/// get in each other's way most, so groups are blocks, taken from the far end of the board.
+fn group_homes(shape: Shape) -> [Vec<usize>; 3] {
+    let mut squares: Vec<usize> = (1..shape.squares()).collect();
+    squares.sort_by_key(|&square| {
+        let (row, column) = (square / shape.columns, square % shape.columns);
+        // A square board keeps the blank's row for the last group, and the rest splits down the middle.
+        let is_left_over = shape.rows == shape.columns && row == 0;
+        (!is_left_over, if shape.columns >= shape.rows { (column, row) } else { (row, column) })
+    });
+    let mut groups = squares.rchunks(GROUP_TILES);
+    std::array::from_fn(|_| groups.next().unwrap_or_default().to_vec())
+}
+
+fn load_or_build(
+    shape: Shape,
+    homes: &[usize],
+    cache: Option<&Path>,
+    options: &Options<u16>,
+) -> Result<DistanceTable, Error<u16>> {
+    let digits: String = homes.iter().map(|home| format!("{home:x}")).collect();
+    let identity = format!("tiles-{}x{}-{digits}", shape.rows, shape.columns);
+    let file = cache.map(|folder| folder.join(format!("{identity}.table")));
+    if let Some(table) = file.as_ref().and_then(|file| DistanceTable::load(file, &identity).ok()) {
+        return Ok(table);
+    }
+    let group = Group::new(shape, homes);
+    let table = DistanceTable::build_projected(
+        &group,
+        group.entries(),
+        |placement| placement.squares.into(),
+        options,
+    )?;
+    if let Some((folder, file)) = cache.zip(file) {
+        // Failing to save costs only the time to build again.
+        let _ = std::fs::create_dir_all(folder).and_then(|()| table.save(file, &identity));
+    }
+    Ok(table)
+}
+
+impl fmt::Debug for Tables {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Tables").field("shape", &self.shape).finish_non_exhaustive()
+    }
+}
