@@ -102,7 +102,7 @@ fn optimal_part<P: SearchProblem>(
     problem: &P,
     run: &mut Run<'_, P::Cost>,
 ) -> Result<Option<GraphOf<P>>, Reason> {
-    let mut survey = Survey::new(run.budget());
+    let mut survey = Survey::new(problem, run.budget());
     survey.search(problem, run, Until::LastTie)?;
     if survey.optimum.is_none() {
         return Ok(None);

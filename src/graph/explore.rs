@@ -2,13 +2,12 @@
 
 use petgraph::graph::{EdgeIndex, IndexType, NodeIndex};
 
-use super::index::KeyIndex;
 use super::state_graph::{Edge, GraphOf, Node};
 use super::survey::Survey;
 use super::ties::is_tight;
 use crate::problem::SearchProblem;
 use crate::search::{Reason, Run, check_step};
-use crate::store::Charge;
+use crate::store::{Charge, KeyMap};
 
 /// A graph under construction. It stays well formed when a limit ends the walk.
 pub(super) struct Exploration<'a, P: SearchProblem, Ix = u32> {
@@ -17,7 +16,7 @@ pub(super) struct Exploration<'a, P: SearchProblem, Ix = u32> {
     survey: Option<&'a Survey<P>>,
     /// Bytes to set aside for each node, for work on the finished graph.
     spare_per_node: usize,
-    index: KeyIndex<P::Key>,
+    index: KeyMap<P::Key, u32>,
     graph: GraphOf<P, Ix>,
     charge: Charge,
 }
@@ -33,7 +32,7 @@ impl<'a, P: SearchProblem, Ix: IndexType> Exploration<'a, P, Ix> {
             problem,
             survey,
             spare_per_node,
-            index: KeyIndex::new(run.budget()),
+            index: KeyMap::new(run.budget(), problem.key_bound()),
             graph: GraphOf::<P, Ix>::default(),
             charge: run.budget().charge(),
         }

@@ -1,12 +1,29 @@
 //! The state graph: building, analysis and export.
+//!
+//! | To | Use |
+//! |---|---|
+//! | get every state and move as a petgraph `DiGraph` | [`build`](fn@build), [`build_with`] |
+//! | write it as DOT, GraphML, JSON, CSV or an explorer page | [`Export`] |
+//! | count states, dead ends and optimal solutions | [`analyze`], [`analyze_with`] |
+//! | list optimal solutions, without the graph | [`optimal_solutions`] |
+//! | search a petgraph graph of your own | [`GraphProblem`] |
+//!
+//! ```
+//! use statewalk::graph::{self, Export, Format};
+//!
+//! let clock = statewalk::from_fn(0_u8, |&hour| [(hour + 1) % 12, (hour + 5) % 12], |&hour| hour == 7);
+//! let built = graph::build(&clock)?;
+//! assert_eq!((built.graph().node_count(), built.graph().edge_count()), (12, 24));
+//! assert_eq!(built.analyze()?.optimal_solutions.to_u128(), Some(3));
+//! Export::new(&built).write(Format::Dot, std::io::stdout())?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod analysis;
 mod build;
 mod count;
 mod explore;
 mod export;
-mod frontier;
-mod index;
 mod problem;
 mod routes;
 mod solutions;
@@ -21,5 +38,5 @@ pub use count::SolutionCount;
 pub(crate) use export::Destination;
 pub use export::{Export, Format};
 pub use problem::GraphProblem;
-pub use solutions::{OptimalSolutions, optimal_solutions_with};
+pub use solutions::{OptimalSolutions, optimal_solutions};
 pub use state_graph::{Cut, Edge, Node, Scope, StateGraph, StateGraphOf};

@@ -8,10 +8,9 @@ use petgraph::Direction::{self, Incoming, Outgoing};
 use petgraph::graph::{EdgeIndex, NodeIndex};
 use petgraph::visit::EdgeRef;
 
-use super::frontier::Frontier;
 use super::state_graph::Graph;
 use crate::problem::Cost;
-use crate::store::{Budget, Exhausted, MeteredVec};
+use crate::store::{Budget, Exhausted, MeteredVec, OpenList};
 
 /// The cheapest cost between each node and a set of sources.
 pub(super) struct Routes<C> {
@@ -41,17 +40,17 @@ impl<C: Cost> Routes<C> {
         let (mut costs, mut via) = (MeteredVec::new(budget), MeteredVec::new(budget));
         costs.resize(graph.node_count(), None)?;
         via.resize(graph.node_count(), EdgeIndex::end())?;
-        let mut frontier = Frontier::new(budget);
+        let mut open = OpenList::new(budget);
         for node in
             graph.node_indices().filter(|&node| if forward { graph[node].start } else { graph[node].goal })
         {
             costs[node.index()] = Some(C::ZERO);
-            frontier.push(C::ZERO, node)?;
+            open.push(C::ZERO, node)?;
         }
 
         let mut out_of_range = MeteredVec::new(budget);
         let mut clock = Clock::new(budget);
-        while let Some((cost, node)) = frontier.pop() {
+        while let Some((cost, node)) = open.pop() {
             clock.tick()?;
             if costs[node.index()] != Some(cost) || (forward && graph[node].goal) {
                 continue;
@@ -61,7 +60,7 @@ impl<C: Cost> Routes<C> {
                 match cost.checked_add(edge.weight().cost) {
                     Some(sum) if costs[next.index()].is_none_or(|known| sum < known) => {
                         (costs[next.index()], via[next.index()]) = (Some(sum), edge.id());
-                        frontier.push(sum, next)?;
+                        open.push(sum, next)?;
                     }
                     Some(_) => {}
                     None => out_of_range.push(next)?,

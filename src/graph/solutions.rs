@@ -13,10 +13,24 @@ use crate::problem::{Cost, SearchProblem};
 use crate::search::{Error, Options, Reason, Run, Solution, SolutionOf, Stats};
 use crate::store::{Budget, MeteredVec};
 
-/// Lists the optimal solutions lazily, within the limits of `options`.
+/// Lists the optimal solutions lazily, without building the graph.
 ///
-/// See [`optimal_solutions`]. The time limit runs from this call, pauses between items included.
-pub fn optimal_solutions_with<'a, P: SearchProblem>(
+/// Each is a different sequence of moves, visits no state twice and ends at the first goal on its
+/// way, so the list ends even where free cycles make the [count](super::SolutionCount) unbounded.
+/// An empty list is a proof that there is no solution.
+///
+/// The first solution costs about one A* search. The limits cover the whole list, and the time
+/// limit runs from this call, pauses between items included.
+///
+/// ```
+/// use statewalk::{Options, graph};
+///
+/// let level = statewalk::from_fn(1_u64, |&n| [n + 1, n * 3], |&n| n == 10);
+/// let two: Result<Vec<_>, _> = graph::optimal_solutions(&level, &Options::new()).take(2).collect();
+/// assert_eq!(two?.len(), 1, "the best solution is unique");
+/// # Ok::<(), statewalk::Error<u32>>(())
+/// ```
+pub fn optimal_solutions<'a, P: SearchProblem>(
     problem: &'a P,
     options: &'a Options<P::Cost>,
 ) -> OptimalSolutions<'a, P> {
@@ -104,7 +118,7 @@ impl<'a, P: SearchProblem> Walk<'a, P> {
     fn new(problem: &'a P, budget: &Budget) -> Self {
         Self {
             problem,
-            survey: Survey::new(budget),
+            survey: Survey::new(problem, budget),
             marks: MeteredVec::new(budget),
             path: MeteredVec::new(budget),
             untried: MeteredVec::new(budget),

@@ -1,11 +1,9 @@
 //! An A* search that keeps its table, to tell which moves can lie on an optimal solution.
 
-use super::frontier::Frontier;
-use super::index::KeyIndex;
 use super::ties::is_dearer;
 use crate::problem::{Cost, SearchProblem, is_valid_step};
 use crate::search::{Reason, Run};
-use crate::store::{Budget, MeteredVec};
+use crate::store::{Budget, KeyMap, MeteredVec, OpenList};
 
 /// How far a survey goes.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,7 +16,7 @@ pub(super) enum Until {
 
 /// The cheapest known cost from a start to each state that was met.
 pub(super) struct Survey<P: SearchProblem> {
-    index: KeyIndex<P::Key>,
+    index: KeyMap<P::Key, u32>,
     /// By the states' numbers.
     pub(super) costs: MeteredVec<P::Cost>,
     /// One for each key.
@@ -27,9 +25,9 @@ pub(super) struct Survey<P: SearchProblem> {
 }
 
 impl<P: SearchProblem> Survey<P> {
-    pub(super) fn new(budget: &Budget) -> Self {
+    pub(super) fn new(problem: &P, budget: &Budget) -> Self {
         Self {
-            index: KeyIndex::new(budget),
+            index: KeyMap::new(budget, problem.key_bound()),
             costs: MeteredVec::new(budget),
             starts: Vec::new(),
             optimum: None,
@@ -42,7 +40,7 @@ impl<P: SearchProblem> Survey<P> {
         run: &mut Run<'_, P::Cost>,
         until: Until,
     ) -> Result<(), Reason> {
-        let mut frontier = Frontier::new(run.budget());
+        let mut open = OpenList::new(run.budget());
         let mut moves = Vec::new();
         problem.starts(&mut |state| moves.push((state, P::Cost::ZERO)));
         let mut path = None;
@@ -57,11 +55,11 @@ impl<P: SearchProblem> Survey<P> {
                 }
                 if is_new || cost < self.costs[number] {
                     self.costs[number] = cost;
-                    frontier.push(estimate, (number, cost, state))?;
+                    open.push(estimate, (number, cost, state))?;
                 }
             }
 
-            let Some((estimate, (number, cost, state))) = frontier.pop() else { return Ok(()) };
+            let Some((estimate, (number, cost, state))) = open.pop() else { return Ok(()) };
             if self.optimum.is_some_and(|optimum| is_dearer(estimate, optimum)) {
                 return Ok(());
             }

@@ -36,7 +36,11 @@ export class Camera {
   get fitScale() {
     const room = (/** @type {number} */ length) => Math.max(length - 2 * MARGIN, 1);
     const { width, height } = this.layout;
-    return Math.min(room(this.canvas.clientWidth) / width, room(this.canvas.clientHeight) / height, MAX_FIT_SCALE);
+    return Math.min(
+      room(this.canvas.clientWidth) / width,
+      room(this.canvas.clientHeight) / height,
+      MAX_FIT_SCALE,
+    );
   }
 
   fit() {
@@ -76,7 +80,8 @@ export class Camera {
   reveal(node) {
     const { clientWidth, clientHeight } = this.canvas;
     const [right, down] = [clientWidth / 2 - this.x(node), clientHeight / 2 - this.y(node)];
-    const isNear = Math.abs(right) < (clientWidth - MARGIN) / 2 && Math.abs(down) < (clientHeight - MARGIN) / 2;
+    const isNear =
+      Math.abs(right) < (clientWidth - MARGIN) / 2 && Math.abs(down) < (clientHeight - MARGIN) / 2;
     if (!isNear) this.pan(right, down);
   }
 

@@ -13,7 +13,9 @@ const NO_GOAL = [195, 201, 207];
 export const PALETTE = Array.from({ length: SHADES }, (_, shade) => {
   const place = (shade / (SHADES - 1)) * (STOPS.length - 1);
   const low = Math.min(Math.floor(place), STOPS.length - 2);
-  return STOPS[low].map((from, channel) => Math.round(from + (STOPS[low + 1][channel] - from) * (place - low)));
+  return STOPS[low].map((from, channel) =>
+    Math.round(from + (STOPS[low + 1][channel] - from) * (place - low)),
+  );
 }).concat([NO_GOAL]);
 
 export const RAMP = `linear-gradient(to right, ${STOPS.map((stop) => `rgb(${stop})`)})`;

@@ -23,7 +23,8 @@ const MAX_GAP = 8;
 export function layOut(graph) {
   const { layers, size } = graph;
   const widest = layers.reduce((a, b) => Math.max(a, b), 1);
-  const columnsOf = (/** @type {number} */ rows) => layers.reduce((sum, count) => sum + Math.ceil(count / rows), 0);
+  const columnsOf = (/** @type {number} */ rows) =>
+    layers.reduce((sum, count) => sum + Math.ceil(count / rows), 0);
   let rows = MIN_ROWS;
   while (rows < widest && 1.25 * columnsOf(rows) + layers.length * MIN_GAP > rows * ASPECT) {
     rows = Math.ceil(rows * 1.05);

@@ -24,7 +24,9 @@ export class Painter {
     this.image = new ImageData(1, 1);
     this.inSight = new Uint32Array(graph.size);
     this.theme = getComputedStyle(document.documentElement);
-    [this.width, this.height, this.radius] = [0, 0, 0];
+    this.width = 0;
+    this.height = 0;
+    this.radius = 0;
   }
 
   /** @param {number | null} chosen */
@@ -36,13 +38,21 @@ export class Painter {
     } else {
       this.strokeEdges(this.edgesFrom(nodes), "#adb5bd", 1);
     }
+    if (chosen !== null) this.strokeEdges(graph.edgesFrom(chosen), this.colour("ink"), 1.5);
     this.strokeEdges(graph.data.path?.edges ?? [], this.colour("path"), 2.5);
-    if (chosen !== null) this.strokeEdges(graph.edgesFrom(chosen), this.colour("move"), 1.5);
     if (nodes.length <= MAX_DISCS) this.fillDiscs(nodes);
 
     const ring = Math.max(this.radius + 1.5, 4);
-    this.strokeRings(nodes.filter((node) => graph.isGoal(node)), ring, this.colour("goal"));
-    this.strokeRings(nodes.filter((node) => graph.isStart(node)), ring, this.colour("start"));
+    this.strokeRings(
+      nodes.filter((node) => graph.isGoal(node)),
+      ring,
+      this.colour("goal"),
+    );
+    this.strokeRings(
+      nodes.filter((node) => graph.isStart(node)),
+      ring,
+      this.colour("start"),
+    );
     if (chosen !== null) this.strokeRings([chosen], ring + 4, this.colour("ink"));
     pen.font = "11px system-ui, sans-serif";
     pen.textAlign = "center";
@@ -60,7 +70,9 @@ export class Painter {
     const { camera, pen } = this;
     const { canvas, scale } = camera;
     [this.width, this.height] = [canvas.clientWidth, canvas.clientHeight];
-    const [wide, high] = [this.width, this.height].map((length) => Math.max(Math.round(length * devicePixelRatio), 1));
+    const [wide, high] = [this.width, this.height].map((length) =>
+      Math.max(Math.round(length * devicePixelRatio), 1),
+    );
     if (this.image.width !== wide || this.image.height !== high) {
       [canvas.width, canvas.height] = [wide, high];
       this.image = new ImageData(wide, high);
@@ -92,14 +104,15 @@ export class Painter {
     const ratio = devicePixelRatio;
     const pitch = camera.scale * ratio;
     // Below a few pixels, gaps between the squares would only make stripes.
-    const side = pitch < 5 ? Math.ceil(pitch) : Math.round(0.75 * pitch);
+    const side = Math.ceil(pitch < 3 ? 2 * pitch : Math.min(pitch, 0.7 * pitch + 1));
     for (const node of nodes) {
       const left = Math.round(camera.x(node) * ratio - side / 2);
       const top = Math.round(camera.y(node) * ratio - side / 2);
       const [right, bottom] = [Math.min(left + side, image.width), Math.min(top + side, image.height)];
       const colour = this.pixelColours[this.shades[node]];
       for (let row = Math.max(top, 0); row < bottom; row++) {
-        for (let column = Math.max(left, 0); column < right; column++) pixels[row * image.width + column] = colour;
+        for (let column = Math.max(left, 0); column < right; column++)
+          pixels[row * image.width + column] = colour;
       }
     }
     this.pen.putImageData(image, 0, 0);
@@ -128,7 +141,10 @@ export class Painter {
     for (const node of nodes) {
       for (const edge of graph.edgesFrom(node)) {
         const target = graph.targets[edge];
-        length += Math.min(Math.hypot(camera.x(target) - camera.x(node), camera.y(target) - camera.y(node)), this.width);
+        length += Math.min(
+          Math.hypot(camera.x(target) - camera.x(node), camera.y(target) - camera.y(node)),
+          this.width,
+        );
         if (edges.push(edge) > MAX_EDGES || length > MAX_EDGE_PIXELS) return [];
       }
     }
@@ -180,7 +196,8 @@ export class Painter {
     const size = 5 + 2 * pen.lineWidth;
     pen.beginPath();
     pen.moveTo(tipX, tipY);
-    for (const side of [angle - 0.4, angle + 0.4]) pen.lineTo(tipX - size * Math.cos(side), tipY - size * Math.sin(side));
+    for (const side of [angle - 0.4, angle + 0.4])
+      pen.lineTo(tipX - size * Math.cos(side), tipY - size * Math.sin(side));
     pen.fill();
   }
 

@@ -69,7 +69,10 @@ export function showOverview(graph, choose) {
       ["Goals", grouped(analysis.goals)],
       [header.cut ? "No goal found" : "Dead ends", grouped(analysis.deadEnds)],
       ["Components", grouped(analysis.components)],
-      [header.cut ? "Best cost" : "Optimal cost", analysis.optimalCost ?? (header.cut ? "unknown" : "no solution")],
+      [
+        header.cut ? "Best cost" : "Optimal cost",
+        analysis.optimalCost ?? (header.cut ? "unknown" : "no solution"),
+      ],
       [header.cut ? "Best solutions" : "Optimal solutions", solutionCount(analysis.optimalSolutions)],
       ["Hardest cost", hardestNode === null ? "none" : button(() => choose(hardestNode), `${hardestCost}`)],
     );
@@ -116,9 +119,16 @@ export function showState(graph, node, choose) {
   const link = (/** @type {number} */ edge, /** @type {number} */ other) => {
     const { action, cost } = graph.move(edge);
     const rest = graph.costToGoal(other);
-    const remark = [cost !== "1" && `costs ${clip(cost, 12)}`, rest === null ? noGoal : `${clip(rest, 12)} to go`];
+    const remark = [
+      cost !== "1" && `costs ${clip(cost, 12)}`,
+      rest === null ? noGoal : `${clip(rest, 12)} to go`,
+    ];
     const name = action || clip(graph.label(other), 40) || `s${other}`;
-    const made = button(() => choose(other), element("span", name), element("small", remark.filter(Boolean).join(" · ")));
+    const made = button(
+      () => choose(other),
+      element("span", name),
+      element("small", remark.filter(Boolean).join(" · ")),
+    );
     made.title = graph.label(other);
     made.classList.toggle("best", pathEdges.includes(edge));
     return made;

@@ -1,0 +1,9 @@
+//! The state graph through the public API.
+
+mod analysis;
+mod build;
+mod formats;
+mod maze;
+mod petgraph_problems;
+mod save;
+mod solutions;

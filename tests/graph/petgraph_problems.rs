@@ -1,0 +1,114 @@
+use statewalk::engine::{AStar, Bidirectional};
+use statewalk::graph::GraphProblem;
+use statewalk::petgraph::csr::Csr;
+use statewalk::petgraph::graph::{DiGraph, NodeIndex, UnGraph};
+use statewalk::petgraph::graphmap::{DiGraphMap, UnGraphMap};
+use statewalk::petgraph::matrix_graph::DiMatrix;
+use statewalk::petgraph::stable_graph::StableDiGraph;
+use statewalk::petgraph::visit::{EdgeFiltered, EdgeRef, Reversed};
+use statewalk::{Backward, Engine, SearchProblem};
+
+use crate::maze::Maze;
+
+fn forward<P: SearchProblem<Cost = u32>>(problem: &P) -> Option<u32> {
+    AStar::default().solve(problem).unwrap().solution.map(|solution| solution.cost)
+}
+
+fn both_ways<P: Backward<Cost = u32>>(problem: &P) -> Option<u32> {
+    let cost = Bidirectional::default().solve(problem).unwrap().solution.map(|solution| solution.cost);
+    assert_eq!(cost, forward(problem));
+    cost
+}
+
+/// Mazes with one start and no parallel edges, which every graph type can hold.
+fn mazes() -> impl Iterator<Item = Maze> {
+    (0..300).map(Maze::random).map(|mut maze| {
+        maze.starts.truncate(1);
+        maze.edges.sort_unstable();
+        maze.edges.dedup_by_key(|&mut (from, to, _)| (from, to));
+        maze.edges.retain(|&(from, to, _)| from != to);
+        // A loop on each node brings it into the graphs that are built from edges.
+        maze.edges.extend((0..maze.size).map(|node| (node, node, 1)));
+        maze.edges.sort_unstable();
+        maze
+    })
+}
+
+macro_rules! problem {
+    ($graph:expr, $maze:ident, $id:expr) => {
+        GraphProblem::new($graph, $id($maze.starts[0]), $maze.goals.iter().copied().map($id), |edge| {
+            *EdgeRef::weight(&edge)
+        })
+    };
+}
+
+#[test]
+fn every_directed_graph_type_gives_the_optimum() {
+    for maze in mazes() {
+        let edges: Vec<_> =
+            maze.edges.iter().map(|&(from, to, cost)| (from as u32, to as u32, cost)).collect();
+        let (expected, number) = (maze.optimum(), |node: usize| node as u32);
+        let plain = DiGraph::<(), u32>::from_edges(&edges);
+        let guided = problem!(&plain, maze, NodeIndex::new)
+            .with_heuristic(|node| maze.estimates[node.index()].min(99));
+        assert_eq!(both_ways(&guided), expected);
+        assert_eq!(both_ways(&problem!(&DiGraphMap::<u32, u32>::from_edges(&edges), maze, number)), expected);
+        assert_eq!(
+            forward(&problem!(&Csr::<(), u32>::from_sorted_edges(&edges).unwrap(), maze, number)),
+            expected
+        );
+        let matrix = DiMatrix::<(), u32>::from_edges(
+            edges.iter().map(|&(from, to, cost)| (from as u16, to as u16, cost)),
+        );
+        assert_eq!(both_ways(&problem!(&matrix, maze, NodeIndex::new)), expected);
+
+        let mut backward = plain.clone();
+        backward.reverse();
+        assert_eq!(both_ways(&problem!(Reversed(&backward), maze, NodeIndex::new)), expected);
+
+        let mut with_hole = StableDiGraph::<(), u32>::from_edges(
+            edges.iter().map(|&(from, to, cost)| (from + 1, to + 1, cost)),
+        );
+        with_hole.remove_node(0.into());
+        assert_eq!(both_ways(&problem!(&with_hole, maze, |node| NodeIndex::new(node + 1))), expected);
+
+        let cheap = EdgeFiltered::from_fn(&plain, |edge| *edge.weight() < 2);
+        let cheap_maze =
+            Maze { edges: maze.edges.iter().copied().filter(|edge| edge.2 < 2).collect(), ..maze.clone() };
+        assert_eq!(both_ways(&problem!(&cheap, maze, NodeIndex::new)), cheap_maze.optimum());
+    }
+}
+
+#[test]
+fn undirected_edges_go_both_ways() {
+    for mut maze in mazes() {
+        maze.edges.retain(|&(from, to, _)| from >= to);
+        let edges: Vec<_> =
+            maze.edges.iter().map(|&(from, to, cost)| (from as u32, to as u32, cost)).collect();
+        maze.edges.extend(maze.edges.clone().into_iter().map(|(from, to, cost)| (to, from, cost)));
+        assert_eq!(
+            both_ways(&problem!(&UnGraph::<(), u32>::from_edges(&edges), maze, NodeIndex::new)),
+            maze.optimum()
+        );
+        let map = UnGraphMap::<u32, u32>::from_edges(&edges);
+        assert_eq!(both_ways(&problem!(&map, maze, |node| node as u32)), maze.optimum());
+    }
+}
+
+#[test]
+fn the_action_names_the_cheapest_of_parallel_edges() {
+    let graph = DiGraph::<(), u32>::from_edges([(0, 1, 9), (0, 1, 2), (0, 1, 6)]);
+    let problem = GraphProblem::new(&graph, 0.into(), [1.into()], |edge| *edge.weight());
+    assert_eq!(statewalk::solve(&problem).unwrap().solution.unwrap().actions, [1.into()]);
+}
+
+#[test]
+fn a_node_that_the_graph_lacks_has_no_edges() {
+    let graph = DiGraph::<(), u32>::from_edges([(0, 1, 1)]);
+    for (start, goal) in [(900, 1), (0, 900)] {
+        assert_eq!(
+            both_ways(&GraphProblem::new(&graph, start.into(), [goal.into()], |edge| *edge.weight())),
+            None
+        );
+    }
+}
