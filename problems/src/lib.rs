@@ -4,7 +4,11 @@
 //! plain values, a `read` function for its files, and a [`Plugin`](statewalk::cli::Plugin) that
 //! puts it on the command line. All are written against the framework's public API alone.
 
+pub mod graph;
+pub mod grid;
 pub mod pattern;
+pub mod rush_hour;
 pub mod snake;
+pub mod sokoban;
 pub mod tiles;
 mod viewport;

@@ -10,5 +10,9 @@ fn main() -> ExitCode {
         .puzzle(snake::SnakePlugin)
         .puzzle(pattern::PatternPlugin)
         .puzzle(tiles::TilesPlugin::default())
+        .puzzle(grid::GridPlugin)
+        .puzzle(graph::GraphPlugin)
+        .puzzle(rush_hour::RushHourPlugin)
+        .puzzle(sokoban::SokobanPlugin)
         .run()
 }

@@ -25,6 +25,21 @@ impl Viewport {
         Self { rows: near(row, height), columns: near(column, width), is_whole: height.max(width) <= SIDE }
     }
 
+    /// All of a small board, and on a large one a little more than the box around `squares`.
+    pub(crate) fn covering(
+        squares: impl Iterator<Item = (usize, usize)>,
+        height: usize,
+        width: usize,
+    ) -> Self {
+        let join = |a: Range<usize>, b: Range<usize>| a.start.min(b.start)..a.end.max(b.end);
+        let views = squares.map(|square| Self::around(square, height, width));
+        let mut view = views
+            .reduce(|a, b| Self { rows: join(a.rows, b.rows), columns: join(a.columns, b.columns), ..a })
+            .unwrap_or(Self::whole(height, width));
+        view.is_whole = (view.rows.len(), view.columns.len()) == (height, width);
+        view
+    }
+
     /// One character for each `(row, column)`, under a caption if part of the board is left out.
     pub(crate) fn draw(&self, square: impl Fn(usize, usize) -> char) -> String {
         let Self { rows, columns, .. } = self;

@@ -46,17 +46,8 @@ fn read_case(size: Span<'_>, lines: &mut Lines<'_>) -> Result<Pattern, InputErro
     for row in 1..=height {
         let line = lines.require(format_args!("row {row} of {height}"))?;
         let [first, second] = line.fields("a row of each board, with a space between")?;
-        before.push(read_row(first, width)?);
-        after.push(read_row(second, width)?);
+        before.push(first.row("OX.", width)?);
+        after.push(second.row("OX.", width)?);
     }
     Pattern::new(&before, &after).map_err(|error| size.error(error))
-}
-
-fn read_row(row: Span<'_>, width: usize) -> Result<&str, InputError> {
-    match row.only("OX.")?.as_str().len() {
-        found if found == width => Ok(row.as_str()),
-        found => Err(row
-            .slice(found.min(width)..)
-            .error(format_args!("expected a row of {width} squares but found {found}"))),
-    }
 }

@@ -179,6 +179,20 @@ impl<'s> Span<'s> {
         })
     }
 
+    /// The text of a board's row: `width` characters, [`only`](Self::only) those of `alphabet`.
+    ///
+    /// # Errors
+    ///
+    /// At the first other character, or where the row should end.
+    pub fn row(self, alphabet: &str, width: usize) -> Result<&'s str, InputError> {
+        let found = self.only(alphabet)?.text.chars().count();
+        if found == width {
+            return Ok(self.text);
+        }
+        let place = self.text.char_indices().nth(width).map_or(self.end(), |(at, _)| self.slice(at..));
+        Err(place.error(format_args!("expected a row of {width} squares but found {found}")))
+    }
+
     /// An error that points at the start of this span.
     pub fn error(self, message: impl Display) -> InputError {
         InputError::at(self.source.name(), self.source.text(), self.range().start, &message.to_string())

@@ -125,7 +125,13 @@ impl Rows {
     fn scan_any(&mut self, row: Span<'_>, listed: bool) -> Result<(), InputError> {
         self.free.clear();
         let is_bare = !listed && row.words().nth(1).is_none();
+        let mut gap = row;
         for word in row.words() {
+            let separators = gap.slice(..word.range().start - gap.range().start);
+            if let Some((at, _)) = separators.as_str().match_indices([',', ';']).nth(1) {
+                return Err(separators.slice(at..=at).expected("a square"));
+            }
+            gap = word.end().onward();
             if listed && word.as_str().starts_with('[') {
                 return Err(word.first_char().expected("0, 1 or ] to end the row"));
             }

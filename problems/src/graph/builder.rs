@@ -1,0 +1,132 @@
+use std::collections::HashMap;
+use std::fmt;
+
+use statewalk::Cost;
+
+use super::rules::{Link, Node};
+use super::{Graph, Weight};
+
+/// Why a number is no weight, or nodes and edges are no graph to search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum GraphError {
+    /// A weight is below zero.
+    Negative,
+    /// A weight is NaN, infinite, or no number at all.
+    NotANumber,
+    /// A whole weight is past `u128::MAX`.
+    TooLarge,
+    /// The whole weight of this edge, counted from 0, has too many digits for the floats that the
+    /// graph's other weights call for.
+    Inexact(usize),
+    /// No node is a start.
+    NoStart,
+}
+
+impl fmt::Display for GraphError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Negative => "a weight or a heuristic cannot be negative",
+            Self::NotANumber => "a weight or a heuristic must be a finite number",
+            Self::TooLarge => "a whole number must be below 2^128",
+            Self::Inexact(_) => "this whole weight would lose digits, since other weights are floating-point",
+            Self::NoStart => "the graph has no start",
+        })
+    }
+}
+
+impl std::error::Error for GraphError {}
+
+/// Makes a [`Graph`]. A node exists from the first time that it is named, and nodes and edges are
+/// numbered from 0 in that order.
+#[derive(Clone, Debug)]
+pub struct GraphBuilder {
+    pub(super) is_directed: bool,
+    pub(super) nodes: Vec<Node>,
+    pub(super) links: Vec<Link>,
+    numbers: HashMap<String, usize>,
+}
+
+impl GraphBuilder {
+    /// A graph whose edges lead from source to target.
+    pub fn directed() -> Self {
+        Self { is_directed: true, nodes: Vec::new(), links: Vec::new(), numbers: HashMap::new() }
+    }
+
+    /// A graph whose edges lead both ways.
+    pub fn undirected() -> Self {
+        Self { is_directed: false, ..Self::directed() }
+    }
+
+    /// Adds an edge. Parallel edges and loops are kept.
+    #[must_use]
+    pub fn edge(mut self, source: &str, target: &str, weight: impl Into<Weight>) -> Self {
+        let (source, target) = (self.number(source), self.number(target));
+        self.links.push(Link { source, target, weight: weight.into(), action: None });
+        self
+    }
+
+    /// Makes a node one of the starts.
+    #[must_use]
+    pub fn start(mut self, id: &str) -> Self {
+        self.node(id).is_start = true;
+        self
+    }
+
+    /// Makes a node one of the goals.
+    #[must_use]
+    pub fn goal(mut self, id: &str) -> Self {
+        self.node(id).is_goal = true;
+        self
+    }
+
+    /// Sets a node's estimate of the cost to a goal, which is otherwise 0.
+    #[must_use]
+    pub fn heuristic(mut self, id: &str, estimate: impl Into<Weight>) -> Self {
+        self.node(id).heuristic = estimate.into();
+        self
+    }
+
+    /// The graph.
+    ///
+    /// # Errors
+    ///
+    /// If there is no start, or a very large whole weight stands beside a fractional one.
+    pub fn build(mut self) -> Result<Graph, GraphError> {
+        if !self.nodes.iter().any(|node| node.is_start) {
+            return Err(GraphError::NoStart);
+        }
+        let whole = self.links.iter().all(|link| link.weight.as_u128().is_some());
+        for (index, link) in self.links.iter_mut().enumerate() {
+            if !whole && link.weight.loses_digits_as_float() {
+                return Err(GraphError::Inexact(index));
+            }
+            link.weight = link.weight.of_kind(whole);
+        }
+        self.nodes.iter_mut().for_each(|node| node.heuristic = node.heuristic.of_kind(whole));
+        Ok(Graph::new(self.nodes, self.links, self.is_directed))
+    }
+
+    /// The number of the node called `id`, which is added if it is new.
+    pub(super) fn number(&mut self, id: &str) -> usize {
+        if let Some(&number) = self.numbers.get(id) {
+            return number;
+        }
+        self.numbers.insert(id.to_owned(), self.nodes.len());
+        self.push_node(id);
+        self.nodes.len() - 1
+    }
+
+    /// Adds a node even if another has its name, as JSON's `1` and `"1"` do.
+    pub(super) fn push_node(&mut self, id: &str) -> &mut Node {
+        let node =
+            Node { id: id.into(), label: None, is_start: false, is_goal: false, heuristic: Weight::ZERO };
+        self.nodes.push(node);
+        self.nodes.last_mut().expect("one was just added")
+    }
+
+    fn node(&mut self, id: &str) -> &mut Node {
+        let number = self.number(id);
+        &mut self.nodes[number]
+    }
+}

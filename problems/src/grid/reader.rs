@@ -1,0 +1,175 @@
+use std::collections::HashMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use statewalk::cli::{InputError, Lines, Source, Span, is_mostly};
+
+use super::map::TERRAIN;
+use super::{Map, Route, Square};
+
+const ROW: &str = "bucket, map, width, height, start x, start y, goal x, goal y and optimal length";
+
+/// Reads a scenario file. Each map is read once: from `map` if that is given, and else from beside
+/// the scenario, under the base name that the row gives.
+///
+/// # Errors
+///
+/// The first piece of bad input, in the scenario or in a map.
+pub fn read(source: &Source, map: Option<&Path>) -> Result<Vec<Route>, InputError> {
+    let mut lines =
+        source.lines_where(|line| is_scenario_line(line) || line.eq_ignore_ascii_case("type octile"))?;
+    let given = map.map(|path| load(&Source::open(path)?, source)).transpose()?;
+    let mut maps = HashMap::new();
+    let mut routes = Vec::new();
+    if let Some(header) = lines.peek().filter(|line| line.after("type").is_some()) {
+        return Err(header
+            .expected("version 1")
+            .hint("this is a map; give the .scen file, and the map with --map"));
+    }
+    for line in lines {
+        // Scenario files that were joined have this line more than once.
+        if line.words().next().is_some_and(|word| word.as_str().eq_ignore_ascii_case("version")) {
+            let [_, version] = line.fields("version 1")?;
+            if version.number() != Ok(1.0) {
+                return Err(version.expected("version 1"));
+            }
+            continue;
+        }
+        let (name, numbers) = split_row(line)?;
+        let map = match given.as_ref().or_else(|| maps.get(name.as_str())) {
+            Some(map) => Arc::clone(map),
+            None => {
+                let map = load(&open_beside(source, name)?, source)?;
+                maps.insert(name.as_str(), Arc::clone(&map));
+                map
+            }
+        };
+        routes.push(read_route(map, numbers)?);
+    }
+    if routes.is_empty() {
+        return Err(source.span().trim().end().expected(format_args!("a row of {ROW}")));
+    }
+    Ok(routes)
+}
+
+/// Reads a map file.
+///
+/// # Errors
+///
+/// The first piece of bad input.
+pub fn read_map(source: &Source) -> Result<Map, InputError> {
+    let mut lines = source.lines_where(is_map_line)?;
+    let kind = header(&mut lines, "type")?;
+    if !kind.as_str().eq_ignore_ascii_case("octile") {
+        return Err(kind.expected("the type octile"));
+    }
+    let is_width_first = lines.peek().is_some_and(|line| line.after("width").is_some());
+    let mut side =
+        |name| header(&mut lines, name)?.number_in(1..=Map::MAX_SIDE, &format!("the map's {name}"));
+    let (width, height) = if is_width_first {
+        (side("width")?, side("height")?)
+    } else {
+        let height = side("height")?;
+        (side("width")?, height)
+    };
+    let marker = lines.require("the word map")?;
+    if !marker.as_str().eq_ignore_ascii_case("map") {
+        return Err(marker.expected("the word map"));
+    }
+    let row = |number| lines.require(format_args!("row {number} of {height}"))?.row(TERRAIN, width);
+    let rows = (1..=height).map(row).collect::<Result<Vec<_>, _>>()?;
+    match lines.next() {
+        Some(extra) => {
+            Err(extra.error(format_args!("expected {height} rows, as the header says, but found more")))
+        }
+        None => Map::new(&rows).map_err(|error| marker.error(error)),
+    }
+}
+
+fn is_scenario_line(line: &str) -> bool {
+    let words: Vec<_> =
+        line.split([' ', '\t', ',', ';', '"']).filter(|word| !word.is_empty()).take(64).collect();
+    let numbers = words.iter().filter(|word| is_mostly("0123456789.", word)).count();
+    2 * numbers > words.len()
+        || matches!(words[..], [first] | [first, _] if first.eq_ignore_ascii_case("version"))
+}
+
+fn is_map_line(line: &str) -> bool {
+    let mut words = line.split_whitespace();
+    match (words.next(), words.next(), words.next()) {
+        (Some(key), Some(_), None) => {
+            ["type", "height", "width"].iter().any(|known| key.eq_ignore_ascii_case(known))
+        }
+        (Some(row), None, _) => is_mostly(TERRAIN, row),
+        _ => false,
+    }
+}
+
+/// The value on a line such as `height 49`.
+fn header<'s>(lines: &mut Lines<'s>, key: &str) -> Result<Span<'s>, InputError> {
+    let what = format!("{key} and its value");
+    let line = lines.require(&what)?;
+    line.after(key).ok_or_else(|| line.expected(&what))?;
+    line.fields(&what).map(|[_, value]| value)
+}
+
+/// The map's name, which may hold spaces, and the seven numbers after it.
+fn split_row(line: Span<'_>) -> Result<(Span<'_>, [Span<'_>; 7]), InputError> {
+    let words: Vec<_> = line.words().take(65).collect();
+    let miscount = |place: Span<'_>| {
+        place
+            .error(format_args!("expected 9 fields but found {}", words.len()))
+            .hint(format_args!("a row has {ROW}"))
+    };
+    let Some((&[bucket, first, ref others @ ..], &numbers)) = words.split_last_chunk() else {
+        return Err(miscount(line.end()));
+    };
+    bucket.number::<u64>()?;
+    let last = others.last().unwrap_or(&first);
+    if !others.is_empty() && last.number::<f64>().is_ok() {
+        return Err(miscount(numbers[6]));
+    }
+    Ok((first.onward().slice(..last.range().end - first.range().start), numbers))
+}
+
+fn read_route(map: Arc<Map>, numbers: [Span<'_>; 7]) -> Result<Route, InputError> {
+    let [width, height, start_x, start_y, goal_x, goal_y, length] = numbers;
+    for (stated, real, name) in [(width, map.width(), "width"), (height, map.height(), "height")] {
+        if stated.number::<usize>()? != real {
+            return Err(stated
+                .expected(format_args!("{real}, the map's {name},"))
+                .hint("is this the right map?"));
+        }
+    }
+    let square = |x: Span<'_>, y: Span<'_>| {
+        let square = Square {
+            x: x.number_in(0..=map.width() as u16 - 1, "a column")?,
+            y: y.number_in(0..=map.height() as u16 - 1, "a row")?,
+        };
+        map.check_end(square)
+            .map_err(|error| x.error(error).hint("x is the column, and (0,0) the top left"))?;
+        Ok::<_, InputError>(square)
+    };
+    let (start, goal) = (square(start_x, start_y)?, square(goal_x, goal_y)?);
+    let mut route = Route::new(map, start, goal).map_err(|error| start_x.error(error))?;
+    route.stated_length = Some(length.number()?);
+    Ok(route)
+}
+
+fn open_beside(scenario: &Source, name: Span<'_>) -> Result<Source, InputError> {
+    let base = name.as_str().rsplit(['/', '\\']).next().unwrap_or_default();
+    let found = match scenario.path() {
+        // Opening `-` would read standard input.
+        Some(path) if base != "-" => {
+            Source::open(path.with_file_name(base)).map_err(|error| error.to_string())
+        }
+        _ => Err(format!("there is no folder in which to look for {name}")),
+    };
+    found.map_err(|cause| name.error(cause).hint("name the map with --map FILE"))
+}
+
+fn load(map: &Source, scenario: &Source) -> Result<Arc<Map>, InputError> {
+    let read = read_map(map)?;
+    map.take_notes().into_iter().for_each(|note| scenario.note(note));
+    Ok(Arc::new(read))
+}

@@ -1,0 +1,76 @@
+use std::fmt;
+
+pub(super) const SIDE: usize = 6;
+pub(super) const SQUARES: usize = SIDE * SIDE;
+
+/// A set of squares: one bit for each, in reading order.
+pub(super) type Squares = u64;
+
+pub(super) fn is_symbol(found: char) -> bool {
+    matches!(found, 'o' | '.' | 'x' | 'A'..='Z')
+}
+
+/// Why a text is no Rush Hour board. Squares count from 0, in reading order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum RushHourError {
+    /// There are this many squares, and not 36.
+    Length(usize),
+    /// This square holds this character, which has no meaning.
+    Symbol(usize, char),
+    /// The piece that begins on this square, with this name, is not a straight run of two or more.
+    Shape(usize, char),
+    /// There is no `A`, or it does not lie on two squares of one row.
+    RedCar,
+}
+
+impl fmt::Display for RushHourError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Length(found) => write!(f, "expected {SQUARES} squares but found {found}"),
+            Self::Symbol(_, found) => write!(f, "expected o, ., x or a capital letter but found {found}"),
+            Self::Shape(_, name) => {
+                write!(f, "expected {name} to be one straight run of two or more squares")
+            }
+            Self::RedCar => f.write_str("expected the red car, AA, on two squares of one row"),
+        }
+    }
+}
+
+impl std::error::Error for RushHourError {}
+
+/// A piece and its lane. Its offset, the number of squares behind it in the lane, is in the state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Piece {
+    pub(super) name: char,
+    /// The squares covered at offset 0.
+    home: Squares,
+    /// From one square of the lane to the next.
+    stride: usize,
+    pub(super) last_offset: usize,
+}
+
+impl Piece {
+    /// The piece that covers `squares`, which is not empty, and its offset.
+    pub(super) fn covering(name: char, squares: Squares) -> Result<(Self, usize), RushHourError> {
+        let (first, length) = (squares.trailing_zeros() as usize, squares.count_ones() as usize);
+        for (stride, offset) in [(1, first % SIDE), (SIDE, first / SIDE)] {
+            let run = || (0..length).map(|along| 1 << (first + along * stride)).sum::<Squares>();
+            if length >= 2 && offset + length <= SIDE && run() == squares {
+                let home = squares >> (offset * stride);
+                return Ok((Self { name, home, stride, last_offset: SIDE - length }, offset));
+            }
+        }
+        Err(RushHourError::Shape(first, name))
+    }
+
+    #[inline]
+    pub(super) fn at(&self, offset: usize) -> Squares {
+        self.home << (offset * self.stride)
+    }
+
+    #[inline]
+    pub(super) fn is_vertical(&self) -> bool {
+        self.stride == SIDE
+    }
+}

@@ -1,0 +1,154 @@
+use std::fmt;
+
+use statewalk::{Decode, PackedArray, Reversible, SearchProblem};
+
+use super::piece::{Piece, RushHourError, SIDE, SQUARES, Squares, is_symbol};
+
+/// Each piece's offset in its lane. A full board has 18 pieces.
+type Offsets = PackedArray<3, { SQUARES / 2 }>;
+
+/// The red car's index, as pieces are in the order of their names.
+const RED: usize = 0;
+
+/// One board.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RushHour {
+    pieces: Vec<Piece>,
+    walls: Squares,
+    start: Layout,
+}
+
+/// Where the pieces are. [`RushHour::board`] writes it out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Layout(Offsets);
+
+/// One piece slides along its axis.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Slide {
+    /// The piece's letter.
+    pub piece: char,
+    /// How far it goes: right or down if positive, and left or up if negative.
+    pub distance: i8,
+    /// Whether it goes up or down.
+    pub is_vertical: bool,
+}
+
+impl fmt::Display for Slide {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [back, forth] = if self.is_vertical { ["up", "down"] } else { ["left", "right"] };
+        write!(f, "{} {} {}", self.piece, if self.distance < 0 { back } else { forth }, self.distance.abs())
+    }
+}
+
+impl RushHour {
+    /// From 36 characters in reading order: `o` or `.` empty, `x` a wall, `A` the red car, and other
+    /// capitals the other pieces.
+    ///
+    /// # Errors
+    ///
+    /// If the length or a character is wrong, a piece is not a straight run, or the red car is
+    /// missing or does not lie on two squares of a row.
+    pub fn new(board: &str) -> Result<Self, RushHourError> {
+        if let Some((square, stray)) = board.char_indices().find(|&(_, found)| !is_symbol(found)) {
+            return Err(RushHourError::Symbol(square, stray));
+        }
+        if board.len() != SQUARES {
+            return Err(RushHourError::Length(board.len()));
+        }
+        let squares_of =
+            |name: char| board.match_indices(name).map(|(square, _)| 1 << square).sum::<Squares>();
+        let (mut pieces, mut offsets) = (Vec::new(), Offsets::default());
+        for name in ('A'..='Z').filter(|&name| board.contains(name)) {
+            let (piece, offset) = Piece::covering(name, squares_of(name))?;
+            offsets = offsets.with(pieces.len(), offset);
+            pieces.push(piece);
+        }
+        match pieces.get(RED) {
+            Some(red) if red.name == 'A' && !red.is_vertical() && red.last_offset == SIDE - 2 => {
+                Ok(Self { pieces, walls: squares_of('x'), start: Layout(offsets) })
+            }
+            _ => Err(RushHourError::RedCar),
+        }
+    }
+
+    /// A layout as the 36 characters that [`new`](Self::new) takes.
+    pub fn board(&self, layout: Layout) -> String {
+        let symbol = |square: Squares| match self.placed(layout).find(|(_, squares)| squares & square != 0) {
+            Some((piece, _)) => piece.name,
+            None if self.walls & square != 0 => 'x',
+            None => '.',
+        };
+        (0..SQUARES).map(|square| symbol(1 << square)).collect()
+    }
+
+    #[inline]
+    fn placed(&self, layout: Layout) -> impl Iterator<Item = (&Piece, Squares)> {
+        self.pieces.iter().zip(layout.0.iter()).map(|(piece, offset)| (piece, piece.at(offset)))
+    }
+
+    #[inline]
+    fn occupied(&self, layout: Layout) -> Squares {
+        self.placed(layout).fold(self.walls, |occupied, (_, squares)| occupied | squares)
+    }
+}
+
+impl SearchProblem for RushHour {
+    type State = Layout;
+    type Action = Slide;
+    type Key = u64;
+    type Cost = u32;
+
+    fn start(&self) -> Layout {
+        self.start
+    }
+
+    #[inline]
+    fn successors(&self, &layout: &Layout, emit: &mut impl FnMut(Slide, Layout, u32)) {
+        let occupied = self.occupied(layout);
+        for (index, piece) in self.pieces.iter().enumerate() {
+            let from = layout.0.get(index);
+            let others = occupied ^ piece.at(from);
+            let is_clear = |&offset: &usize| piece.at(offset) & others == 0;
+            let back = (0..from).rev().take_while(is_clear);
+            let forth = (from + 1..piece.last_offset + 1).take_while(is_clear);
+            for to in back.chain(forth) {
+                let slide = Slide {
+                    piece: piece.name,
+                    distance: to as i8 - from as i8,
+                    is_vertical: piece.is_vertical(),
+                };
+                emit(slide, Layout(layout.0.with(index, to)), 1);
+            }
+        }
+    }
+
+    #[inline]
+    fn is_goal(&self, layout: &Layout) -> bool {
+        layout.0.get(RED) == SIDE - 2
+    }
+
+    #[inline]
+    fn memo_key(&self, layout: &Layout) -> u64 {
+        layout.0.to_bits()
+    }
+
+    /// One move for the red car, and one for each square in its way. No piece that can leave the
+    /// row covers two of them.
+    #[inline]
+    fn heuristic(&self, &layout: &Layout) -> u32 {
+        let (red, offset) = (&self.pieces[RED], layout.0.get(RED));
+        let ahead =
+            (offset..=red.last_offset).fold(0, |ahead, offset| ahead | red.at(offset)) ^ red.at(offset);
+        u32::from(ahead != 0) + (ahead & self.occupied(layout)).count_ones()
+    }
+}
+
+impl Decode for RushHour {
+    #[inline]
+    fn decode(&self, key: u64) -> Layout {
+        Layout(Offsets::from_bits(key))
+    }
+}
+
+impl Reversible for RushHour {}
