@@ -23,7 +23,7 @@ Exit status:
 
 /// A command-line program with every command for the puzzles registered in it.
 ///
-/// `examples/jugs.rs` is a whole program.
+/// `examples/pancakes.rs` is a whole program.
 pub struct App {
     name: &'static str,
     version: Option<&'static str>,
@@ -76,7 +76,13 @@ impl App {
 
     /// Runs the command in the process's arguments. Return the result from `main`.
     pub fn run(self) -> ExitCode {
-        let status = match self.dispatch(&std::env::args_os().collect::<Vec<_>>()) {
+        self.run_with_args(std::env::args_os().skip(1))
+    }
+
+    /// Runs the command in `arguments`, which do not begin with the program's name.
+    pub fn run_with_args(self, arguments: impl IntoIterator<Item: Into<OsString>>) -> ExitCode {
+        let arguments = [self.name.into()].into_iter().chain(arguments.into_iter().map(Into::into));
+        let status = match self.dispatch(&arguments.collect::<Vec<_>>()) {
             Ok(status) => status,
             Err(Failure::ClosedPipe) => Status::Answered,
             Err(Failure::Message(status, message)) => {

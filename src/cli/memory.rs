@@ -5,8 +5,14 @@ use std::path::Path;
 
 /// Three quarters of what is available now, if the system tells.
 pub(super) fn default_limit() -> Option<usize> {
-    let available = available_under(Path::new("/"))?;
-    Some(usize::try_from(available / 4 * 3).unwrap_or(usize::MAX))
+    let available = available_under(Path::new("/"));
+    #[cfg(not(target_os = "linux"))]
+    let available = available.or_else(|| {
+        let mut system = sysinfo::System::new();
+        system.refresh_memory();
+        Some(system.available_memory()).filter(|&bytes| bytes > 0)
+    });
+    Some(usize::try_from(available? / 4 * 3).unwrap_or(usize::MAX))
 }
 
 /// The resident size at which a search stops although its own count is below `limit`.

@@ -1,17 +1,22 @@
 //! The `solve` command.
 
 use std::io::{self, BufWriter, IsTerminal, Write};
+use std::num::NonZeroUsize;
 
 use serde_json::{Map, Value};
 
 use crate::cli::engine_flags::EngineFlags;
 use crate::cli::failure::{Failure, Status, tell};
-use crate::cli::job::{Input, Instance, Job, Shared};
+use crate::cli::job::{Input, Instance, Job, Shared, parse_positive};
 use crate::cli::output::{cost_json, object, stats_json};
-use crate::cli::plugin::Plugin;
+use crate::cli::plugin::{CostOf, Plugin};
 use crate::compare::{reason_name, status_name};
+use crate::graph::optimal_solutions_with;
 use crate::problem::{Cost, cost_text};
-use crate::search::{Error, Outcome, Reason, Report};
+use crate::search::{Error, Options, Outcome, Reason, Report};
+
+/// The search that `--all` begins with.
+const LISTING_ENGINE: &str = "astar";
 
 /// Print each instance's cheapest cost: -1 if there is no solution, ? if the search was stopped
 #[derive(Debug, clap::Args)]
@@ -28,6 +33,12 @@ pub(crate) struct Args {
     /// Draw each solution step by step, below its cost
     #[arg(long)]
     show: bool,
+    /// List every optimal solution, one a line, below the cost
+    #[arg(long, conflicts_with = "engine")]
+    all: bool,
+    /// With --all, list at most this many for each instance
+    #[arg(long, value_name = "N", default_value = "100", value_parser = parse_positive, requires = "all")]
+    max_solutions: NonZeroUsize,
     /// With json, one object a line, with the moves and the statistics
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
@@ -43,7 +54,8 @@ enum Format {
 
 pub(crate) fn run<T: Plugin>(args: &Args, job: &Job<'_, T>) -> Result<Status, Failure> {
     let abilities = job.plugin.abilities();
-    let name = args.engine.as_deref().unwrap_or(job.plugin.default_engine());
+    let name =
+        if args.all { LISTING_ENGINE } else { args.engine.as_deref().unwrap_or(job.plugin.default_engine()) };
     // Bad usage is refused before any wait for standard input.
     abilities.engine(name)?;
     args.engine_flags.check_used_by(&[name])?;
@@ -52,29 +64,27 @@ pub(crate) fn run<T: Plugin>(args: &Args, job: &Job<'_, T>) -> Result<Status, Fa
     let Input { instances, source } = job.read()?;
     // On a terminal the answers themselves show how far a long file has got.
     let _progress = (!io::stdout().is_terminal()).then(|| job.keep_progress());
-    let mut out = BufWriter::new(io::stdout());
+    let mut printer = Printer { args, job, engine: name, out: BufWriter::new(io::stdout()) };
     let mut status = Status::Answered;
     for mut instance in instances {
         let case = instance.case;
         let engine = abilities.engine_with(name, &args.engine_flags.settings(job, &source, case)?)?;
-        let outcome = job.prepare(&mut instance).and_then(|()| {
+        let options = job.prepare(&mut instance).map(|()| {
             let mut options = job.options(&format!("case {case}, {name}"));
             options.max_cost = max_cost;
-            engine.solve_with(&instance.problem, &options)
+            options
         });
-        job.above_progress(|| {
-            match args.format {
-                Format::Text => write_text(&mut out, job.plugin, &instance.problem, &outcome, args.show)?,
-                Format::Json => writeln!(out, "{}", json(job.plugin, &instance, name, &outcome, args.show))?,
+        let stop = match options {
+            Ok(options) if args.all => printer.print_all(&instance, &options)?,
+            options => {
+                let outcome = options.and_then(|options| engine.solve_with(&instance.problem, &options));
+                printer.print(&instance, outcome, 1)?
             }
-            out.flush()?;
-            remark(case, &outcome);
-            io::Result::Ok(())
-        })?;
-        if let Err(error) = outcome {
-            status = status.max(Status::of(&error.reason));
+        };
+        if let Some(reason) = stop {
+            status = status.max(Status::of(&reason));
             // These would end every later instance in the same way.
-            if matches!(error.reason, Reason::Cancelled | Reason::Storage(_) | Reason::Cluster(_)) {
+            if matches!(reason, Reason::Cancelled | Reason::Storage(_) | Reason::Cluster(_)) {
                 break;
             }
         }
@@ -82,20 +92,111 @@ pub(crate) fn run<T: Plugin>(args: &Args, job: &Job<'_, T>) -> Result<Status, Fa
     Ok(status)
 }
 
-fn write_text<T: Plugin>(
-    out: &mut dyn Write,
-    plugin: &T,
-    problem: &T::Problem,
-    outcome: &Outcome<T::Problem>,
-    show: bool,
-) -> io::Result<()> {
-    match outcome.as_ref().map(|report| &report.solution) {
-        Ok(Some(solution)) => {
-            writeln!(out, "{}", cost_text(solution.cost))?;
-            if show { plugin.show(problem, solution, out) } else { Ok(()) }
+struct Printer<'a, T: Plugin> {
+    args: &'a Args,
+    job: &'a Job<'a, T>,
+    engine: &'a str,
+    out: BufWriter<io::Stdout>,
+}
+
+impl<T: Plugin> Printer<'_, T> {
+    /// Prints each optimal solution as it is found. Gives the reason if the search was stopped.
+    fn print_all(
+        &mut self,
+        instance: &Instance<T::Problem>,
+        options: &Options<CostOf<T>>,
+    ) -> io::Result<Option<Reason>> {
+        let cap = self.args.max_solutions.get();
+        let mut solutions = optimal_solutions_with(&instance.problem, options);
+        for number in 1.. {
+            let found = solutions.next().transpose();
+            match found {
+                Ok(None) if number > 1 => break,
+                Ok(Some(_)) if number > cap => {
+                    let case = instance.case;
+                    let note = format!("note: case {case}: there are more than {cap}; see --max-solutions");
+                    self.job.above_progress(|| tell(note));
+                    break;
+                }
+                _ => {}
+            }
+            let outcome = found.map(|solution| Report { solution, stats: solutions.stats() });
+            if let Some(reason) = self.print(instance, outcome, number)? {
+                return Ok(Some(reason));
+            }
         }
-        Ok(None) => writeln!(out, "-1"),
-        Err(_) => writeln!(out, "?"),
+        Ok(None)
+    }
+
+    /// Prints the `number`th result for an instance. Gives the reason if it is no answer.
+    fn print(
+        &mut self,
+        instance: &Instance<T::Problem>,
+        outcome: Outcome<T::Problem>,
+        number: usize,
+    ) -> io::Result<Option<Reason>> {
+        self.job.above_progress(|| {
+            match self.args.format {
+                Format::Text => self.write_text(&instance.problem, &outcome, number)?,
+                Format::Json => self.write_json(instance, &outcome, number)?,
+            }
+            self.out.flush()?;
+            remark(instance.case, &outcome);
+            Ok(outcome.err().map(|error| error.reason))
+        })
+    }
+
+    fn write_text(
+        &mut self,
+        problem: &T::Problem,
+        outcome: &Outcome<T::Problem>,
+        number: usize,
+    ) -> io::Result<()> {
+        let (plugin, out) = (self.job.plugin, &mut self.out);
+        let solution = match outcome.as_ref().map(|report| &report.solution) {
+            Ok(Some(solution)) => solution,
+            _ if number > 1 => return Ok(()),
+            Ok(None) => return writeln!(out, "-1"),
+            Err(_) => return writeln!(out, "?"),
+        };
+        if number == 1 {
+            writeln!(out, "{}", cost_text(solution.cost))?;
+        }
+        if self.args.all {
+            let mut steps: Vec<_> =
+                solution.actions.iter().map(|action| plugin.action_label(problem, action)).collect();
+            let mut separator = ", ";
+            if steps.iter().all(|step| step == "()") {
+                steps = solution.states.iter().map(|state| plugin.state_label(problem, state)).collect();
+                separator = " -> ";
+            }
+            writeln!(out, "  {number}: {}", steps.join(separator))?;
+        }
+        if self.args.show { plugin.show(problem, solution, out) } else { Ok(()) }
+    }
+
+    fn write_json(
+        &mut self,
+        instance: &Instance<T::Problem>,
+        outcome: &Outcome<T::Problem>,
+        number: usize,
+    ) -> io::Result<()> {
+        let (plugin, problem) = (self.job.plugin, &instance.problem);
+        let mut fields = object([("case", instance.case.into()), ("engine", self.engine.into())]);
+        fields.extend(answer_json(outcome));
+        let solution = outcome.as_ref().ok().and_then(|report| report.solution.as_ref());
+        if self.args.all {
+            fields.insert("solution".into(), solution.map(|_| number).into());
+        }
+        let actions =
+            solution.map(|found| found.actions.iter().map(|action| plugin.action_label(problem, action)));
+        fields.insert("actions".into(), actions.map_or(Value::Null, Iterator::collect));
+        if self.args.show {
+            let states =
+                solution.map(|found| found.states.iter().map(|state| plugin.state_label(problem, state)));
+            fields.insert("states".into(), states.map_or(Value::Null, Iterator::collect));
+        }
+        writeln!(self.out, "{}", Value::Object(fields))
     }
 }
 
@@ -123,27 +224,6 @@ fn doubt<C: Cost>(cost: C, lower_bound: C) -> String {
         }
     }
     text
-}
-
-fn json<T: Plugin>(
-    plugin: &T,
-    Instance { case, problem }: &Instance<T::Problem>,
-    engine: &str,
-    outcome: &Outcome<T::Problem>,
-    show: bool,
-) -> Value {
-    let mut fields = object([("case", (*case).into()), ("engine", engine.into())]);
-    fields.extend(answer_json(outcome));
-    let solution = outcome.as_ref().ok().and_then(|report| report.solution.as_ref());
-    let actions =
-        solution.map(|found| found.actions.iter().map(|action| plugin.action_label(problem, action)));
-    fields.insert("actions".into(), actions.map_or(Value::Null, Iterator::collect));
-    if show {
-        let states =
-            solution.map(|found| found.states.iter().map(|state| plugin.state_label(problem, state)));
-        fields.insert("states".into(), states.map_or(Value::Null, Iterator::collect));
-    }
-    fields.into()
 }
 
 fn answer_json<S, A, C: Cost>(outcome: &Result<Report<S, A, C>, Error<C>>) -> Map<String, Value> {
