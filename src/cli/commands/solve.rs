@@ -11,7 +11,7 @@ use crate::cli::job::{Input, Instance, Job, Shared, parse_positive};
 use crate::cli::output::{cost_json, object, stats_json};
 use crate::cli::plugin::{CostOf, Plugin};
 use crate::compare::{reason_name, status_name};
-use crate::graph::optimal_solutions_with;
+use crate::graph::optimal_solutions;
 use crate::problem::{Cost, cost_text};
 use crate::search::{Error, Options, Outcome, Reason, Report};
 
@@ -107,7 +107,7 @@ impl<T: Plugin> Printer<'_, T> {
         options: &Options<CostOf<T>>,
     ) -> io::Result<Option<Reason>> {
         let cap = self.args.max_solutions.get();
-        let mut solutions = optimal_solutions_with(&instance.problem, options);
+        let mut solutions = optimal_solutions(&instance.problem, options);
         for number in 1.. {
             let found = solutions.next().transpose();
             match found {
