@@ -56,7 +56,7 @@ impl Mark {
         (self.0 < Self::SOLVED_BIT).then_some(self.0 as usize)
     }
     fn route_index(self) -> Option<usize> {
-        (self.0 >= Self::SOLVED_BIT && self != Self::HOPELESS).then_some((self.0 - Self::SOLVED_BIT) as usize)
+        (self.0 >= Self::SOLVED_BIT && self != Self::HOPELESS).then_some((self.0 & !Self::SOLVED_BIT) as usize)
     }
 }
 
