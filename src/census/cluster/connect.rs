@@ -1,0 +1,134 @@
+//! Starting a cluster: one connection between each two processes, and proof that they agree.
+//!
+//! timely's own start-up retries for ever and prints as it does.
+
+use std::net::{SocketAddr, TcpStream};
+use std::time::{Duration, Instant};
+use std::{io, thread};
+
+use super::link::Wire;
+use super::lobby::{Hello, Lobby, TICK};
+use crate::census::expander::Watch;
+use crate::census::identity::Digest;
+use crate::search::Reason;
+
+/// Raise this with any change to what goes over a link, a new timely included.
+const PROTOCOL_VERSION: u64 = 1;
+
+/// The processes of a cluster, and which of them this is.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Roster {
+    pub(super) hosts: Vec<String>,
+    pub(super) process: usize,
+}
+
+impl Roster {
+    fn name(&self, process: usize) -> String {
+        format!("process {process} at {}", self.hosts[process])
+    }
+
+    fn check(&self) -> Result<(), String> {
+        for (process, host) in self.hosts.iter().enumerate() {
+            check_address(host, &self.hosts[..process]).map_err(|why| format!("host {host:?}: {why}"))?;
+        }
+        if self.process >= self.hosts.len() {
+            let (process, count) = (self.process, self.hosts.len());
+            return Err(format!("there is no process {process}: the {count} hosts are numbered from 0"));
+        }
+        Ok(())
+    }
+}
+
+/// Says what is wrong with a `host:port` that follows the `earlier` ones.
+pub(crate) fn check_address(address: &str, earlier: &[String]) -> Result<(), &'static str> {
+    let is_name = |host: &str| {
+        !host.is_empty() && host.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '.' | '-' | '_'))
+    };
+    let numeric = address.parse::<SocketAddr>().ok();
+    match address.rsplit_once(':') {
+        Some((host, port)) if port.parse::<u16>().is_ok_and(|port| port > 0) => {
+            if numeric.is_some_and(|address| address.ip().is_unspecified()) {
+                Err("this would listen on every interface; give the address that the others reach")
+            } else if numeric.is_none() && !is_name(host) {
+                Err("expected a host name, an IPv4 address or an [IPv6] address before the port")
+            } else if earlier.iter().any(|other| other.eq_ignore_ascii_case(address)) {
+                Err("this address is listed twice; each process needs its own")
+            } else {
+                Ok(())
+            }
+        }
+        _ => Err("expected HOST:PORT, with a port from 1 to 65535"),
+    }
+}
+
+/// Gives a wire to each other process, and the number of threads that all can run. `search` is a
+/// digest of what is asked for and one of the instance.
+pub(super) fn connect(
+    roster: &Roster,
+    search: [Digest; 2],
+    mut threads: usize,
+    timeout: Duration,
+    watch: &mut dyn Watch,
+) -> Result<(Vec<Option<Wire>>, usize), Reason> {
+    roster.check().map_err(Reason::Cluster)?;
+    let mine = Hello {
+        version: Digest(PROTOCOL_VERSION).bytes(env!("CARGO_PKG_VERSION")).0,
+        hosts: roster.hosts.iter().fold(Digest::default(), Digest::bytes).0,
+        process: roster.process as u64,
+        threads: threads as u64,
+        request: search[0].0,
+        instance: search[1].0,
+    };
+    let mut lobby = Lobby::open(&roster.hosts, roster.process)?;
+    let mut sockets: Vec<Option<TcpStream>> = roster.hosts.iter().map(|_| None).collect();
+    let missing = |sockets: &[Option<TcpStream>]| -> Vec<usize> {
+        (0..sockets.len())
+            .filter(|&process| process != roster.process && sockets[process].is_none())
+            .collect()
+    };
+    // Reported only once all have met, so that each learns of it at first hand.
+    let mut disagreement = None;
+    let started = Instant::now();
+    while !missing(&sockets).is_empty() && started.elapsed() < timeout {
+        watch.poll()?;
+        let Some((socket, theirs)) = lobby.next_greeting(mine) else {
+            thread::sleep(TICK);
+            continue;
+        };
+        let process = usize::try_from(theirs.process).unwrap_or(usize::MAX);
+        let stranger = socket.peer_addr().map_or("a host".into(), |address| address.ip().to_string());
+        let fault = if theirs.version != mine.version {
+            "runs another release of statewalk"
+        } else if theirs.hosts != mine.hosts {
+            "was given another list of hosts"
+        } else if !missing(&sockets).contains(&process) {
+            "has the same number as another"
+        } else {
+            if theirs.request != mine.request {
+                let fault = "was started with another command, depth or cost bound";
+                disagreement.get_or_insert(format!("{} {fault}", roster.name(process)));
+            } else if theirs.instance != mine.instance {
+                let fault = "was started on another puzzle or instance";
+                disagreement.get_or_insert(format!("{} {fault}", roster.name(process)));
+            }
+            threads = theirs.threads.clamp(1, threads as u64) as usize;
+            sockets[process] = Some(socket);
+            continue;
+        };
+        return Err(Reason::Cluster(format!("process {process} on {stranger} {fault}")));
+    }
+
+    let absent: Vec<_> =
+        missing(&sockets).into_iter().map(|process| roster.name(process) + &lobby.excuse(process)).collect();
+    let absence =
+        (!absent.is_empty()).then(|| format!("{} did not appear within {timeout:?}", absent.join(", ")));
+    if let Some(fault) = disagreement.or(absence) {
+        return Err(Reason::Cluster(fault));
+    }
+    let wire = |(process, socket): (usize, Option<TcpStream>)| {
+        let names = [roster.name(roster.process), roster.name(process)];
+        socket.map(|socket| Wire::new(socket, names, timeout)).transpose()
+    };
+    let wires = sockets.into_iter().enumerate().map(wire).collect::<io::Result<_>>();
+    Ok((wires.map_err(|error| Reason::Cluster(format!("cannot set up a connection: {error}")))?, threads))
+}

@@ -1,0 +1,167 @@
+//! Breadth-first search on timely dataflow, with keys divided among the workers by hash.
+
+mod alarm;
+mod connect;
+mod crew;
+mod exchange;
+mod link;
+mod lobby;
+
+use std::time::Duration;
+
+#[cfg(feature = "cli")]
+pub(crate) use connect::check_address;
+use connect::{Roster, connect};
+use crew::Crew;
+
+use super::driver::{self, Books, KeyEngine};
+use super::expander::{Expander, Watch};
+use super::identity::{Digest, probe};
+use super::space::{KeySpace, Pricing, Space};
+use super::walk::{Ending, Task};
+use super::{CensusEngine, CensusOutcome, Forgetful, Plan};
+use crate::engine::Engine;
+use crate::problem::{Decode, Reversible};
+use crate::search::{Options, Outcome, Reason};
+
+/// Makes each worker's view of the problem.
+type Spaces<'s> = dyn Fn() -> Box<dyn Space + 's> + Sync + 's;
+
+/// Breadth-first search on [timely dataflow](https://docs.rs/timely), on local threads or across
+/// machines.
+///
+/// Each worker owns the keys that hash to it and holds their layers in memory, sorted and
+/// compressed. As an [`Engine`] it is exact if every move costs the same, and fails with
+/// [`Reason::Unfit`] if it meets two costs.
+///
+/// ```
+/// use statewalk::census::{CensusEngine, Plan, Timely};
+/// use statewalk::{Adapt, Options};
+///
+/// let switches = statewalk::from_fn(0_u64, |&on| (0..4).map(move |i| on ^ 1 << i), |_| false);
+/// let switches = switches.with_decode(|key| key);
+/// let census = Timely::new().census_with(&switches, Plan::new(), &Options::new().threads(3))?;
+/// assert_eq!(census.layers, [1, 4, 6, 4, 1]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Timely {
+    cluster: Option<(Roster, Digest)>,
+    timeout: Duration,
+    reversible: bool,
+}
+
+impl Timely {
+    /// An engine that runs on this machine's [threads](Options::threads).
+    pub fn new() -> Self {
+        Self { cluster: None, timeout: Duration::from_secs(30), reversible: false }
+    }
+
+    /// Runs as number `process`, from 0, of a cluster with one process at each `host:port`.
+    ///
+    /// Every process must be given the same `hosts` and the same search, and gets the whole result
+    /// with the statistics of its own share. Each runs as many threads as the one with the fewest.
+    /// `instance` names the problem, as in [`Disk::work_dir`](super::Disk::work_dir); processes
+    /// that disagree on it refuse each other.
+    ///
+    /// The process listens on its own address only, and only until the others have connected.
+    /// **The traffic is neither authenticated nor encrypted**, so use a network that you trust.
+    #[must_use]
+    pub fn cluster(
+        mut self,
+        hosts: impl IntoIterator<Item: Into<String>>,
+        process: usize,
+        instance: impl AsRef<[u8]>,
+    ) -> Self {
+        let roster = Roster { hosts: hosts.into_iter().map(Into::into).collect(), process };
+        self.cluster = Some((roster, Digest::default().bytes(instance)));
+        self
+    }
+
+    /// How long to wait for a process that has not appeared or has gone silent, before the run
+    /// fails with [`Reason::Cluster`]. The default is 30 seconds, and the least a tenth of a second.
+    #[must_use]
+    pub fn timeout(mut self, timeout: Duration) -> Self {
+        self.timeout = timeout.max(Duration::from_millis(100));
+        self
+    }
+
+    /// For [`Reversible`] problems: merges with the last two layers and not with all, and in a
+    /// census frees the older ones.
+    #[must_use]
+    pub fn reversible(self) -> Forgetful<Self> {
+        Forgetful(self.trust_reversible())
+    }
+
+    /// As [`reversible`](Self::reversible), for a caller that has seen the bound elsewhere.
+    pub(crate) fn trust_reversible(mut self) -> Self {
+        self.reversible = true;
+        self
+    }
+
+    /// `terms` are what else the processes must agree on.
+    fn walk_spaces<'s>(
+        &self,
+        task: Task<'s>,
+        terms: &str,
+        spaces: &'s Spaces<'s>,
+        threads: usize,
+        watch: &mut dyn Watch,
+    ) -> Result<Ending, Reason> {
+        watch.poll()?;
+        let mut crew = Crew { threads, process: 0, links: Vec::new() };
+        if let Some((roster, instance)) = &self.cluster {
+            let probe = probe(&task, &mut Expander::new(&mut *spaces(), watch))?;
+            let Task { solving, reversible, max_depth, deepest, .. } = task;
+            let request = format!("{solving} {reversible} {max_depth:?} {deepest} {terms}");
+            let search = [Digest::default().bytes(request), instance.words(&probe)];
+            (crew.links, crew.threads) = connect(roster, search, threads, self.timeout, watch)?;
+            crew.process = roster.process;
+        }
+        crew.run(task, spaces, watch)
+    }
+}
+
+impl Default for Timely {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<P: Decode + Sync> KeyEngine<P> for Timely {
+    fn walk(
+        &self,
+        problem: &P,
+        pricing: Option<Pricing<P::Cost>>,
+        task: Task<'_>,
+        books: &mut Books<'_, '_, P::Cost>,
+    ) -> Result<Ending, Reason> {
+        let terms = format!("{:?}", pricing.map(|pricing| (pricing.step, pricing.max_cost)));
+        let threads = books.run.options.thread_count();
+        self.walk_spaces(task, &terms, &|| Box::new(KeySpace::new(problem, pricing)), threads, books)
+    }
+}
+
+impl<P: Decode + Sync> CensusEngine<P> for Timely {
+    fn census_with(&self, problem: &P, plan: Plan<'_>, options: &Options<P::Cost>) -> CensusOutcome<P> {
+        driver::census(self, self.reversible, problem, plan, options)
+    }
+}
+
+impl<P: Decode + Reversible + Sync> CensusEngine<P> for Forgetful<Timely> {
+    fn census_with(&self, problem: &P, plan: Plan<'_>, options: &Options<P::Cost>) -> CensusOutcome<P> {
+        self.0.census_with(problem, plan, options)
+    }
+}
+
+impl<P: Decode + Sync> Engine<P> for Timely {
+    fn solve_with(&self, problem: &P, options: &Options<P::Cost>) -> Outcome<P> {
+        driver::solve(self, self.reversible, problem, options)
+    }
+}
+
+impl<P: Decode + Reversible + Sync> Engine<P> for Forgetful<Timely> {
+    fn solve_with(&self, problem: &P, options: &Options<P::Cost>) -> Outcome<P> {
+        self.0.solve_with(problem, options)
+    }
+}

@@ -1,0 +1,141 @@
+//! Between a problem and a [`Walk`](super::walk::Walk): keys go in, and states and costs come out.
+
+use super::expander::Watch;
+use super::space::Pricing;
+use super::walk::{Ending, Task};
+use super::{Census, CensusOutcome, Plan};
+use crate::problem::{Cost, Decode};
+use crate::search::{Options, Outcome, Reason, Run, Solution, SolutionOf, Stats, check_step};
+use crate::store::{Budget, MeteredVec};
+
+/// An engine that works on keys alone.
+pub(super) trait KeyEngine<P: Decode> {
+    fn walk(
+        &self,
+        problem: &P,
+        pricing: Option<Pricing<P::Cost>>,
+        task: Task<'_>,
+        books: &mut Books<'_, '_, P::Cost>,
+    ) -> Result<Ending, Reason>;
+}
+
+/// A [`Run`], and what to do with each finished layer.
+pub(super) struct Books<'b, 'o, C> {
+    pub(super) run: &'b mut Run<'o, C>,
+    on_layer: &'b mut dyn FnMut(&mut Run<'o, C>, u64) -> Result<(), Reason>,
+}
+
+impl<C: Cost> Watch for Books<'_, '_, C> {
+    fn budget(&self) -> &Budget {
+        self.run.budget()
+    }
+
+    fn count(&mut self, work: &Stats) {
+        self.run.stats.add_counts(work);
+    }
+
+    fn poll(&mut self) -> Result<(), Reason> {
+        match self.run.poll() {
+            // The walk applies this limit between layers, before it would be passed, and has a
+            // checkpoint there.
+            Err(Reason::StateLimit) => Ok(()),
+            verdict => verdict,
+        }
+    }
+
+    fn layer(&mut self, states: u64) -> Result<(), Reason> {
+        (self.on_layer)(self.run, states)?;
+        Ok(self.budget().check_time()?)
+    }
+}
+
+pub(super) fn census<P: Decode>(
+    engine: &impl KeyEngine<P>,
+    reversible: bool,
+    problem: &P,
+    mut plan: Plan<'_>,
+    options: &Options<P::Cost>,
+) -> CensusOutcome<P> {
+    let mut run = Run::new(options);
+    let mut layers = MeteredVec::new(run.budget());
+    let ending = start_keys(problem, run.budget()).and_then(|starts| {
+        let (max_depth, deepest, max_states) = (plan.max_depth, plan.deepest, options.max_states);
+        let task = Task { starts: &starts, solving: false, reversible, max_depth, max_states, deepest };
+        let on_layer = &mut |_: &mut Run<'_, P::Cost>, states| {
+            plan.report(layers.len(), states);
+            Ok(layers.push(states)?)
+        };
+        engine.walk(problem, None, task, &mut Books { run: &mut run, on_layer })
+    });
+    let (ending, stats) = run.conclude(ending)?;
+    let Ending::Counted { exhausted, deepest } = ending else { unreachable!("a census has no goal or cost") };
+    let deepest = deepest.into_iter().map(|key| problem.decode(key)).collect();
+    Ok(Census { layers: layers.into_vec(), exhausted, deepest, stats })
+}
+
+pub(super) fn solve<P: Decode>(
+    engine: &impl KeyEngine<P>,
+    reversible: bool,
+    problem: &P,
+    options: &Options<P::Cost>,
+) -> Outcome<P> {
+    let mut run = Run::new(options);
+    let found = search(engine, reversible, problem, &mut run);
+    run.finish(found)
+}
+
+fn search<P: Decode>(
+    engine: &impl KeyEngine<P>,
+    reversible: bool,
+    problem: &P,
+    run: &mut Run<'_, P::Cost>,
+) -> Result<Option<SolutionOf<P>>, Reason> {
+    let starts = start_keys(problem, run.budget())?;
+    let (mut goal, mut step) = (None, None);
+    problem.starts(&mut |state| {
+        if problem.is_goal(&state) {
+            goal.get_or_insert(problem.memo_key(&state));
+        } else if step.is_none() && !problem.is_dead_end(&state) {
+            problem.successors(&state, &mut |_, _, cost| step = step.or(Some(cost)));
+        }
+    });
+    if !run.is_within_bound(P::Cost::ZERO) {
+        return Ok(None);
+    }
+    if let Some(goal) = goal {
+        return Solution::from_keys(problem, &[goal], P::Cost::ZERO).map(Some);
+    }
+    let step = step.unwrap_or(P::Cost::ZERO);
+    check_step(step)?;
+
+    // The cost of reaching the deepest layer, in which there is no goal.
+    let mut reached = None;
+    let on_layer = &mut |run: &mut Run<'_, P::Cost>, _| {
+        reached = reached.map_or(Some(P::Cost::ZERO), |cost| run.extend(cost, step));
+        run.raise_lower_bound(reached.unwrap_or(P::Cost::ZERO));
+        Ok(())
+    };
+    let (max_states, max_cost) = (run.options.max_states, run.options.max_cost);
+    let task = Task { starts: &starts, solving: true, reversible, max_depth: None, max_states, deepest: 0 };
+    let ending =
+        engine.walk(problem, Some(Pricing { step, max_cost }), task, &mut Books { run, on_layer })?;
+    if matches!(ending, Ending::Counted { .. }) {
+        return Ok(None);
+    }
+    // After a cut, this is where the run learns whether the bound or an overflow made it.
+    match (ending, reached.and_then(|cost| run.extend(cost, step))) {
+        (Ending::Path(keys), Some(cost)) => {
+            run.raise_lower_bound(cost);
+            Solution::from_keys(problem, &keys, cost).map(Some)
+        }
+        _ => Ok(None),
+    }
+}
+
+fn start_keys<P: Decode>(problem: &P, budget: &Budget) -> Result<MeteredVec<u64>, Reason> {
+    let (mut keys, mut pushed) = (MeteredVec::new(budget), Ok(()));
+    problem.starts(&mut |state| pushed = pushed.and_then(|()| keys.push(problem.memo_key(&state))));
+    pushed?;
+    keys.sort_unstable();
+    Ok(keys)
+}

@@ -1,0 +1,93 @@
+//! Expanding keys in batches, with an eye on the limits.
+
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+use super::sorted::{KeySet, Stream};
+use super::space::{Batch, Space};
+use crate::search::{Reason, Stats};
+use crate::store::Budget;
+
+/// The most states between two polls.
+const MAX_STRIDE: usize = 4096;
+/// Polls further apart than this come sooner, so that slow problems stop on time too.
+const SLOW_STRIDE: Duration = Duration::from_millis(5);
+
+/// The books of the run.
+pub(super) trait Watch {
+    fn budget(&self) -> &Budget;
+    fn count(&mut self, work: &Stats);
+    /// Checks the limits and reports progress.
+    fn poll(&mut self) -> Result<(), Reason>;
+    /// Takes the size of the next layer.
+    fn layer(&mut self, states: u64) -> Result<(), Reason>;
+}
+
+/// Takes some keys and what they led to.
+type Visit<'v> = dyn FnMut(&[u64], &Batch) -> Result<ControlFlow<()>, Reason> + 'v;
+
+pub(super) struct Expander<'e> {
+    pub(super) space: &'e mut dyn Space,
+    pub(super) watch: &'e mut dyn Watch,
+    batch: Batch,
+    stride: usize,
+    until_poll: usize,
+    last_poll: Instant,
+}
+
+impl<'e> Expander<'e> {
+    pub(super) fn new(space: &'e mut dyn Space, watch: &'e mut dyn Watch) -> Self {
+        Self { space, watch, batch: Batch::default(), stride: 1, until_poll: 0, last_poll: Instant::now() }
+    }
+
+    /// Expands a set until `visit` breaks off. Work that is `new` counts in the statistics.
+    pub(super) fn scan(&mut self, set: KeySet, new: bool, visit: &mut Visit<'_>) -> Result<(), Reason> {
+        let mut stream = Stream::of_set(set, self.watch.budget())?;
+        while let mut keys @ [_, ..] = stream.next_keys()? {
+            while !keys.is_empty() {
+                let (taken, batch) = self.expand(keys)?;
+                let (expanded, generated) = (batch.expanded, batch.successors.len() as u64);
+                if new {
+                    self.watch.count(&Stats { expanded, generated, ..Stats::default() });
+                }
+                if visit(&keys[..taken], &self.batch)?.is_break() {
+                    return Ok(());
+                }
+                keys = &keys[taken..];
+            }
+        }
+        Ok(())
+    }
+
+    /// A key of `layer` with a move to `child`.
+    pub(super) fn find_parent(&mut self, layer: KeySet, child: u64) -> Result<Option<u64>, Reason> {
+        let mut suspects = Vec::new();
+        self.scan(layer, false, &mut |keys, batch| {
+            if !batch.successors.contains(&child) {
+                return Ok(ControlFlow::Continue(()));
+            }
+            suspects.extend(keys);
+            Ok(ControlFlow::Break(()))
+        })?;
+        for key in suspects {
+            if self.expand(&[key])?.1.successors.contains(&child) {
+                return Ok(Some(key));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Expands at least one of `keys`, and says how many.
+    pub(super) fn expand(&mut self, keys: &[u64]) -> Result<(usize, &Batch), Reason> {
+        if self.until_poll == 0 {
+            self.watch.poll()?;
+            let now = Instant::now();
+            let is_slow = now - std::mem::replace(&mut self.last_poll, now) >= SLOW_STRIDE;
+            self.stride = if is_slow { self.stride.div_ceil(2) } else { (self.stride * 4).min(MAX_STRIDE) };
+            self.until_poll = self.stride;
+        }
+        let taken = self.space.expand(&keys[..keys.len().min(self.until_poll)], &mut self.batch)?;
+        self.until_poll -= taken;
+        Ok((taken, &self.batch))
+    }
+}

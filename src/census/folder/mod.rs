@@ -1,0 +1,139 @@
+//! The work folder of the disk engine: whose it is, and the files in it.
+
+mod pages;
+
+use std::cell::Cell;
+use std::fs::{self, File, TryLockError};
+use std::hash::{BuildHasher, RandomState};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+pub(super) use pages::{Extent, Mark, PAGE_BYTES, PageFile, PageReader, PageWriter};
+use tempfile::TempDir;
+
+use crate::search::Reason;
+
+/// The version of every file in a work folder.
+pub(super) const FORMAT_VERSION: u32 = 1;
+
+/// A folder that this run alone may write to.
+///
+/// The names of its files carry a random tag, which tells them from any file that it did not make.
+pub(super) struct Folder {
+    path: PathBuf,
+    tag: Cell<u64>,
+    next_number: Cell<u64>,
+    _claim: Claim,
+}
+
+#[expect(dead_code, reason = "each is held for what dropping it does")]
+enum Claim {
+    Temporary(TempDir),
+    /// The system lifts the lock when the process ends, however it ends.
+    Locked(File),
+}
+
+impl Folder {
+    /// A new folder that is removed with this value.
+    pub(super) fn temporary() -> Result<Rc<Self>, Reason> {
+        let folder = TempDir::with_prefix("statewalk-")
+            .map_err(|error| failed("create a folder in", &std::env::temp_dir(), &error))?;
+        Ok(Self::new(folder.path().to_owned(), Claim::Temporary(folder)))
+    }
+
+    /// Creates the folder if need be, and keeps other runs out.
+    pub(super) fn lock(path: &Path) -> Result<Rc<Self>, Reason> {
+        fs::create_dir_all(path).map_err(|error| failed("create the folder", path, &error))?;
+        let lock_path = path.join("statewalk.lock");
+        refuse_special(&lock_path)?;
+        let lock = File::options().append(true).create(true).open(&lock_path);
+        let lock = lock.map_err(|error| failed("create", &lock_path, &error))?;
+        match lock.try_lock() {
+            Ok(()) => Ok(Self::new(path.to_owned(), Claim::Locked(lock))),
+            Err(TryLockError::WouldBlock) => Err(Reason::Storage(format!(
+                "another run is using {}; wait for it to end, or choose another folder",
+                path.display()
+            ))),
+            Err(TryLockError::Error(error)) => Err(failed("lock", &lock_path, &error)),
+        }
+    }
+
+    fn new(path: PathBuf, claim: Claim) -> Rc<Self> {
+        let tag = Cell::new(RandomState::new().hash_one(&path));
+        Rc::new(Self { path, tag, next_number: Cell::new(0), _claim: claim })
+    }
+
+    pub(super) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub(super) fn tag(&self) -> u64 {
+        self.tag.get()
+    }
+
+    /// Takes over the files of the run that a checkpoint came from.
+    pub(super) fn adopt(&self, tag: u64) {
+        self.tag.set(tag);
+    }
+
+    pub(super) fn create_file(self: &Rc<Self>) -> Result<PageWriter, Reason> {
+        let number = self.next_number.get();
+        self.next_number.set(number + 1);
+        PageWriter::create(self, number)
+    }
+
+    /// Removes what an interrupted run left unfinished: its files, other than those `in_use`.
+    pub(super) fn sweep(&self, in_use: &[u64]) -> Result<(), Reason> {
+        let unreadable = |error| failed("list", &self.path, &error);
+        for entry in fs::read_dir(&self.path).map_err(unreadable)? {
+            let path = entry.map_err(unreadable)?.path();
+            let number = path.file_stem().and_then(|stem| stem.to_str()?.rsplit('-').next()?.parse().ok());
+            if number.is_some_and(|number| path == self.file_path(number) && !in_use.contains(&number)) {
+                fs::remove_file(&path).map_err(|error| failed("remove", &path, &error))?;
+            }
+        }
+        self.next_number.set(in_use.iter().max().map_or(0, |last| last + 1));
+        Ok(())
+    }
+
+    fn file_path(&self, number: u64) -> PathBuf {
+        self.path.join(format!("{:016x}-{number}.keys", self.tag()))
+    }
+}
+
+/// Refuses a pipe or a device, which could block for ever once opened.
+pub(super) fn refuse_special(path: &Path) -> Result<(), Reason> {
+    match fs::metadata(path) {
+        Ok(metadata) if !metadata.is_file() => Err(damaged(path, "it is not a plain file")),
+        _ => Ok(()),
+    }
+}
+
+pub(super) fn failed(action: &str, path: &Path, error: &io::Error) -> Reason {
+    use io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
+    let is_full = matches!(error.kind(), StorageFull | QuotaExceeded | FileTooLarge);
+    let advice = if is_full { "; make room, then run the same search again" } else { "" };
+    Reason::Storage(format!("cannot {action} {}: {error}{advice}", path.display()))
+}
+
+pub(super) fn damaged(path: &Path, how: &str) -> Reason {
+    Reason::Storage(format!(
+        "{} is damaged: {how}; restore the folder from a copy, or start again in an empty one",
+        path.display()
+    ))
+}
+
+/// What follows the signature and the version at the start of a file.
+pub(super) fn after_header<'b>(bytes: &'b [u8], signature: &[u8], path: &Path) -> Result<&'b [u8], Reason> {
+    match bytes.strip_prefix(signature).and_then(<[u8]>::split_first_chunk) {
+        Some((&version, rest)) if version == FORMAT_VERSION.to_le_bytes() => Ok(rest),
+        Some((&version, _)) => Err(Reason::Storage(format!(
+            "{} has format version {}, and this release reads version {FORMAT_VERSION}; \
+             it is damaged or from a later release",
+            path.display(),
+            u32::from_le_bytes(version)
+        ))),
+        None => Err(damaged(path, "it does not start as a statewalk file does")),
+    }
+}

@@ -1,0 +1,116 @@
+//! An external sort: keys fill a buffer, which is sorted into a compressed run each time it is full.
+
+use super::radix::sort_distinct;
+use super::set::{KeySet, Shelf};
+use super::stream::Stream;
+use crate::census::folder::PAGE_BYTES;
+use crate::search::Reason;
+use crate::store::Charge;
+
+/// A key in the buffer, and its place in the scratch space of the sort.
+const BYTES_PER_SLOT: usize = 16;
+const MIN_SLOTS: usize = 256;
+/// The most runs that are merged at once.
+const MAX_FAN_IN: usize = 32;
+
+/// Takes keys in any order and gives each back once, in order.
+pub(in crate::census) struct Sorter {
+    shelf: Shelf,
+    buffer: Vec<u64>,
+    scratch: Vec<u64>,
+    /// The length at which the buffer becomes a run.
+    slots: usize,
+    fan_in: usize,
+    /// Each with the number of merges behind it, which never rises along the list.
+    runs: Vec<(u32, KeySet)>,
+    charge: Charge,
+}
+
+impl Sorter {
+    pub(super) fn new(shelf: &Shelf) -> Self {
+        Self {
+            shelf: shelf.clone(),
+            buffer: Vec::new(),
+            scratch: Vec::new(),
+            slots: MIN_SLOTS,
+            fan_in: 2,
+            runs: Vec::new(),
+            charge: shelf.budget.charge(),
+        }
+    }
+
+    /// Empties the buffer and sizes it for the successors of `states` states, leaving room for the
+    /// other `sharers - 1` sorters on the budget.
+    pub(in crate::census) fn prepare(&mut self, states: u64, sharers: usize) {
+        self.buffer.clear();
+        let room = (self.shelf.budget.available() / sharers).saturating_add(self.held_bytes());
+        // Runs that stay in memory need most of the room. Those in files need a page each to be read.
+        let affordable = match self.shelf.folder {
+            Some(_) if room / 2 > 3 * MAX_FAN_IN * PAGE_BYTES => room / 2 / BYTES_PER_SLOT,
+            _ => room / 4 / BYTES_PER_SLOT,
+        };
+        // A few runs a layer merge quickly, and keep the buffer in proportion to the layers.
+        let wanted = (states / 2).clamp(1 << 16, 1 << 23).max(states / 16).min(1 << 26) as usize;
+        self.slots = wanted.min(affordable).max(self.buffer.capacity()).max(MIN_SLOTS);
+        self.fan_in = (room / 8 / PAGE_BYTES).clamp(2, MAX_FAN_IN);
+    }
+
+    pub(in crate::census) fn extend(&mut self, mut keys: &[u64]) -> Result<(), Reason> {
+        while !keys.is_empty() {
+            if self.buffer.len() == self.slots {
+                self.spill()?;
+            }
+            let (head, rest) = keys.split_at(keys.len().min(self.slots - self.buffer.len()));
+            self.reserve(self.buffer.len() + head.len())?;
+            self.buffer.extend_from_slice(head);
+            keys = rest;
+        }
+        Ok(())
+    }
+
+    /// All keys since the last [`prepare`](Self::prepare).
+    pub(super) fn drain(&mut self) -> Result<Stream<'_>, Reason> {
+        sort_distinct(&mut self.buffer, &mut self.scratch, &self.shelf.budget)?;
+        while self.runs.len() > self.fan_in {
+            self.merge_last(self.fan_in.min(self.runs.len() - self.fan_in + 1))?;
+        }
+        let mut streams = Stream::of_sets(self.runs.drain(..).map(|(_, run)| run), &self.shelf.budget)?;
+        streams.push(Stream::of_slice(&self.buffer));
+        Ok(Stream::union(streams))
+    }
+
+    fn held_bytes(&self) -> usize {
+        self.buffer.capacity() * BYTES_PER_SLOT
+    }
+
+    fn reserve(&mut self, len: usize) -> Result<(), Reason> {
+        if len > self.buffer.capacity() {
+            let capacity = len.next_power_of_two().min(self.slots);
+            self.charge.set(capacity * BYTES_PER_SLOT)?;
+            for keys in [&mut self.buffer, &mut self.scratch] {
+                keys.try_reserve_exact(capacity - keys.len()).map_err(|_| Reason::MemoryLimit)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn spill(&mut self) -> Result<(), Reason> {
+        sort_distinct(&mut self.buffer, &mut self.scratch, &self.shelf.budget)?;
+        self.runs.push((0, KeySet::collect(Stream::of_slice(&self.buffer), &self.shelf)?));
+        self.buffer.clear();
+        while let Some(first) = self.runs.len().checked_sub(self.fan_in)
+            && self.runs[first].0 == self.runs[self.runs.len() - 1].0
+        {
+            self.merge_last(self.fan_in)?;
+        }
+        Ok(())
+    }
+
+    fn merge_last(&mut self, count: usize) -> Result<(), Reason> {
+        let first = self.runs.len() - count;
+        let merges = self.runs[first].0 + 1;
+        let streams = Stream::of_sets(self.runs.drain(first..).map(|(_, run)| run), &self.shelf.budget)?;
+        self.runs.push((merges, KeySet::collect(Stream::union(streams), &self.shelf)?));
+        Ok(())
+    }
+}

@@ -1,0 +1,111 @@
+//! Clusters whose processes are threads here. The command's tests use real processes.
+
+use std::io::Write;
+use std::net::{TcpListener, TcpStream};
+use std::thread;
+use std::time::Duration;
+
+use statewalk::census::{CensusEngine, Plan, Timely};
+use statewalk::{Engine, Options, Reason};
+
+use crate::spaces::Space;
+
+fn free_addresses(count: usize) -> Vec<String> {
+    let listeners: Vec<_> = (0..count).map(|_| TcpListener::bind("127.0.0.1:0").unwrap()).collect();
+    listeners.iter().map(|listener| listener.local_addr().unwrap().to_string()).collect()
+}
+
+fn in_cluster<T: Send>(hosts: &[String], work: impl Fn(usize, Timely) -> T + Sync) -> Vec<T> {
+    thread::scope(|scope| {
+        let work = &work;
+        let start =
+            |process| scope.spawn(move || work(process, Timely::new().cluster(hosts, process, "a test")));
+        let processes: Vec<_> = (0..hosts.len()).map(start).collect();
+        processes.into_iter().map(|process| process.join().unwrap()).collect()
+    })
+}
+
+#[test]
+fn every_process_gets_the_whole_answer_whatever_its_threads() {
+    let space = Space::tangle(17);
+    let (counts, deepest) = (space.counts(), space.layers().pop().unwrap());
+    let (space, hosts) = (space.with_goal(deepest[0]), free_addresses(3));
+    let results = in_cluster(&hosts, |process, timely| {
+        let options = Options::new().threads(process + 2);
+        let census = timely.census_with(&space, Plan::new().deepest(1), &options).unwrap();
+        (census, timely.solve_with(&space, &options).unwrap().solution.unwrap())
+    });
+    for (census, solution) in &results {
+        assert_eq!((&census.layers, &census.deepest[..]), (&counts, &deepest[..1]));
+        assert_eq!(usize::from(solution.cost), counts.len() - 1);
+        let share = census.stats.stored as f64 / census.states() as f64;
+        assert!((0.3..0.37).contains(&share), "{share}");
+    }
+}
+
+#[test]
+fn a_problem_with_other_moves_is_refused_under_the_same_name() {
+    let outcomes = in_cluster(&free_addresses(3), |process, timely| {
+        timely.census(&Space::switches(if process == 2 { 5 } else { 4 })).unwrap_err().to_string()
+    });
+    assert!(outcomes.iter().all(|message| message.contains("another puzzle or instance")), "{outcomes:?}");
+}
+
+#[test]
+fn a_limit_in_one_process_stops_all_for_that_reason() {
+    let space = Space::switches(60);
+    let reasons = in_cluster(&free_addresses(2), |process, timely| {
+        let options = Options::new().threads(1).max_states(if process == 1 { 1000 } else { u64::MAX });
+        timely.census_with(&space, Plan::new(), &options).unwrap_err().reason
+    });
+    assert_eq!(reasons, [Reason::StateLimit, Reason::StateLimit]);
+}
+
+#[test]
+fn a_slow_worker_is_not_taken_for_a_silent_one() {
+    let slow = Space::new(|n| {
+        // Beyond the states that are compared at the start.
+        if n == 299 {
+            thread::sleep(Duration::from_millis(2500));
+        }
+        vec![(n + 1) % 300]
+    });
+    let totals = in_cluster(&free_addresses(2), |_, timely| {
+        let timely = timely.timeout(Duration::from_secs(2));
+        timely.census_with(&slow, Plan::new(), &Options::new().threads(1)).unwrap().states()
+    });
+    assert_eq!(totals, [300, 300]);
+}
+
+#[test]
+fn stray_connections_do_not_disturb_the_start() {
+    let hosts = free_addresses(2);
+    let totals = in_cluster(&hosts, |process, timely| {
+        let mut strays = Vec::new();
+        while process == 1 && strays.len() < 2 {
+            strays.extend(TcpStream::connect(&hosts[0]));
+        }
+        // One says nothing, and the other nonsense.
+        if let Some(stray) = strays.first_mut() {
+            stray.write_all(&[b'?'; 100]).unwrap();
+        }
+        timely.census(&Space::switches(4)).unwrap().states()
+    });
+    assert_eq!(totals, [16, 16]);
+}
+
+#[test]
+fn a_bad_list_of_hosts_is_refused() {
+    let taken = TcpListener::bind("127.0.0.1:0").unwrap();
+    let taken = taken.local_addr().unwrap().to_string();
+    for (hosts, process, expected) in [
+        (vec![], 0, "there is no process 0"),
+        (vec![&*taken], 1, "there is no process 1"),
+        (vec![&*taken, &*taken], 0, "listed twice"),
+        (vec!["127.0.0.1"], 0, "expected HOST:PORT"),
+        (vec![&*taken], 0, "cannot listen on"),
+    ] {
+        let error = Timely::new().cluster(hosts, process, "").census(&Space::switches(2)).unwrap_err();
+        assert!(matches!(&error.reason, Reason::Cluster(why) if why.contains(expected)), "{error}");
+    }
+}

@@ -1,0 +1,10 @@
+//! The census engines, and `disk` and `timely` as solvers, against a plain breadth-first search.
+
+mod checkpoint;
+#[cfg(feature = "timely")]
+mod cluster;
+mod counts;
+mod damage;
+mod limits;
+mod solving;
+mod spaces;
