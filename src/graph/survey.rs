@@ -53,7 +53,7 @@ impl<P: SearchProblem> Survey<P> {
                 if is_new && path.is_none() {
                     self.starts.push(state.clone());
                 }
-                if is_new || cost < self.costs[number] {
+                if is_new || cost.is_below(self.costs[number]) {
                     self.costs[number] = cost;
                     open.push(estimate, (number, cost, state))?;
                 }

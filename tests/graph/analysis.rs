@@ -61,10 +61,21 @@ fn float_sums_that_differ_by_rounding_are_ties() {
 
 #[test]
 fn a_cheap_cycle_far_from_the_start_is_not_free() {
-    let edges = [(0, 1, 1e6_f32), (1, 2, 1.0), (2, 1, 1.0), (2, 3, 1.0)];
+    let edges = [(0, 1, 1e6_f32 + 0.5), (1, 2, 1.0), (2, 1, 1.0), (2, 3, 1.0)];
     let moves = |&n: &u8| edges.into_iter().filter(move |edge| edge.0 == n).map(|edge| (edge.1, edge.2));
     let found = graph::analyze(&from_weighted_fn(0, moves, |&n| n == 3)).unwrap();
     assert_eq!(found.optimal_solutions.to_u128(), Some(1));
+}
+
+#[test]
+fn whole_floats_that_differ_are_not_ties() {
+    let problem = from_weighted_fn(
+        0,
+        |&n| [(1, 20_001_f32), (1, 20_000.0)].into_iter().filter(move |_| n == 0),
+        |&n| n == 1,
+    );
+    assert_eq!(graph::analyze(&problem).unwrap().optimal_solutions.to_u128(), Some(1));
+    assert_eq!(graph::optimal_solutions(&problem, &Options::new()).count(), 1);
 }
 
 #[test]

@@ -65,16 +65,14 @@ pub(super) fn write(rows: &dyn Rows, out: &mut Out<'_>) -> io::Result<()> {
             (true, "") => cost,
             (true, _) => &format!("{action} ({cost})"),
         };
-        let leads_deeper = depths[edge.target] > depths[edge.source];
+        // Graphviz can fail to route an edge within a rank if it has to make room for a label.
+        let is_flat = depths[edge.target] == depths[edge.source] && edge.target != edge.source;
         if !label.is_empty() {
-            write!(out, ", label={}", Quoted(label))?;
-        }
-        if !leads_deeper {
-            write!(out, ", constraint=false")?;
+            write!(out, ", {}={}", if is_flat { "xlabel" } else { "label" }, Quoted(label))?;
         }
         if path_edges.contains(&index) {
             write!(out, r##", {ON_PATH}, fontcolor="#d9480f""##)?;
-        } else if !leads_deeper {
+        } else if depths[edge.target] <= depths[edge.source] {
             write!(out, r##", color="#ced4da", fontcolor="#868e96""##)?;
         }
         writeln!(out, "];")?;

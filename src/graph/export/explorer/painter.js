@@ -36,7 +36,8 @@ export class Painter {
     if (nodes.length > MAX_DISCS) {
       this.setPixels(nodes);
     } else {
-      this.strokeEdges(this.edgesFrom(nodes), "#adb5bd", 1);
+      const edges = this.edgesFrom(nodes, Infinity) ?? this.edgesFrom(nodes, this.camera.scale) ?? [];
+      this.strokeEdges(edges, edges.length > 300 ? "#ced4da" : "#adb5bd", 1);
     }
     if (chosen !== null) this.strokeEdges(graph.edgesFrom(chosen), this.colour("ink"), 1.5);
     this.strokeEdges(graph.data.path?.edges ?? [], this.colour("path"), 2.5);
@@ -131,21 +132,20 @@ export class Painter {
   }
 
   /**
-   * The edges that leave these nodes, or none if they are too many or too long to tell apart.
+   * The edges from these nodes to within `reach` of the canvas, unless they are too many or too long.
    * @param {Uint32Array} nodes
+   * @param {number} reach
    */
-  edgesFrom(nodes) {
+  edgesFrom(nodes, reach) {
     const { camera, graph } = this;
     const edges = [];
     let length = 0;
     for (const node of nodes) {
       for (const edge of graph.edgesFrom(node)) {
-        const target = graph.targets[edge];
-        length += Math.min(
-          Math.hypot(camera.x(target) - camera.x(node), camera.y(target) - camera.y(node)),
-          this.width,
-        );
-        if (edges.push(edge) > MAX_EDGES || length > MAX_EDGE_PIXELS) return [];
+        const [x, y] = [camera.x(graph.targets[edge]), camera.y(graph.targets[edge])];
+        if (!this.isNearSight(x, y, reach)) continue;
+        length += Math.min(Math.hypot(x - camera.x(node), y - camera.y(node)), this.width);
+        if (edges.push(edge) > MAX_EDGES || length > MAX_EDGE_PIXELS) return null;
       }
     }
     return edges;
@@ -234,11 +234,12 @@ export class Painter {
     pen.fillStyle = "#ffffffe0";
     pen.fillRect(0, 0, this.width, 22);
     pen.fillStyle = this.colour("faint");
-    let free = 0;
+    const first = 28;
+    let free = first;
     camera.layout.layerX.forEach((middle, depth) => {
       const x = camera.left + middle * camera.scale;
       if (x < free || x > this.width) return;
-      const text = free === 0 ? `depth ${depth}` : `${depth}`;
+      const text = free === first ? `depth ${depth}` : `${depth}`;
       pen.fillText(text, x, 15);
       free = x + 14 + 6 * text.length;
     });
