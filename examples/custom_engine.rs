@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashSet};
 
 use statewalk::compare::Contest;
+use statewalk::engine::{AStar, Bfs};
 use statewalk::{Adapt, Cost, Engine, Options, Outcome, Reason, Run, SearchProblem, Solution, SolutionOf};
 
 /// Greedy best-first search: always expands the state that looks nearest to a goal.
@@ -63,7 +64,7 @@ fn search<P: SearchProblem<Cost: Ord>>(
     }
 }
 
-fn main() -> Result<(), Reason> {
+fn main() {
     // A knight crosses an endless board. One move covers at most three squares of the distance.
     let leaps = [(1, 2), (2, 1), (2, -1), (1, -2), (-1, -2), (-2, -1), (-2, 1), (-1, 2)];
     let knight = statewalk::from_fn(
@@ -73,9 +74,12 @@ fn main() -> Result<(), Reason> {
     )
     .with_heuristic(|&(x, y)| (x.unsigned_abs() + y.unsigned_abs()).div_ceil(3));
 
-    let comparison =
-        Contest::default().only(["bfs", "astar"])?.with_engine("greedy", Greedy).repeat(5).run(&knight);
+    let comparison = Contest::empty()
+        .with_engine("bfs", Bfs::default())
+        .with_engine("astar", AStar::default())
+        .with_engine("greedy", Greedy)
+        .repeat(5)
+        .run(&knight);
     print!("{comparison}");
     assert!(comparison.faults.is_empty());
-    Ok(())
 }

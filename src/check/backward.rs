@@ -12,7 +12,7 @@ const MOST_UNSEEN_GOALS: usize = 1000;
 
 impl<P: SearchProblem> Space<'_, P> {
     pub(super) fn check_reversible(&mut self) {
-        if !self.abilities.reversible || !self.has_sound_keys() {
+        if !self.declared.reversible || !self.has_sound_keys() {
             return;
         }
         for class in 0..self.graph.classes.len() {
@@ -32,7 +32,7 @@ impl<P: SearchProblem> Space<'_, P> {
     }
 
     pub(super) fn check_backward(&mut self) -> Result<(), Reason> {
-        let Some(calls) = self.abilities.backward.as_ref().filter(|_| self.has_sound_keys()) else {
+        let Some(calls) = self.declared.backward.as_ref().filter(|_| self.has_sound_keys()) else {
             return Ok(());
         };
         for (class, incoming) in self.graph.incoming().iter().enumerate() {

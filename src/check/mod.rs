@@ -28,17 +28,17 @@ use std::fmt::{self, Debug};
 
 pub use report::{Coverage, Finding, Kind, Report, Witness};
 pub(crate) use space::Labels;
-use space::Space;
+use space::{Declared, Space};
 
-use crate::abilities::Abilities;
-use crate::problem::SearchProblem;
+use crate::abilities::{Abilities, BackwardCalls};
+use crate::problem::{Backward, Decode, Reversible, SearchProblem};
 use crate::search::{Options, Run};
 
 pub(crate) const DEFAULT_STATES: u64 = 400_000;
 
 /// Checks `problem` with the default settings. This is the one call for a `#[test]`.
 ///
-/// To check [`Backward`](crate::Backward) and the other optional traits too, use a [`Checker`].
+/// To check [`Backward`] and the other optional traits too, use a [`Checker`].
 ///
 /// # Panics
 ///
@@ -48,19 +48,56 @@ pub fn assert_no_faults<P: SearchProblem<State: Debug, Action: Debug>>(problem: 
     Checker::default().run(problem).assert_no_faults();
 }
 
-/// Checks a problem and the optional traits that its [`Abilities`] declare.
+/// Checks a problem, and those of its optional traits that are declared. The default declares none.
 pub struct Checker<P: SearchProblem> {
-    abilities: Abilities<P>,
+    declared: Declared<P>,
     seed: u64,
 }
 
 impl<P: SearchProblem<State: Debug, Action: Debug>> Checker<P> {
-    /// A checker with the seed 0.
+    /// Checks the optional traits that `abilities` declare, as the `check` command does.
+    ///
+    /// [`Abilities`] bring every engine with them. `Checker::default().backward()` and its like
+    /// compile much faster.
     pub fn new(abilities: Abilities<P>) -> Self {
-        Self { abilities, seed: 0 }
+        let Abilities { backward, decode, reversible, .. } = abilities;
+        Self { declared: Declared { backward, decode, reversible }, seed: 0 }
     }
 
-    /// Chooses another sample.
+    /// Also checks the goals and predecessors.
+    #[must_use]
+    pub fn backward(mut self) -> Self
+    where
+        P: Backward,
+    {
+        self.declared.backward = Some(BackwardCalls {
+            goals: |problem, mut emit| problem.goals(&mut emit),
+            predecessors: |problem, state, mut emit| problem.predecessors(state, &mut emit),
+        });
+        self
+    }
+
+    /// Also checks that states come back from their keys.
+    #[must_use]
+    pub fn decode(mut self) -> Self
+    where
+        P: Decode,
+    {
+        self.declared.decode = Some(|problem, &key| problem.decode(key));
+        self
+    }
+
+    /// Also checks that every move can be undone.
+    #[must_use]
+    pub fn reversible(mut self) -> Self
+    where
+        P: Reversible,
+    {
+        self.declared.reversible = true;
+        self
+    }
+
+    /// Chooses another sample. The default is 0.
     #[must_use]
     pub fn seed(mut self, seed: u64) -> Self {
         self.seed = seed;
@@ -88,7 +125,7 @@ impl<P: SearchProblem<State: Debug, Action: Debug>> Checker<P> {
     ) -> Report {
         let mut options = options.clone();
         let size = usize::try_from(options.max_states.take().unwrap_or(DEFAULT_STATES)).unwrap_or(usize::MAX);
-        let mut space = Space::new(problem, &self.abilities, labels, Run::new(&options), size);
+        let mut space = Space::new(problem, &self.declared, labels, Run::new(&options), size);
         let explored = space.explore(self.seed);
         space.check_estimates();
         space.check_reversible();
@@ -99,12 +136,12 @@ impl<P: SearchProblem<State: Debug, Action: Debug>> Checker<P> {
 
 impl<P: SearchProblem<State: Debug, Action: Debug>> Default for Checker<P> {
     fn default() -> Self {
-        Self::new(Abilities::new())
+        Self { declared: Declared { backward: None, decode: None, reversible: false }, seed: 0 }
     }
 }
 
 impl<P: SearchProblem> Debug for Checker<P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Checker").field("abilities", &self.abilities).field("seed", &self.seed).finish()
+        f.debug_struct("Checker").field("seed", &self.seed).finish_non_exhaustive()
     }
 }

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::findings::{Evidence, Findings};
 use super::graph::Graph;
 use super::report::{Coverage, Kind, Report, Witness};
-use crate::abilities::Abilities;
+use crate::abilities::BackwardCalls;
 use crate::problem::SearchProblem;
 use crate::search::{Reason, Run};
 use crate::store::KeyHasher;
@@ -14,6 +14,15 @@ use crate::store::KeyHasher;
 pub(crate) struct Labels<'a, P: SearchProblem> {
     pub(crate) state: &'a dyn Fn(&P::State) -> String,
     pub(crate) action: &'a dyn Fn(&P::Action) -> String,
+}
+
+type DecodeCall<P> = fn(&P, &<P as SearchProblem>::Key) -> <P as SearchProblem>::State;
+
+/// The optional traits to check.
+pub(super) struct Declared<P: SearchProblem> {
+    pub(super) backward: Option<BackwardCalls<P>>,
+    pub(super) decode: Option<DecodeCall<P>>,
+    pub(super) reversible: bool,
 }
 
 /// A real state, with the real move that led to it. Unlike an engine, a check keeps several for one key.
@@ -33,7 +42,7 @@ pub(super) struct Node<P: SearchProblem> {
 
 pub(super) struct Space<'a, P: SearchProblem> {
     pub(super) problem: &'a P,
-    pub(super) abilities: &'a Abilities<P>,
+    pub(super) declared: &'a Declared<P>,
     pub(super) labels: Labels<'a, P>,
     pub(super) run: Run<'a, P::Cost>,
     /// The most keys to explore.
@@ -56,14 +65,14 @@ pub(super) struct Space<'a, P: SearchProblem> {
 impl<'a, P: SearchProblem> Space<'a, P> {
     pub(super) fn new(
         problem: &'a P,
-        abilities: &'a Abilities<P>,
+        declared: &'a Declared<P>,
         labels: Labels<'a, P>,
         run: Run<'a, P::Cost>,
         size: usize,
     ) -> Self {
         Self {
             problem,
-            abilities,
+            declared,
             labels,
             run,
             size,
@@ -148,9 +157,9 @@ impl<'a, P: SearchProblem> Space<'a, P> {
             self.skipped.push("all that rests on keys and successors, until their faults are mended".into());
         }
         let abilities = [
-            ("Backward", self.abilities.backward.is_some()),
-            ("Decode", self.abilities.decode.is_some()),
-            ("Reversible", self.abilities.reversible),
+            ("Backward", self.declared.backward.is_some()),
+            ("Decode", self.declared.decode.is_some()),
+            ("Reversible", self.declared.reversible),
         ];
         let undeclared: Vec<_> = abilities.iter().filter(|(_, has)| !has).map(|(name, _)| *name).collect();
         if !undeclared.is_empty() {

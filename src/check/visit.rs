@@ -181,7 +181,7 @@ impl<P: SearchProblem<State: Debug>> Space<'_, P> {
     }
 
     fn check_decode(&mut self, node: usize, edges: &[Edge<P::Cost>]) {
-        let Some(decode) = self.abilities.decode else { return };
+        let Some(decode) = self.declared.decode else { return };
         let Node { state, class, .. } = &self.nodes[node];
         let key = self.problem.memo_key(state);
         let decoded = decode(self.problem, &key);

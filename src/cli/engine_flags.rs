@@ -1,5 +1,6 @@
 //! The flags that tune engines, shared by `solve` and `compare`.
 
+use std::io::{self, Write};
 use std::num::NonZeroUsize;
 
 use super::failure::Failure;
@@ -34,10 +35,16 @@ impl EngineFlags {
             ("weight", "weighted-astar", self.weight.is_some()),
             ("beam-width", "beam", self.beam_width.is_some()),
         ];
-        match settings.into_iter().find(|(_, engine, given)| *given && !engines.contains(engine)) {
-            Some((flag, engine, _)) => Err(Failure::usage(format!("--{flag} needs --engine {engine}"))),
+        let given = settings.into_iter().filter_map(|(flag, engine, given)| given.then_some((flag, engine)));
+        match given.chain(self.scale.given()).find(|(_, engine)| !engines.contains(engine)) {
+            Some((flag, engine)) => Err(Failure::usage(format!("--{flag} needs --engine {engine}"))),
             None => Ok(()),
         }
+    }
+
+    /// Where results go. In a cluster, only process 0 prints them.
+    pub(crate) fn results(&self) -> Box<dyn Write> {
+        if self.scale.is_follower() { Box::new(io::sink()) } else { Box::new(io::stdout()) }
     }
 
     pub(crate) fn max_cost<T: Plugin>(&self, plugin: &T) -> Result<Option<CostOf<T>>, Failure> {

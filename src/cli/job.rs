@@ -205,7 +205,7 @@ fn parse_size(text: &str) -> Result<ByteSize, &'static str> {
 }
 
 /// A bare number is seconds.
-fn parse_time(text: &str) -> Result<Duration, &'static str> {
+pub(super) fn parse_time(text: &str) -> Result<Duration, &'static str> {
     let time = match text.parse() {
         Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
         Err(_) => humantime::parse_duration(text).ok(),

@@ -27,7 +27,8 @@ pub(super) struct Listing<'a> {
     about: &'a str,
     default_engine: &'a str,
     flags: Vec<String>,
-    engines: Vec<ListedEngine>,
+    solvers: Vec<ListedEngine>,
+    counters: Vec<ListedEngine>,
 }
 
 struct ListedEngine {
@@ -36,72 +37,85 @@ struct ListedEngine {
     lack: Option<&'static str>,
 }
 
+/// Picks the engines of one command out of a listing.
+type Family = for<'l> fn(&'l Listing<'l>) -> &'l [ListedEngine];
+
 impl<'a> Listing<'a> {
     pub(super) fn of(plugin: &'a impl Plugin) -> Self {
-        let engines = plugin.abilities().engines.into_iter();
+        let abilities = plugin.abilities();
+        let solvers = abilities.engines.iter().map(|entry| (entry.name, entry.about, entry.make.map(drop)));
+        let listed =
+            |(name, about, fit): (_, _, Result<(), _>)| ListedEngine { name, about, lack: fit.err() };
         Self {
             name: plugin.name(),
             about: plugin.about(),
             default_engine: plugin.default_engine(),
             flags: plugin.flags().iter().map(|flag| format!("--{}", flag.name)).collect(),
-            engines: engines
-                .map(|entry| ListedEngine { name: entry.name, about: entry.about, lack: entry.make.err() })
-                .collect(),
-        }
-    }
-
-    fn engine(&self, name: &str) -> Option<&ListedEngine> {
-        self.engines.iter().find(|engine| engine.name == name)
-    }
-
-    fn fit(&self, engine: &str) -> &'static str {
-        match self.engine(engine) {
-            Some(ListedEngine { lack: None, .. }) if engine == self.default_engine => "default",
-            Some(ListedEngine { lack: None, .. }) => "yes",
-            _ => "-",
+            solvers: solvers.map(listed).collect(),
+            counters: abilities.census_engines().map(listed).collect(),
         }
     }
 }
 
 pub(super) fn run(puzzles: &[Listing<'_>]) -> Result<Status, Failure> {
-    let mut engines: Vec<&ListedEngine> = Vec::new();
-    for engine in puzzles.iter().flat_map(|puzzle| &puzzle.engines) {
-        if engines.iter().all(|listed| listed.name != engine.name) {
-            engines.push(engine);
-        }
-    }
-
-    let mut about_puzzles = Table::new();
+    let mut table = Table::new();
     for puzzle in puzzles {
-        let flags =
-            if puzzle.flags.is_empty() { String::new() } else { format!("[{}]", puzzle.flags.join(", ")) };
-        about_puzzles.row(["", puzzle.name, format!("{} {flags}", puzzle.about).trim()]);
+        let mut about = format!("{}; default engine {}", puzzle.about, puzzle.default_engine);
+        if !puzzle.flags.is_empty() {
+            about += &format!("; {}", puzzle.flags.join(", "));
+        }
+        table.row(["", puzzle.name, about.trim_start_matches("; ")]);
     }
-    let (mut about_engines, mut fits) = (Table::new(), Table::new());
-    fits.row(["", ""].into_iter().chain(puzzles.iter().map(|puzzle| puzzle.name)));
-    for engine in &engines {
-        about_engines.row(["", engine.name, engine.about]);
-        fits.row(["", engine.name].into_iter().chain(puzzles.iter().map(|puzzle| puzzle.fit(engine.name))));
-    }
+    let mut text = format!("Puzzles\n{table}");
 
-    let mut out = io::stdout().lock();
-    write!(out, "Puzzles\n{about_puzzles}\nEngines\n{about_engines}\nWhich fit which\n{fits}")?;
-    let misses: String = engines.iter().map(|engine| misses(engine.name, puzzles)).collect();
-    if !misses.is_empty() {
-        write!(out, "\nWhy not\n{misses}")?;
+    let families: [(&str, Family); 2] =
+        [("solve and compare", |puzzle| &puzzle.solvers), ("census", |puzzle| &puzzle.counters)];
+    let mut misses = Vec::new();
+    for (commands, family) in families {
+        let mut table = Table::new();
+        let mut names = Vec::new();
+        for engine in puzzles.iter().flat_map(family) {
+            if !names.contains(&engine.name) {
+                names.push(engine.name);
+                table.row(["", engine.name, engine.about, &fitting(engine.name, puzzles, family)]);
+                misses.extend(reasons(engine.name, puzzles, family));
+            }
+        }
+        text += &format!("\nEngines for {commands}, and the puzzles that they fit\n{table}");
     }
+    // Some engines belong to both families.
+    misses.sort();
+    misses.dedup();
+    if !misses.is_empty() {
+        text += &format!("\nWhy not the others\n{}", misses.concat());
+    }
+    io::stdout().write_all(text.as_bytes())?;
     Ok(Status::Answered)
 }
 
+/// The puzzles that `engine` fits.
+fn fitting(engine: &str, puzzles: &[Listing<'_>], family: Family) -> String {
+    let fits =
+        |puzzle: &&Listing<'_>| family(puzzle).iter().any(|own| own.name == engine && own.lack.is_none());
+    let names: Vec<&str> = puzzles.iter().filter(fits).map(|puzzle| puzzle.name).collect();
+    match names.len() {
+        0 => "none".into(),
+        count if count == puzzles.len() && count > 1 => "all".into(),
+        _ => names.join(" "),
+    }
+}
+
 /// A line for each reason why `engine` misses some of the puzzles.
-fn misses(engine: &str, puzzles: &[Listing<'_>]) -> String {
+fn reasons(engine: &str, puzzles: &[Listing<'_>], family: Family) -> impl Iterator<Item = String> {
     let mut groups: Vec<(&str, Vec<&str>)> = Vec::new();
     for puzzle in puzzles {
-        let Some(lack) = puzzle.engine(engine).and_then(|engine| engine.lack) else { continue };
+        let Some(lack) = family(puzzle).iter().find(|own| own.name == engine).and_then(|own| own.lack) else {
+            continue;
+        };
         match groups.iter_mut().find(|(known, _)| *known == lack) {
             Some((_, names)) => names.push(puzzle.name),
             None => groups.push((lack, vec![puzzle.name])),
         }
     }
-    groups.iter().map(|(lack, names)| format!("  {engine} ({}) {lack}\n", names.join(", "))).collect()
+    groups.into_iter().map(move |(lack, names)| format!("  {engine} ({}) {lack}\n", names.join(", ")))
 }

@@ -2,6 +2,7 @@ use std::any::Any;
 use std::fmt::Debug;
 
 use super::flags::{Flag, Flags};
+use super::output::printable;
 use super::text::{InputError, Source};
 use crate::abilities::Abilities;
 use crate::problem::{SearchProblem, cost_text};
@@ -94,12 +95,17 @@ pub trait Plugin {
         for (step, state) in solution.states.iter().enumerate() {
             match step.checked_sub(1) {
                 None => writeln!(out, "start")?,
-                Some(last) => {
-                    writeln!(out, "{step}. {}", self.action_label(problem, &solution.actions[last]))?
-                }
+                Some(last) => writeln!(
+                    out,
+                    "{step}. {}",
+                    printable(&self.action_label(problem, &solution.actions[last]))
+                )?,
             }
-            let drawing = self.picture(problem, state).unwrap_or_else(|| self.state_label(problem, state));
-            writeln!(out, "{}\n", drawing.trim_end_matches('\n'))?;
+            match self.picture(problem, state) {
+                Some(picture) => picture.lines().try_for_each(|line| writeln!(out, "{}", printable(line)))?,
+                None => writeln!(out, "{}", printable(&self.state_label(problem, state)))?,
+            }
+            writeln!(out)?;
         }
         writeln!(out, "cost {}", cost_text(solution.cost))
     }

@@ -33,6 +33,11 @@ impl<P: SearchProblem> Contest<P> {
         Self::with_settings(&abilities, &EngineSettings::default())
     }
 
+    /// No engines yet. Only those that are [added](Self::with_engine) get compiled for the problem.
+    pub fn empty() -> Self {
+        Self { entrants: Vec::new(), repeat: 1 }
+    }
+
     pub(crate) fn with_settings(abilities: &Abilities<P>, settings: &EngineSettings) -> Self {
         let entrant = |name: &str| (name.to_owned(), abilities.engine_with(name, settings));
         Self { entrants: abilities.engine_names().map(entrant).collect(), repeat: 1 }

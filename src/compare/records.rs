@@ -50,12 +50,13 @@ pub enum Format {
 ///
 /// ```
 /// use statewalk::compare::{Contest, Format, Totals, Writer};
+/// use statewalk::engine::Bfs;
 ///
 /// let mut writer = Writer::new(std::io::stdout(), Format::Csv);
 /// let mut totals = Totals::new();
 /// for (case, target) in (1..).zip([10, 100]) {
 ///     let problem = statewalk::from_fn(1_u64, |&n| [n + 1, n * 2], |&n| n == target);
-///     let comparison = Contest::default().only(["bfs", "dijkstra"])?.run(&problem);
+///     let comparison = Contest::empty().with_engine("bfs", Bfs::default()).run(&problem);
 ///     writer.write_case(case, &comparison)?;
 ///     totals.add(&comparison);
 /// }

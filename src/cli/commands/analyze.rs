@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::cli::failure::{Failure, Status, tell};
 use crate::cli::job::{Instance, Job, Shared};
-use crate::cli::output::{cost_json, object, reason_name, status_name};
+use crate::cli::output::{cost_json, object, printable, reason_name, status_name};
 use crate::cli::plugin::Plugin;
 use crate::graph::{self, Analysis};
 use crate::problem::cost_text;
@@ -129,11 +129,6 @@ fn write_text(
     }
     writeln!(out)?;
     write_histogram(out, &found.layers)
-}
-
-/// Keeps a label from the input on one line, and from steering the terminal.
-fn printable(text: &str) -> String {
-    text.chars().map(|c| if c.is_control() { c.escape_default().to_string() } else { c.into() }).collect()
 }
 
 fn write_histogram(out: &mut dyn Write, layers: &[u64]) -> io::Result<()> {

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use crate::check::{Checker, DEFAULT_STATES, Labels, Report};
 use crate::cli::failure::{Failure, Status, tell};
 use crate::cli::job::{Input, Job, Shared};
+use crate::cli::output::printable;
 use crate::cli::plugin::Plugin;
 
 /// What the samples of all instances add up to by default, unless that leaves each too few.
@@ -45,8 +46,8 @@ pub(crate) fn run<T: Plugin>(args: &Args, job: &Job<'_, T>) -> Result<Status, Fa
             let mut options = job.options(&format!("case {case}, checking"));
             options.max_states.get_or_insert(sample);
             let labels = Labels {
-                state: &|state| job.plugin.state_label(problem, state),
-                action: &|action| job.plugin.action_label(problem, action),
+                state: &|state| printable(&job.plugin.state_label(problem, state)),
+                action: &|action| printable(&job.plugin.action_label(problem, action)),
             };
             let report = checker.run_labelled(problem, &options, labels);
             job.above_progress(|| write_report(case, &report, &mut told))?;

@@ -64,7 +64,7 @@ pub(crate) fn run<T: Plugin>(args: &Args, job: &Job<'_, T>) -> Result<Status, Fa
     let Input { instances, source } = job.read()?;
     let has_totals = args.totals || instances.len() > 1;
     let _progress = job.keep_progress();
-    let mut writer = Writer::new(io::stdout(), args.format.into());
+    let mut writer = Writer::new(args.engine_flags.results(), args.format.into());
     let mut patience = Patience::new(&args.shared);
     let mut totals = Totals::new();
     let mut status = Status::Answered;

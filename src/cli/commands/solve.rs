@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 use crate::cli::engine_flags::EngineFlags;
 use crate::cli::failure::{Failure, Status, tell};
 use crate::cli::job::{Input, Instance, Job, Shared, parse_positive};
-use crate::cli::output::{cost_json, object, stats_json};
+use crate::cli::output::{cost_json, object, printable, stats_json};
 use crate::cli::plugin::{CostOf, Plugin};
 use crate::compare::{reason_name, status_name};
 use crate::graph::optimal_solutions;
@@ -64,7 +64,7 @@ pub(crate) fn run<T: Plugin>(args: &Args, job: &Job<'_, T>) -> Result<Status, Fa
     let Input { instances, source } = job.read()?;
     // On a terminal the answers themselves show how far a long file has got.
     let _progress = (!io::stdout().is_terminal()).then(|| job.keep_progress());
-    let mut printer = Printer { args, job, engine: name, out: BufWriter::new(io::stdout()) };
+    let mut printer = Printer { args, job, engine: name, out: BufWriter::new(args.engine_flags.results()) };
     let mut status = Status::Answered;
     for mut instance in instances {
         let case = instance.case;
@@ -96,7 +96,7 @@ struct Printer<'a, T: Plugin> {
     args: &'a Args,
     job: &'a Job<'a, T>,
     engine: &'a str,
-    out: BufWriter<io::Stdout>,
+    out: BufWriter<Box<dyn Write>>,
 }
 
 impl<T: Plugin> Printer<'_, T> {
@@ -170,7 +170,7 @@ impl<T: Plugin> Printer<'_, T> {
                 steps = solution.states.iter().map(|state| plugin.state_label(problem, state)).collect();
                 separator = " -> ";
             }
-            writeln!(out, "  {number}: {}", steps.join(separator))?;
+            writeln!(out, "  {number}: {}", printable(&steps.join(separator)))?;
         }
         if self.args.show { plugin.show(problem, solution, out) } else { Ok(()) }
     }
