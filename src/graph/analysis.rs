@@ -2,8 +2,10 @@
 
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::NodeIndex;
+use petgraph::visit::NodeFiltered;
 
 use super::build::build_whole;
+use super::clock::Clock;
 use super::count::{SolutionCount, count_optimal};
 use super::state_graph::{Scope, StateGraph};
 use crate::problem::{Cost, SearchProblem};
@@ -126,17 +128,19 @@ impl<S: Clone, A, C: Cost> StateGraph<S, A, C> {
         }
         let (optimal_cost, optimal_solutions) = count_optimal(graph, budget)?;
 
-        budget.check_time()?;
         let mut charge = budget.charge();
         charge.add(
             graph.node_count() * COMPONENT_BYTES_PER_NODE + graph.edge_count() * size_of::<NodeIndex>(),
         )?;
+        let clock = Clock::new(budget);
+        let components = kosaraju_scc(&NodeFiltered::from_fn(graph, |_| clock.tick().is_ok())).len();
+        clock.tick()?;
         Ok(Analysis {
             states: graph.node_count() as u64,
             transitions: graph.edge_count() as u64,
             goals,
             dead_ends,
-            components: kosaraju_scc(graph).len() as u64,
+            components: components as u64,
             optimal_cost,
             optimal_solutions,
             hardest_cost: hardest.map(|(_, cost)| cost),

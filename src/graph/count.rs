@@ -7,9 +7,10 @@ use num_bigint::BigUint;
 use petgraph::Direction::Incoming;
 use petgraph::algo::toposort;
 use petgraph::graph::{EdgeReference, NodeIndex};
-use petgraph::visit::{EdgeFiltered, EdgeRef};
+use petgraph::visit::{EdgeFiltered, EdgeRef, NodeFiltered};
 
-use super::routes::{Clock, Routes};
+use super::clock::Clock;
+use super::routes::Routes;
 use super::state_graph::{Edge, Graph};
 use super::ties::{is_dearer, is_tight};
 use crate::problem::Cost;
@@ -78,7 +79,7 @@ pub(super) fn count_optimal<S, A, C: Cost>(
         is_seen[goal.index()] = true;
         pending.push(goal)?;
     }
-    let mut clock = Clock::new(budget);
+    let clock = Clock::new(budget);
     while let Some(node) = pending.pop() {
         clock.tick()?;
         for edge in graph.edges_directed(node, Incoming).filter(|edge| !graph[edge.source()].goal) {
@@ -106,13 +107,19 @@ fn count_paths<S, A, C>(
     let mut charge = budget.charge();
     // The order and the stack of `toposort`.
     charge.add((graph.node_count() + graph.edge_count()) * size_of::<NodeIndex>())?;
-    let Ok(order) = toposort(&EdgeFiltered::from_fn(graph, is_chosen), None) else { return Ok(None) };
+    let (clock, chosen) = (Clock::new(budget), EdgeFiltered::from_fn(graph, is_chosen));
+    let order = toposort(
+        &NodeFiltered::from_fn(&chosen, |node: NodeIndex| nodes[node.index()] && clock.tick().is_ok()),
+        None,
+    );
+    clock.tick()?;
+    let Ok(order) = order else { return Ok(None) };
 
     // A count can run to kilobytes, so only those still to be passed on are kept.
     let mut waiting: HashMap<NodeIndex, BigUint, _> = HashMap::with_hasher(KeyHasher);
     let bytes = |count: &BigUint| if count.bits() == 0 { 0 } else { 96 + count.bits() as usize / 8 };
-    let (mut total, mut clock) = (BigUint::ZERO, Clock::new(budget));
-    for node in order.into_iter().filter(|node| nodes[node.index()]) {
+    let mut total = BigUint::ZERO;
+    for node in order {
         clock.tick()?;
         let arrived = waiting.remove(&node).unwrap_or_default();
         charge.release(bytes(&arrived));

@@ -21,6 +21,7 @@
 
 mod analysis;
 mod build;
+mod clock;
 mod count;
 mod explore;
 mod export;

@@ -8,6 +8,7 @@ use petgraph::Direction::{self, Incoming, Outgoing};
 use petgraph::graph::{EdgeIndex, NodeIndex};
 use petgraph::visit::EdgeRef;
 
+use super::clock::Clock;
 use super::state_graph::Graph;
 use crate::problem::Cost;
 use crate::store::{Budget, Exhausted, MeteredVec, OpenList};
@@ -49,7 +50,7 @@ impl<C: Cost> Routes<C> {
         }
 
         let mut out_of_range = MeteredVec::new(budget);
-        let mut clock = Clock::new(budget);
+        let clock = Clock::new(budget);
         while let Some((cost, node)) = open.pop() {
             clock.tick()?;
             if costs[node.index()] != Some(cost) || (forward && graph[node].goal) {
@@ -81,23 +82,5 @@ impl<C: Cost> Routes<C> {
         let leave = |node: NodeIndex| Some(self.via[node.index()]).filter(|&edge| edge != EdgeIndex::end());
         let edges = iter::successors(leave(start), |edge| leave(graph.raw_edges()[edge.index()].target()));
         Some((start, edges.collect()))
-    }
-}
-
-/// Looks at the time limit and the cancel token now and then, in work that expands no states.
-pub(super) struct Clock<'b> {
-    budget: &'b Budget,
-    ticks: u32,
-}
-
-impl<'b> Clock<'b> {
-    pub(super) fn new(budget: &'b Budget) -> Self {
-        Self { budget, ticks: 0 }
-    }
-
-    #[inline]
-    pub(super) fn tick(&mut self) -> Result<(), Exhausted> {
-        self.ticks = self.ticks.wrapping_add(1);
-        if self.ticks.is_multiple_of(1024) { self.budget.check_time() } else { Ok(()) }
     }
 }

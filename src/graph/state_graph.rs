@@ -128,7 +128,7 @@ pub enum Cut {
 
 impl Cut {
     /// The cut that a limit makes, or the reason again if it leaves no graph to keep.
-    pub(crate) fn of(reason: Reason) -> Result<Self, Reason> {
+    pub(super) fn of(reason: Reason) -> Result<Self, Reason> {
         match reason {
             Reason::StateLimit => Ok(Self::MaxStates),
             Reason::MemoryLimit => Ok(Self::MemoryLimit),

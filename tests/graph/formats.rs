@@ -116,6 +116,20 @@ fn costs_are_numbers_where_they_can_be() {
 }
 
 #[test]
+fn pictures_round_a_long_fraction_and_data_does_not() {
+    for (cost, shown) in [
+        (2_f64.sqrt(), "1.41421"),
+        (0.1 + 0.2, "0.3"),
+        (12_345_678.25, "12345678.2"),
+        (1e15 + 1.0, "1000000000000001"),
+    ] {
+        let file = one_move(cost, "");
+        assert!(file(Format::Dot).contains(&format!(r#"cost="{cost}", label="{shown}""#)), "{cost}");
+        assert_eq!(page_data(&file(Format::Html))["moves"][0][1], shown);
+    }
+}
+
+#[test]
 fn a_start_with_no_moves_has_a_row_in_csv() {
     let built = graph::build(&from_fn(5, |_| [], |_| true)).unwrap();
     let rows = csv_rows(&text(&Export::new(&built), Format::Csv));

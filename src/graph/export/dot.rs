@@ -62,13 +62,13 @@ pub(super) fn write(rows: &dyn Rows, out: &mut Out<'_>) -> io::Result<()> {
         )?;
         let label = match (shows_costs, action) {
             (false, _) => action,
-            (true, "") => cost,
-            (true, _) => &format!("{action} ({cost})"),
+            (true, "") => &edge.weight.short(),
+            (true, _) => &format!("{action} ({})", edge.weight.short()),
         };
         // Graphviz can fail to route an edge within a rank if it has to make room for a label.
         let is_flat = depths[edge.target] == depths[edge.source] && edge.target != edge.source;
         if !label.is_empty() {
-            write!(out, ", {}={}", if is_flat { "xlabel" } else { "label" }, Quoted(label))?;
+            write!(out, ", {}={}", if is_flat { "minlen=3, xlabel" } else { "label" }, Quoted(label))?;
         }
         if path_edges.contains(&index) {
             write!(out, r##", {ON_PATH}, fontcolor="#d9480f""##)?;

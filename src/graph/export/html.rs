@@ -74,7 +74,7 @@ fn write_graph(rows: &dyn Rows, header: &Header<'_>, out: &mut Out<'_>) -> io::R
     write_list(out, ranks.into_iter().enumerate(), |out, (index, rank)| {
         let node = rows.node(index);
         if let Some((rank, cost)) = rank.zip(node.cost_to_goal) {
-            costs[rank] = cost.text;
+            costs[rank] = cost.short();
         }
         let flags = u8::from(node.start) | u8::from(node.goal) << 1 | u8::from(node.expanded) << 2;
         write!(out, "[{},{},{flags},{}]", Quoted(&rows.label(index)), node.depth, OrNull(rank))
@@ -98,7 +98,7 @@ fn write_edges(rows: &dyn Rows, header: &Header<'_>, out: &mut Out<'_>) -> io::R
     write!(out, ",\n\"edges\":")?;
     write_list(out, 0..header.edges, |out, index| {
         let (edge, next) = (rows.edge(index), kinds.len());
-        let kind = kinds.entry((edge.action, edge.weight.text)).or_insert(next);
+        let kind = kinds.entry((edge.action, edge.weight.short())).or_insert(next);
         write!(out, "{},{},{kind}", edge.source, edge.target)
     })?;
     let mut kinds: Vec<_> = kinds.into_iter().collect();
@@ -140,7 +140,9 @@ fn differences(base: &str, picture: &str) -> Option<String> {
 
 fn analysis_json(analysis: Analysis<usize, CostText>) -> String {
     let Analysis { goals, dead_ends, components, optimal_solutions, .. } = &analysis;
-    let cost = |cost: &Option<CostText>| OrNull(cost.as_ref().map(|cost| Quoted(&cost.text))).to_string();
+    let cost = |cost: &Option<CostText>| {
+        OrNull(cost.as_ref().map(|cost| Quoted(&cost.short()).to_string())).to_string()
+    };
     format!(
         r#"{{"goals":{goals},"deadEnds":{dead_ends},"components":{components},"optimalCost":{},"optimalSolutions":"{optimal_solutions}","hardestCost":{},"hardestNode":{}}}"#,
         cost(&analysis.optimal_cost),

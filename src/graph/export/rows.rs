@@ -72,6 +72,17 @@ impl CostText {
         Self::from_parts(cost_text(cost), cost.to_f64())
     }
 
+    /// The cost for a picture: a long fraction is rounded to six digits.
+    pub(super) fn short(&self) -> String {
+        let has_fraction = self.is_number && self.text.contains('.');
+        let rounded = self.text.parse::<f64>().ok().filter(|_| has_fraction).and_then(|number| {
+            // The whole part keeps all of its digits.
+            let whole_digits = self.text.find('.')?;
+            format!("{number:.digits$e}", digits = whole_digits.max(5)).parse::<f64>().ok()
+        });
+        rounded.map_or_else(|| self.text.clone(), cost_text)
+    }
+
     fn from_parts(text: String, number: Option<f64>) -> Self {
         match number.filter(|number| number.is_finite()) {
             // The text comes first, since an `f64` cannot hold every `u64`.
