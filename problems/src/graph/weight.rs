@@ -106,6 +106,14 @@ impl Cost for Weight {
         Some(self.as_f64())
     }
 
+    #[inline]
+    fn is_below(self, other: Self) -> bool {
+        match (self.0, other.0) {
+            (Number::Whole(a), Number::Whole(b)) => a < b,
+            _ => self.as_f64().is_below(other.as_f64()),
+        }
+    }
+
     fn is_close(self, other: Self) -> bool {
         match (self.0, other.0) {
             (Number::Whole(a), Number::Whole(b)) => a == b,

@@ -102,6 +102,12 @@ fn declared_side(line: Span<'_>, next: Option<Span<'_>>) -> Result<Option<usize>
     number.number_in(2..=Snake::MAX_SIDE, "the side of the grid").map(Some)
 }
 
+/// Whether `line` gives the size of a grid below it, as `10` may even after a grid of side 2.
+fn heads_a_grid(line: Span<'_>) -> bool {
+    let below = line.end().onward().split('\n').map(Span::trim).find(|below| !below.is_empty());
+    below.is_some() && matches!(declared_side(line, below), Ok(Some(_)))
+}
+
 /// Reads `[[0,0],[0,0]]` from the start of `text`, and returns what follows it too.
 fn read_list(mut rows: Rows, text: Span<'_>) -> Result<(Snake, Span<'_>), InputError> {
     let mut rest = text.after("[").unwrap_or(text);
@@ -141,7 +147,7 @@ fn read_plain<'s>(
     }
     // Four rows of two squares are one bad grid, unless more space sets the third apart.
     match lines.peek() {
-        Some(next) if line_ends(last, next) <= spacing && rows.is_like_a_row(next) => {
+        Some(next) if line_ends(last, next) <= spacing && rows.is_like_a_row(next) && !heads_a_grid(next) => {
             Err(rows.too_many(next).hint("if another grid begins here, put a blank line before it"))
         }
         _ => rows.finish(last.end()),

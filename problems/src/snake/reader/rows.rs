@@ -40,7 +40,7 @@ impl Rows {
         self.grid.as_ref().is_some_and(Grid::is_complete)
     }
 
-    /// Whether `line` could be one more row of this grid. `10` after a grid of side 2 is taken for one.
+    /// Whether `line` could be one more row of this grid.
     pub(super) fn is_like_a_row(&mut self, line: Span<'_>) -> bool {
         self.scan(line, false).is_ok() && Some(self.free.len()) == self.side
     }

@@ -1,0 +1,13 @@
+//! The bundled puzzles and their readers.
+
+mod fuzz;
+mod graph;
+mod grid;
+mod pattern;
+mod published;
+mod rush_hour;
+mod saved_files;
+mod snake;
+mod sokoban;
+mod support;
+mod text;

@@ -1,0 +1,86 @@
+//! The reading layer, as a user's own reader meets it.
+
+use std::io::{self, Read};
+
+use statewalk::cli::Source;
+
+use crate::support::{assert_refused, run, source};
+
+fn refusal(reader: impl Read) -> String {
+    Source::from_reader("in", reader).unwrap_err().to_string()
+}
+
+#[test]
+fn an_error_shows_the_line_a_caret_and_a_hint() {
+    let output = run("solve pattern", "1\n5 1\n.XO0. ..XO.\n");
+    let expected = "error: <stdin>:3:4: expected O, X or . but found 0\n  3 | .XO0. ..XO.\n    |    ^ this is the digit zero; did you mean the letter O?\n";
+    assert_eq!((output.status, output.stdout.as_str(), output.stderr.as_str()), (Some(2), "", expected));
+}
+
+#[test]
+fn a_long_line_is_clipped_around_the_caret() {
+    let text = format!("{}?{}", "é".repeat(5000), "é".repeat(5000));
+    let error = source(&text).span().only("é").unwrap_err();
+    assert_eq!(error.position(), Some((1, 5001)));
+    let shown = error.to_string();
+    let lines: Vec<Vec<char>> = shown.lines().map(|line| line.chars().collect()).collect();
+    assert!(lines[1].len() < 100);
+    assert_eq!(lines[1][lines[2].len() - 1], '?');
+}
+
+#[test]
+fn control_characters_never_reach_the_terminal() {
+    let source = Source::new("a\x1b[2J", "A \x1b]0;title\x07\n1 2\x1b[31m\u{202e}3");
+    let shown = source.number_rows::<u8, 2>().unwrap_err().to_string() + &source.take_notes().concat();
+    assert!(!shown.contains(['\x1b', '\x07', '\u{202e}']) && shown.contains("U+001B"), "{shown:?}");
+}
+
+#[test]
+fn numbers_are_refused_where_they_are_wrong() {
+    assert_refused(
+        Source::number_rows::<u8, 2>,
+        &[
+            ("", "1:1", "the input is empty"),
+            (" \n\t\n", "1:1", "the input is empty"),
+            ("# nothing\n", "1:1", "empty but for comments"),
+            ("only a title\n", "1:1", "expected the puzzle's data"),
+            ("1 2\n3\n4 5", "2:2", "expected 2 numbers but found the end of the line"),
+            ("1 2 3", "1:5", "expected only 2 numbers"),
+            ("1 256", "1:3", "of type u8"),
+            ("1 2\nthree four", "2:1", "expected a number"),
+            ("12 3x\n1 2", "1:4", "expected a number"),
+        ],
+    );
+}
+
+#[test]
+fn notes_are_few_however_many_titles_there_are() {
+    let source = source(&("# remark\n".repeat(10_000) + "1 2"));
+    assert_eq!(source.number_rows(), Ok(vec![[1, 2]]));
+    let notes = source.take_notes();
+    assert_eq!((notes.len(), notes[3].as_str()), (4, "in: skipped 10000 title or comment lines in all"));
+}
+
+#[test]
+fn legacy_bytes_stay_distinct() {
+    let source = Source::from_reader("in", &b"caf\xe9 \x80 caf\xc3\xa8"[..]).unwrap();
+    assert_eq!(source.text(), "café € cafè");
+    assert!(source.take_notes()[0].contains("Windows-1252"));
+}
+
+#[test]
+fn endless_and_binary_streams_are_refused() {
+    assert!(refusal(io::repeat(0)).contains("binary"));
+    assert!(refusal(io::repeat(b'\n')).contains("limit of 20000000 lines"));
+    assert!(refusal(io::repeat(b'\r')).contains("limit of 20000000 lines"));
+    assert!(refusal(&b"\xff\xfe\0\0a\0\0\0"[..]).contains("binary"));
+    assert!(refusal(&b"\xff\xfea\0b"[..]).contains("middle of a character"));
+    assert!(refusal(&b"\xff\xfe\0\xd8a\0"[..]).contains("half a character"));
+}
+
+#[test]
+fn a_file_past_the_limit_is_refused_unread() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    file.as_file().set_len(Source::MAX_BYTES as u64 + 1).unwrap();
+    assert!(Source::open(file.path()).unwrap_err().to_string().contains("limit of 1280 MiB"));
+}
