@@ -126,7 +126,7 @@ fn split_row(line: Span<'_>) -> Result<(Span<'_>, [Span<'_>; 7]), InputError> {
     };
     bucket.number::<u64>()?;
     let last = others.last().unwrap_or(&first);
-    if !others.is_empty() && last.number::<f64>().is_ok() {
+    if !others.is_empty() && last.as_str().parse::<f64>().is_ok() {
         return Err(miscount(numbers[6]));
     }
     Ok((first.onward().slice(..last.range().end - first.range().start), numbers))

@@ -59,7 +59,7 @@ fn read_squares<'s>(lines: &mut Lines<'s>) -> Result<Vec<Span<'s>>, InputError> 
 
 /// The board in a database row, `moves board states`. Either figure may be missing.
 fn without_figures(line: Span<'_>) -> Span<'_> {
-    let is_figure = |word: &Span<'_>| word.number::<u64>().is_ok();
+    let is_figure = |word: &Span<'_>| word.as_str().parse::<u64>().is_ok();
     match line.words().take(4).collect::<Vec<_>>()[..] {
         [moves, board, states] if is_figure(&moves) && is_figure(&states) => board,
         [figure, board] | [board, figure] if is_figure(&figure) && board.as_str().len() > 2 * SIDE => board,

@@ -63,6 +63,7 @@ fn all_forms_of_an_edge_list_read_alike() {
             "# source,target,weight\na,c,1\nc,b,2",
         ],
     );
+    assert_eq!(solve("graph --from source --to target", "source,a,1\na,target,1\nsource,target,5"), "2");
     assert_eq!(solve("graph --from #1 --to b", "#1,c\nc,b"), "2");
 }
 
@@ -138,6 +139,8 @@ fn bad_graphs_are_refused() {
             ("source,target,weight,note\na,b,9,\"x\na,b,1,y", "2:7", "never closed"),
             ("source,target,weight,weight\na,b,1,2", "1:22", "two columns"),
             ("a,b,0.5\na,b,9007199254740993", "2:5", "lose digits"),
+            ("a,b,1\nsource,target,weight\na,b,2", "1:1", "above the header"),
+            ("from,to,cost\na,b,2", "1:9", "call the columns"),
             ("a,c,1", "1:1", "--to names b"),
         ],
     );

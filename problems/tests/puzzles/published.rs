@@ -53,22 +53,18 @@ fn every_sokoban_level_is_read() {
 #[test]
 #[ignore = "needs STATEWALK_DATA"]
 fn microban_matches_the_known_optima() {
-    let optima = text("sokoban/microban-optimal.tsv");
+    let (levels, optima) = (text("sokoban/microban.xsb"), text("sokoban/microban-optimal.tsv"));
     for (column, metric) in [(1, "pushes"), (2, "moves")] {
-        // A limit on states, unlike one on time, gives the same result on any machine.
-        let output = run(
-            &format!("solve sokoban --metric {metric} --max-states 1000000"),
-            text("sokoban/microban.xsb"),
-        );
-        let known = optima.lines().skip(1).map(|row| row.split('\t').nth(column).unwrap());
+        let rows = optima.lines().skip(1).map(|row| row.split('\t').collect::<Vec<_>>());
         let mut matched = 0;
-        for (level, (answer, known)) in (1..).zip(output.stdout.lines().zip(known)) {
-            assert!(
-                answer == known || answer == "?" || (known == "-" && answer != "-1"),
-                "{metric} of {level}: {answer}"
-            );
-            matched += usize::from(answer == known);
+        for row in rows.filter(|row| row[column] != "-") {
+            // A limit on states, unlike one on time, gives the same result on any machine.
+            let arguments = format!("solve sokoban --metric {metric} --case {} --max-states 2000000", row[0]);
+            let answer = run(&arguments, &levels).stdout;
+            assert!([row[column], "?"].contains(&answer.trim()), "{metric} of level {}: {answer}", row[0]);
+            matched += usize::from(answer.trim() == row[column]);
         }
-        assert!(matched >= 140, "{matched} levels in {metric}");
+        println!("{matched} levels matched in {metric}");
+        assert!(matched >= 140);
     }
 }

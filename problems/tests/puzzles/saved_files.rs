@@ -30,6 +30,7 @@ pub(crate) fn as_saved(clean: &str, any_case: bool) -> Vec<(&'static str, Vec<u8
         ("DOS's end mark", format!("{clean}\x1a").into()),
         ("a title", format!("My puzzles, part 2\n\n{clean}").into()),
         ("a comment", format!("# saved by hand\n// second try\n{clean}").into()),
+        ("a code fence as comment", format!("```text\n{clean}```\n").into()),
         ("a title in Windows-1252", [b"Caf\xe9 puzzles\n", clean.as_bytes()].concat()),
     ];
     if any_case {

@@ -1,4 +1,5 @@
 use std::fmt::{self, Display};
+use std::ops::Range;
 
 use super::span::{in_alphabet, is_separator};
 use super::{InputError, Span};
@@ -16,8 +17,8 @@ pub fn is_mostly(alphabet: &str, line: &str) -> bool {
 ///
 /// Blank lines and a spreadsheet's empty rows are passed over. So are comments, with a note: lines
 /// that begin with `#` or `//`, unless the puzzle is written in that character and the line looks
-/// like data, and lines that begin with `;` or `%` and do not look like data. Every other line is
-/// returned, so that a damaged one becomes an error and is not lost.
+/// like data; lines that begin with `;` or `%` and do not look like data; and Markdown's code fences.
+/// Every other line is returned, so that a damaged one becomes an error and is not lost.
 ///
 /// ```
 /// use statewalk::cli::Source;
@@ -31,12 +32,14 @@ pub fn is_mostly(alphabet: &str, line: &str) -> bool {
 pub struct Lines<'s> {
     rest: Span<'s>,
     peeked: Option<Span<'s>>,
+    /// The bytes of the line last found, so that seeking along one long line does not rescan it.
+    scanned: Range<usize>,
     is_data: Box<dyn Fn(&str) -> bool + 's>,
 }
 
 impl<'s> Lines<'s> {
     pub(super) fn new(all: Span<'s>, is_data: Box<dyn Fn(&str) -> bool + 's>) -> Result<Self, InputError> {
-        let mut lines = Self { rest: all, peeked: None, is_data };
+        let mut lines = Self { rest: all, peeked: None, scanned: 0..0, is_data };
         let first = lines.peek();
         match (lines.skip_titles(), first) {
             (Some(_), _) => Ok(lines),
@@ -51,8 +54,11 @@ impl<'s> Lines<'s> {
     /// The next line, without taking it.
     pub fn peek(&mut self) -> Option<Span<'s>> {
         while self.peeked.is_none() && !self.rest.is_empty() {
-            let text = self.rest.as_str();
-            let length = text.find('\n').map_or(text.len(), |end| end + 1);
+            let (text, start) = (self.rest.as_str(), self.rest.range().start);
+            if !self.scanned.contains(&start) {
+                self.scanned = start..start + text.find('\n').map_or(text.len(), |end| end + 1);
+            }
+            let length = self.scanned.end - start;
             let line = self.rest.slice(..length).trim();
             self.rest = self.rest.slice(length..);
             if line.as_str().chars().all(is_separator) {
@@ -103,6 +109,7 @@ impl<'s> Lines<'s> {
         match line.as_bytes() {
             [b'#', ..] | [b'/', b'/', ..] => !(self.is_data)(&line[..1]) || !(self.is_data)(line),
             [b';' | b'%', ..] => !(self.is_data)(line),
+            [b'`', b'`', b'`', ..] => true,
             _ => false,
         }
     }

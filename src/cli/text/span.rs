@@ -9,6 +9,7 @@ use super::{InputError, Source};
 /// A piece of a [`Source`], such as a line or a word, that knows its place.
 ///
 /// Lines and columns are counted only when an error is made, so spans cost no more than `&str`s.
+/// An error costs a pass over the text before it: to merely test a word, use [`as_str`](Self::as_str).
 ///
 /// ```
 /// use statewalk::cli::Source;

@@ -29,7 +29,18 @@ struct Columns {
 pub(super) fn is_header(line: &str) -> bool {
     let has =
         |name| line.split(DELIMITERS).any(|field| field.trim().trim_matches('"').eq_ignore_ascii_case(name));
-    has("source") && has("target")
+    // Nodes may well be called source and target.
+    has("source") && has("target") && !line.split(DELIMITERS).any(is_number)
+}
+
+fn is_number(field: &str) -> bool {
+    field.trim().trim_matches('"').parse::<f64>().is_ok()
+}
+
+/// Whether a line above the header is as wide as it, and is no phrase with commas in it.
+fn is_like_an_edge(line: &str, header: &str) -> bool {
+    let width = |line: &str| line.split(DELIMITERS).filter(|field| !field.trim().is_empty()).count();
+    width(line) == width(header) && !line.contains(' ')
 }
 
 pub(super) fn read(source: &Source, has_header: bool) -> Result<Draft<'_>, InputError> {
@@ -49,6 +60,9 @@ pub(super) fn read(source: &Source, has_header: bool) -> Result<Draft<'_>, Input
             }
         }
     };
+    if let Some(edge) = titles.iter().find(|line| is_like_an_edge(line.trim().as_str(), first.as_str())) {
+        return Err(edge.error("this looks like an edge, but it stands above the header"));
+    }
     titles.into_iter().for_each(Span::note_skipped);
 
     let in_first = |&delimiter: &char| first.trim().as_str().matches(delimiter).count();
@@ -69,6 +83,10 @@ pub(super) fn read(source: &Source, has_header: bool) -> Result<Draft<'_>, Input
             [] => {}
             [first, ..] if is_comment(first, &record) => first.span.note_skipped(),
             [first, ..] if has_header && columns.repeats_header(&record) => first.span.note_skipped(),
+            _ if !has_header && draft.weights.is_empty() => {
+                let hint = "if this is a header, call the columns source, target and weight";
+                columns.read_edge(&record, &mut draft).map_err(|error| error.hint(hint))?;
+            }
             _ => columns.read_edge(&record, &mut draft)?,
         }
     }
@@ -86,7 +104,8 @@ fn take_record<'s>(rest: &mut Span<'s>, delimiter: char) -> Result<Vec<Field<'s>
 
 fn is_comment(first: Field<'_>, record: &[Field<'_>]) -> bool {
     let text = first.span.as_str();
-    (text.starts_with('#') || text.starts_with("//")) && record[1..].iter().all(|field| field.span.is_empty())
+    ["#", "//", "```"].iter().any(|marker| text.starts_with(marker))
+        && record[1..].iter().all(|field| field.span.is_empty())
 }
 
 impl Columns {

@@ -54,7 +54,7 @@ fn skip_output<'s>(line: Span<'s>, lines: &mut Lines<'s>) -> bool {
     match answer.as_str().find('[') {
         // Line ends are easily lost in pasting, and the next grid must not be lost with them.
         Some(bracket) if answer.as_str().contains("[[") => lines.seek(answer.slice(bracket..)),
-        _ if answer.is_empty() && lines.peek().is_some_and(|next| next.number::<i64>().is_ok()) => {
+        _ if answer.is_empty() && lines.peek().is_some_and(|next| next.as_str().parse::<i64>().is_ok()) => {
             lines.next();
         }
         _ => {}

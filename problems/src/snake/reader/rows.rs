@@ -41,8 +41,9 @@ impl Rows {
     }
 
     /// Whether `line` could be one more row of this grid.
-    pub(super) fn is_like_a_row(&mut self, line: Span<'_>) -> bool {
-        self.scan(line, false).is_ok() && Some(self.free.len()) == self.side
+    pub(super) fn is_like_a_row(&self, line: Span<'_>) -> bool {
+        let squares = line.words().flat_map(|word| word.as_str().chars());
+        squares.clone().all(|square| self.symbols.contains(square)) && Some(squares.count()) == self.side
     }
 
     pub(super) fn too_many(&self, row: Span<'_>) -> InputError {
