@@ -10,7 +10,7 @@ use crate::search::{Options, Outcome, Run};
 ///   are reopened when a cheaper path turns up.
 /// - **Time:** the fewest expansions that the heuristic allows.
 /// - **Memory:** a key and a cost for each state seen, and the states that wait to be expanded.
-/// - **Ties** go to the state that was generated last, which is usually the deepest.
+/// - **Ties** go to the deepest state where costs are small whole numbers, and else to the newest.
 ///
 /// ```
 /// use statewalk::{Adapt, Engine, engine::AStar};

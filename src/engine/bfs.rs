@@ -2,7 +2,7 @@ use super::Engine;
 use super::shared::Found;
 use super::shared::layers::{self, Current};
 use super::shared::run_search;
-use super::shared::scan::{Private, Scan};
+use super::shared::scan::Scan;
 use crate::problem::SearchProblem;
 use crate::search::{Options, Outcome, Run};
 use crate::store::{ByKey, ByState, lends_keys};
@@ -38,10 +38,10 @@ impl Bfs {
         layers::search(run, self.fewest_steps, |run, steps| {
             let budget = run.budget();
             if lends_keys(problem) {
-                let seen = Private(problem, ByState::new(problem, budget));
+                let seen = ByState::new(problem, budget);
                 layers::pass(Scan::new(problem, seen, steps, budget), run, Current::expand_here)
             } else {
-                let seen = Private(problem, ByKey::new(problem, budget));
+                let seen = ByKey::new(problem, budget);
                 layers::pass(Scan::new(problem, seen, steps, budget), run, Current::expand_here)
             }
         })

@@ -78,8 +78,8 @@ fn search<P: Backward>(problem: &P, run: &mut Run<'_, P::Cost>) -> Found<P> {
 
     let mut neighbours = Vec::new();
     // A side that runs dry has met every path that there is.
-    while let [Some(forward), Some(backward)] =
-        search.sides.each_ref().map(|side| side.open.lowest_priority())
+    while let Some(forward) = search.sides[FORWARD].open.lowest_priority()?
+        && let Some(backward) = search.sides[BACKWARD].open.lowest_priority()?
     {
         // The first meeting need not be the cheapest, but no later one costs less than this.
         let least_unseen = forward.checked_add(backward);
@@ -110,7 +110,7 @@ impl<P: Backward> Search<'_, P> {
         neighbours: &mut Vec<(P::State, P::Cost)>,
     ) -> Result<(), Reason> {
         let (problem, here) = (self.problem, &mut self.sides[side]);
-        let Some((cost, state)) = here.open.pop() else { return Ok(()) };
+        let Some((cost, state)) = here.open.pop()? else { return Ok(()) };
         here.waiting -= 1;
         let key = problem.borrow_key(&state);
         let Some(way) = here.ways.get(&key).filter(|way| way.cost == cost) else { return Ok(()) };

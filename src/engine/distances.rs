@@ -110,7 +110,7 @@ impl<'p, P: SearchProblem> Distances<'p, '_, P> {
                 None => Ok(()),
             })?;
         }
-        while let Some((cost, state)) = self.open.pop() {
+        while let Some((cost, state)) = self.open.pop()? {
             let key = problem.borrow_key(&state);
             if let Some(best) = self.map.best.get(&key).filter(|best| best.cost == cost) {
                 self.unexpanded = Some((state.clone(), Best { cost, parent: self.map.links.next_index()? }));

@@ -8,7 +8,7 @@ use crate::search::{Options, Outcome};
 /// - **Exact** for any costs, if the heuristic never overestimates. It ends on free cycles and at any
 ///   depth.
 /// - **Time:** the quickest engine for each state, but a state is expanded once for each route to it.
-///   It skips the move back to the parent. When samples show that states repeat a lot, it switches on a
+///   It skips the move back to the parent. When states repeat a lot, it switches on a
 ///   transposition table.
 /// - **Memory:** the current path, and at most about 128 MiB if the table is on.
 /// - **Ties** go to the move that was emitted last.

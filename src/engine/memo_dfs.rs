@@ -1,10 +1,9 @@
-use std::borrow::Cow;
-
 use super::Engine;
+use super::shared::memo::{Mark, Memo};
 use super::shared::{Found, first_lower_bound, live_starts, proven, run_search, try_successors};
 use crate::problem::{Cost, SearchProblem, at_least_zero};
 use crate::search::{Claim, Options, Outcome, Reason, Run, check_step, trace_tags};
-use crate::store::{Exhausted, KeyMap, MeteredVec, Offer, OpenList, Tag, hash_key};
+use crate::store::{Exhausted, MeteredVec, OpenList, Tag, hash_key};
 
 /// Depth-first search with a memo of each state's cost to a goal.
 ///
@@ -32,34 +31,6 @@ impl<P: SearchProblem> Engine<P> for MemoDfs {
     }
 }
 
-/// What the memo knows of a state, in 32 bits.
-#[derive(Clone, Copy, PartialEq, Eq)]
-struct Mark(u32);
-
-impl Mark {
-    const HOPELESS: Self = Self(u32::MAX);
-    const SOLVED_BIT: u32 = 1 << 31;
-
-    /// Its component is still open; it has this index in `open`.
-    fn open(index: usize) -> Result<Self, Exhausted> {
-        u32::try_from(index)
-            .ok()
-            .filter(|&index| index < Self::SOLVED_BIT - 1)
-            .map(Self)
-            .ok_or(Exhausted::Indices)
-    }
-    /// It reaches a goal by the route of this index.
-    fn solved(index: usize) -> Result<Self, Exhausted> {
-        Self::open(index).map(|mark| Self(mark.0 | Self::SOLVED_BIT))
-    }
-    fn open_index(self) -> Option<usize> {
-        (self.0 < Self::SOLVED_BIT).then_some(self.0 as usize)
-    }
-    fn route_index(self) -> Option<usize> {
-        (self.0 >= Self::SOLVED_BIT && self != Self::HOPELESS).then_some((self.0 & !Self::SOLVED_BIT) as usize)
-    }
-}
-
 /// A way to a goal: its cost, and the solved state that it goes on to. Since that state was solved
 /// earlier, following routes never loops.
 #[derive(Clone, Copy)]
@@ -73,6 +44,12 @@ struct Open<K, C> {
     key: K,
     /// The best route that leaves the component at once.
     exit: Option<Route<C>>,
+}
+
+impl<K, C> AsRef<K> for Open<K, C> {
+    fn as_ref(&self) -> &K {
+        &self.key
+    }
 }
 
 /// A move between two open states.
@@ -94,7 +71,7 @@ struct Frame<C> {
 
 struct Search<'p, P: SearchProblem> {
     problem: &'p P,
-    memo: KeyMap<P::Key, Mark>,
+    memo: Memo<P::Key>,
     routes: MeteredVec<(Route<P::Cost>, Tag)>,
     open: MeteredVec<Open<P::Key, P::Cost>>,
     inner_moves: MeteredVec<InnerMove<P::Cost>>,
@@ -108,7 +85,7 @@ impl<'p, P: SearchProblem> Search<'p, P> {
         let budget = run.budget();
         Self {
             problem,
-            memo: KeyMap::new(budget, problem.key_bound()),
+            memo: Memo::new(budget, problem.key_bound()),
             routes: MeteredVec::new(budget),
             open: MeteredVec::new(budget),
             inner_moves: MeteredVec::new(budget),
@@ -176,7 +153,7 @@ impl<'p, P: SearchProblem> Search<'p, P> {
         step: P::Cost,
     ) -> Result<Option<Mark>, Reason> {
         let index = self.open.len();
-        if let Offer::Refused(mark) = self.memo.offer(Cow::Borrowed(&key), Mark::open(index)?, |_| false)? {
+        if let Some(mark) = self.memo.enter(&key, &self.open)? {
             return Ok(Some(mark));
         }
         run.store();
@@ -188,21 +165,24 @@ impl<'p, P: SearchProblem> Search<'p, P> {
         }
 
         run.expand()?;
-        let first_child = self.children.len();
+        let (first_child, mut generated) = (self.children.len(), 0);
+        let Self { problem, memo, children, .. } = self;
         try_successors(
-            self.problem,
+            *problem,
             &state,
             #[inline(always)]
             |child, step| {
+                generated += 1;
                 check_step(step)?;
-                let key = self.problem.memo_key(&child);
-                if self.memo.misses_cache() {
-                    self.memo.prefetch(&key, hash_key(&key));
-                }
-                Ok(self.children.push((child, key, step))?)
+                let key = problem.memo_key(&child);
+                let is_hopeless = memo.rules_out(&key);
+                Ok(children.push_if((child, key, step), !is_hopeless)?)
             },
         )?;
-        run.stats.generated += (self.children.len() - first_child) as u64;
+        run.stats.generated += generated;
+        if self.children.len() == first_child {
+            return Ok(Some(self.settle(&key, None)?));
+        }
         self.children[first_child..].reverse();
         let heuristic = at_least_zero(self.problem.heuristic(&state));
         self.open.push(Open { key, exit: None })?;
@@ -216,7 +196,7 @@ impl<'p, P: SearchProblem> Search<'p, P> {
         let Some(frame) = self.path.last_mut() else { return Ok(()) };
         if let Some(index) = to.open_index() {
             frame.low = frame.low.min(index);
-            return self.inner_moves.push(InnerMove { from: frame.index as u32, to: to.0, step });
+            return self.inner_moves.push(InnerMove { from: frame.index as u32, to: index as u32, step });
         }
         let exit = &mut self.open[frame.index].exit;
         if let Some(cost) = onward.and_then(|onward| run.extend(step, onward))
@@ -273,7 +253,7 @@ impl<'p, P: SearchProblem> Search<'p, P> {
             earlier.push(std::mem::replace(&mut last_into[inner.to as usize - root], number))?;
         }
 
-        while let Some((cost, member)) = queue.pop() {
+        while let Some((cost, member)) = queue.pop()? {
             if marks[member - root] != Mark::HOPELESS {
                 continue;
             }
@@ -302,7 +282,7 @@ impl<'p, P: SearchProblem> Search<'p, P> {
 
         self.inner_moves.truncate(first_move);
         for (open, &mark) in self.open.drain_from(root).zip(marks.iter()) {
-            self.memo.insert(Cow::Owned(open.key), mark)?;
+            self.memo.settle(&open.key, mark, root)?;
         }
         Ok(marks[0])
     }
@@ -314,7 +294,7 @@ impl<'p, P: SearchProblem> Search<'p, P> {
             mark = Mark::solved(self.routes.len())?;
             self.routes.push((route, Tag::of(hash_key(key))))?;
         }
-        self.memo.insert(Cow::Borrowed(key), mark)?;
+        self.memo.settle(key, mark, self.open.len())?;
         Ok(mark)
     }
 

@@ -4,7 +4,8 @@ use std::sync::{Mutex, PoisonError};
 use super::Engine;
 use super::shared::layers::{self, Current};
 use super::shared::run_search;
-use super::shared::scan::{Scan, Shared};
+use super::shared::scan::Scan;
+use super::shared::seen::Shared;
 use crate::problem::SearchProblem;
 use crate::search::{Options, Outcome, Reason, Run};
 use crate::store::SharedSet;
@@ -84,7 +85,7 @@ where
         part.is_last_layer = is_last_layer;
         let mut block = Vec::new();
         while let Some(first) = claim_block(&mut block) {
-            part.expand(run, &mut block, first, has_enough.load(Relaxed))?;
+            part.expand(run, &block, first, has_enough.load(Relaxed))?;
             if part.has_enough() {
                 has_enough.store(true, Relaxed);
             }

@@ -51,7 +51,7 @@ impl<C: Cost> Routes<C> {
 
         let mut out_of_range = MeteredVec::new(budget);
         let clock = Clock::new(budget);
-        while let Some((cost, node)) = open.pop() {
+        while let Some((cost, node)) = open.pop()? {
             clock.tick()?;
             if costs[node.index()] != Some(cost) || (forward && graph[node].goal) {
                 continue;

@@ -59,7 +59,7 @@ impl<P: SearchProblem> Survey<P> {
                 }
             }
 
-            let Some((estimate, (number, cost, state))) = open.pop() else { return Ok(()) };
+            let Some((estimate, (number, cost, state))) = open.pop()? else { return Ok(()) };
             if self.optimum.is_some_and(|optimum| is_dearer(estimate, optimum)) {
                 return Ok(());
             }

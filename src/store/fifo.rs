@@ -39,6 +39,17 @@ impl<T> Fifo<T> {
         Ok(())
     }
 
+    #[inline]
+    pub(crate) fn extend(&mut self, mut items: impl ExactSizeIterator<Item = T>) -> Result<(), Exhausted> {
+        while items.len() > self.back.capacity() - self.back.len() {
+            let room = self.back.capacity() - self.back.len();
+            self.back.extend(items.by_ref().take(room));
+            self.make_room()?;
+        }
+        self.back.extend(items);
+        Ok(())
+    }
+
     #[cold]
     #[inline(never)]
     fn make_room(&mut self) -> Result<(), Exhausted> {

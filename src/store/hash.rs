@@ -39,13 +39,16 @@ impl Hasher for MixedFx {
 
     #[inline]
     fn write(&mut self, bytes: &[u8]) {
-        let (blocks, rest) = bytes.as_chunks::<32>();
+        let (blocks, rest) = bytes.as_chunks::<64>();
         if !blocks.is_empty() {
             // Four chains of multiplies overlap, where one would wait for each in turn.
             let mut lanes = [0_u64; 4];
             for block in blocks {
-                for (lane, word) in lanes.iter_mut().zip(block.as_chunks().0) {
-                    *lane = fold_multiply(*lane ^ u64::from_le_bytes(*word) ^ SALT, GOLDEN_RATIO);
+                for (lane, &[first, second]) in lanes.iter_mut().zip(block.as_chunks().0.as_chunks().0) {
+                    *lane = fold_multiply(
+                        *lane ^ u64::from_le_bytes(first) ^ SALT,
+                        u64::from_le_bytes(second) ^ GOLDEN_RATIO,
+                    );
                 }
             }
             lanes.into_iter().for_each(|lane| self.0.write_u64(lane));

@@ -2,7 +2,7 @@
 
 use super::flat::{Flat, SMALL_BYTES, Slot};
 use super::hardware::prefetch;
-use super::{Budget, Charge, Exhausted, hash_integer};
+use super::{Budget, Charge, Exhausted, hash_integer, integer_key};
 
 /// What became of a value that was offered for a key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,6 +54,41 @@ pub(super) fn array_pays(array_bytes: usize, table_bytes: usize, budget: &Budget
     array_bytes <= table_bytes.max(64).saturating_mul(waste) && array_bytes <= budget.available() / 2
 }
 
+/// The array of a map, for hot loops that only read.
+#[derive(Clone, Copy)]
+pub(crate) struct Array<'a, V> {
+    present: &'a [u64],
+    values: &'a [V],
+}
+
+impl<V: Copy> Array<'_, V> {
+    /// Whether the array has a value for `key` that passes `test`. No branch depends on either.
+    #[inline(always)]
+    pub(crate) fn holds<K>(&self, key: &K, test: impl FnOnce(V) -> bool) -> bool {
+        let Some(index) = integer_key(key).and_then(|key| usize::try_from(key).ok()) else { return false };
+        match (self.present.get(index / 64), self.values.get(index)) {
+            (Some(word), Some(&value)) => (word >> (index % 64) & 1 == 1) & test(value),
+            _ => false,
+        }
+    }
+}
+
+/// The array of a set, for hot loops that insert.
+pub(crate) struct Bits<'a>(&'a mut [u64]);
+
+impl Bits<'_> {
+    /// Whether `key` is new, or `None` if the array does not cover it.
+    #[inline(always)]
+    pub(crate) fn insert(&mut self, key: u64) -> Option<bool> {
+        let (word, bit) = (self.0.get_mut(usize::try_from(key / 64).ok()?)?, 1 << (key % 64));
+        if *word & bit != 0 {
+            return Some(false);
+        }
+        *word |= bit;
+        Some(true)
+    }
+}
+
 pub(super) struct IntegerMap<V> {
     /// One bit for each key that the array covers. Other keys are hashed, so a wrong bound is harmless.
     present: Vec<u64>,
@@ -80,6 +115,11 @@ impl<V: Copy> IntegerMap<V> {
     #[inline]
     pub(super) fn misses_cache(&self) -> bool {
         self.table.bytes() > SMALL_BYTES || size_of_val(&self.present[..]) > 16 * SMALL_BYTES
+    }
+
+    #[inline(always)]
+    pub(super) fn array(&self) -> Option<Array<'_, V>> {
+        (!self.present.is_empty()).then_some(Array { present: &self.present, values: &self.values })
     }
 
     /// The word and bit of `key` in `present`, if the array covers it.
@@ -184,6 +224,13 @@ impl<V: Copy> IntegerMap<V> {
             self.offer(entry.key, entry.value, never)?;
         }
         Ok(true)
+    }
+}
+
+impl IntegerMap<()> {
+    /// The bitset, if there is one and it is small enough to need no prefetching.
+    pub(super) fn bits(&mut self) -> Option<Bits<'_>> {
+        (!self.present.is_empty() && !self.misses_cache()).then_some(Bits(&mut self.present))
     }
 }
 

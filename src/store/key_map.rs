@@ -3,7 +3,7 @@ use std::hash::Hash;
 
 use super::arena::Arena;
 use super::integer_map::IntegerMap;
-use super::{Budget, Exhausted, Offer, hash_key, integer_key};
+use super::{Array, Bits, Budget, Exhausted, Offer, hash_key, integer_key};
 
 /// A map from any key to a small value; with `()`, a set. Bare integer keys get the fast tables.
 ///
@@ -16,6 +16,12 @@ pub(crate) struct KeyMap<K, V> {
 impl<K: Hash + Eq + Clone, V: Copy> KeyMap<K, V> {
     pub(crate) fn new(budget: &Budget, key_bound: Option<u64>) -> Self {
         Self { integers: IntegerMap::new(budget, key_bound), others: Arena::new(budget) }
+    }
+
+    /// The array, once dense integer keys have moved to one.
+    #[inline(always)]
+    pub(crate) fn array(&self) -> Option<Array<'_, V>> {
+        self.integers.array()
     }
 
     /// Whether the map is so large that it pays to [`prefetch`](Self::prefetch) in batches.
@@ -76,5 +82,12 @@ impl<K: Hash + Eq + Clone, V: Copy> KeyMap<K, V> {
     #[inline(always)]
     pub(crate) fn insert(&mut self, key: Cow<'_, K>, value: V) -> Result<bool, Exhausted> {
         Ok(matches!(self.offer(key, value, |_| true)?, Offer::New))
+    }
+}
+
+impl<K> KeyMap<K, ()> {
+    /// The bitset, once dense integer keys have moved to one that fits in the cache.
+    pub(crate) fn bits(&mut self) -> Option<Bits<'_>> {
+        self.integers.bits()
     }
 }

@@ -1,6 +1,6 @@
 use std::ops::{Deref, DerefMut};
 
-use super::{Budget, Charge, Exhausted};
+use super::{Budget, Charge, Exhausted, advise_huge_pages};
 
 /// A `Vec` that asks the budget before it grows.
 #[derive(Debug)]
@@ -20,6 +20,22 @@ impl<T> MeteredVec<T> {
             self.grow(1)?;
         }
         self.items.push(item);
+        Ok(())
+    }
+
+    /// Pushes `item` if `keep`, without a branch that the processor could mispredict.
+    #[inline(always)]
+    pub(crate) fn push_if(&mut self, item: T, keep: bool) -> Result<(), Exhausted> {
+        let len = self.items.len();
+        self.push(item)?;
+        self.items.truncate(len + usize::from(keep));
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(crate) fn extend(&mut self, items: impl ExactSizeIterator<Item = T>) -> Result<(), Exhausted> {
+        self.reserve(items.len())?;
+        self.items.extend(items);
         Ok(())
     }
 
@@ -90,7 +106,9 @@ pub(super) fn grow<T>(items: &mut Vec<T>, additional: usize, charge: &mut Charge
     let additional = additional.max(step);
     let new_slots = len.saturating_add(additional).saturating_sub(items.capacity());
     charge.add(new_slots.saturating_mul(size_of::<T>()))?;
-    items.try_reserve_exact(additional).map_err(|_| Exhausted::Memory)
+    items.try_reserve_exact(additional).map_err(|_| Exhausted::Memory)?;
+    advise_huge_pages(items);
+    Ok(())
 }
 
 impl<T> Deref for MeteredVec<T> {

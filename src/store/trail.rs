@@ -48,13 +48,27 @@ impl Trail {
 
     #[inline(always)]
     pub(crate) fn push(&mut self, tag: Tag, parent: NodeId) -> Result<(), Exhausted> {
-        let mut advance = parent.wrapping_sub(self.last_parent);
-        if advance >= usize::from(JUMP) {
-            self.jumps.push(self.last_parent)?;
-            advance = usize::from(JUMP);
-        }
-        self.last_parent = parent;
-        self.links.push((advance as u16) << TAG_BITS | tag.0)
+        self.extend(std::iter::once((tag, parent)))
+    }
+
+    /// Adds nodes, each with its tag and its parent.
+    #[inline(always)]
+    pub(crate) fn extend(
+        &mut self,
+        nodes: impl ExactSizeIterator<Item = (Tag, NodeId)>,
+    ) -> Result<(), Exhausted> {
+        let (mut last_parent, mut outcome) = (self.last_parent, Ok(()));
+        self.links.extend(nodes.map(|(tag, parent)| {
+            let mut advance = parent.wrapping_sub(last_parent);
+            if advance >= usize::from(JUMP) {
+                outcome = outcome.and(self.jumps.push(last_parent));
+                advance = usize::from(JUMP);
+            }
+            last_parent = parent;
+            (advance as u16) << TAG_BITS | tag.0
+        }))?;
+        self.last_parent = last_parent;
+        outcome
     }
 
     /// As [`push`](Self::push), giving the node's id in the 32 bits that a queue entry can spare.

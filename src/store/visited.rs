@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::arena::Arena;
-use super::{Budget, Exhausted, KeyMap, Offer, Tag, hash_key, integer_key};
+use super::{Array, Bits, Budget, Exhausted, KeyMap, Offer, Tag, hash_key, integer_key};
 use crate::problem::SearchProblem;
 
 type StateOf<T> = <<T as Visited>::Problem as SearchProblem>::State;
@@ -35,6 +35,11 @@ pub(crate) trait Visited {
     fn probe(&self, state: StateOf<Self>) -> Probe<StateOf<Self>, Self::Key>;
     fn misses_cache(&self) -> bool;
     fn prefetch(&self, probe: &Probe<StateOf<Self>, Self::Key>);
+    /// Prefetches for [`offer_again`](Self::offer_again), where that is cheap.
+    fn prefetch_again(&self, _handle: &Self::Handle) {}
+    fn array(&self) -> Option<Array<'_, Self::Value>> {
+        None
+    }
 
     /// Stores `value` if the state is new, or if it `replaces` the value that is there.
     fn offer(
@@ -53,7 +58,6 @@ pub(crate) trait Visited {
     ) -> Result<(Offer<Self::Value>, Tag), Exhausted>;
 
     fn state<'a>(&'a self, handle: &'a Self::Handle) -> &'a StateOf<Self>;
-    fn take(&self, handle: Self::Handle) -> StateOf<Self>;
 }
 
 /// Whether the problem's states hold their keys, so that [`ByState`] suits it.
@@ -81,6 +85,12 @@ impl<'p, P: SearchProblem, V: Copy> ByKey<'p, P, V> {
     }
 }
 
+impl<P: SearchProblem> ByKey<'_, P, ()> {
+    pub(crate) fn bits(&mut self) -> Option<Bits<'_>> {
+        self.map.bits()
+    }
+}
+
 impl<P: SearchProblem, V: Copy> Visited for ByKey<'_, P, V> {
     type Problem = P;
     type Value = V;
@@ -98,6 +108,17 @@ impl<P: SearchProblem, V: Copy> Visited for ByKey<'_, P, V> {
     #[inline(always)]
     fn prefetch(&self, probe: &Probe<P::State, P::Key>) {
         self.map.prefetch(&probe.key, probe.hash);
+    }
+    #[inline(always)]
+    fn prefetch_again(&self, state: &P::State) {
+        if size_of::<P::State>() <= 16 && size_of::<P::Key>() <= 16 {
+            let key = self.problem.borrow_key(state);
+            self.map.prefetch(&key, hash_key(&*key));
+        }
+    }
+    #[inline(always)]
+    fn array(&self) -> Option<Array<'_, V>> {
+        self.map.array()
     }
     #[inline(always)]
     fn offer(
@@ -121,10 +142,6 @@ impl<P: SearchProblem, V: Copy> Visited for ByKey<'_, P, V> {
     }
     #[inline(always)]
     fn state<'a>(&'a self, state: &'a P::State) -> &'a P::State {
-        state
-    }
-    #[inline(always)]
-    fn take(&self, state: P::State) -> P::State {
         state
     }
 }
@@ -199,9 +216,5 @@ impl<P: SearchProblem, V: Copy> Visited for ByState<'_, P, V> {
     #[inline]
     fn state<'a>(&'a self, ticket: &'a Ticket) -> &'a P::State {
         &self.arena.items[ticket.index as usize].state
-    }
-    #[inline]
-    fn take(&self, ticket: Ticket) -> P::State {
-        self.state(&ticket).clone()
     }
 }

@@ -45,6 +45,7 @@ impl Plugin for GraphPlugin {
     fn read(&self, source: &Source, flags: &Flags) -> Result<Vec<Graph>, InputError> {
         read(source, &flags.all("from").collect::<Vec<_>>(), &flags.all("to").collect::<Vec<_>>())
     }
+    #[inline]
     fn abilities(&self) -> Abilities<Graph> {
         Abilities::new().parallel().backward()
     }

@@ -50,6 +50,7 @@ impl Plugin for GridPlugin {
     fn read(&self, source: &Source, flags: &Flags) -> Result<Vec<Route>, InputError> {
         read(source, flags.get("map").map(Path::new))
     }
+    #[inline]
     fn abilities(&self) -> Abilities<Route> {
         Abilities::new().parallel().backward()
     }

@@ -37,6 +37,7 @@ impl Plugin for RushHourPlugin {
     fn read(&self, source: &Source, _: &Flags) -> Result<Vec<RushHour>, InputError> {
         read(source)
     }
+    #[inline]
     fn abilities(&self) -> Abilities<RushHour> {
         Abilities::new().parallel().reversible().cluster()
     }

@@ -37,6 +37,7 @@ impl Plugin for SnakePlugin {
     fn read(&self, source: &Source, _: &Flags) -> Result<Vec<Snake>, InputError> {
         read(source)
     }
+    #[inline]
     fn abilities(&self) -> Abilities<Snake> {
         Abilities::new().parallel().backward().cluster()
     }

@@ -54,6 +54,7 @@ impl Plugin for SokobanPlugin {
             Some(other) => Err(InputError::new(format_args!("--metric is pushes or moves, not {other}"))),
         }
     }
+    #[inline]
     fn abilities(&self) -> Abilities<Sokoban> {
         Abilities::new().parallel()
     }

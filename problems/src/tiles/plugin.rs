@@ -47,6 +47,7 @@ impl Plugin for TilesPlugin {
         boards.iter_mut().for_each(|tiles| tiles.wants_tables = wants_tables);
         Ok(boards)
     }
+    #[inline]
     fn abilities(&self) -> Abilities<Tiles> {
         Abilities::new().parallel().backward().reversible().cluster()
     }

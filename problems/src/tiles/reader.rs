@@ -36,7 +36,9 @@ fn read_squares<'s>(line: Span<'s>, lines: &mut Lines<'s>) -> Result<(Vec<Span<'
     let count = squares.len();
     // Four or five numbers may be a 2 x 2 board, or the first row of a larger one.
     match count {
-        4 | 9 | 16 if count > 4 || is_whole(&squares) && !has_more_rows(&squares, lines) => Ok((squares, count.isqrt())),
+        4 | 9 | 16 if count > 4 || is_whole(&squares) && !has_more_rows(&squares, lines) => {
+            Ok((squares, count.isqrt()))
+        }
         5 | 10 | 17 if count > 5 || is_whole(&squares[1..]) && !has_more_rows(&squares, lines) => {
             Ok((squares.split_off(1), count.isqrt()))
         }

@@ -1,9 +1,16 @@
 //! Best-first search. Dijkstra, A* and weighted A* differ in how they rank a state.
 
+use std::cmp::Ordering;
+
 use super::{Found, live_starts, try_successors};
 use crate::problem::{Cost, SearchProblem};
-use crate::search::{Claim, Reason, Run, trace_tags};
-use crate::store::{ByKey, ByState, NodeId, Offer, OpenList, Probe, ROOT, Trail, Visited, lends_keys};
+use crate::search::{Claim, Reason, Run, check_step, trace_tags};
+use crate::store::{
+    ByKey, ByState, Exhausted, MeteredVec, NodeId, Offer, OpenList, Probe, ROOT, Trail, Visited, lends_keys,
+};
+
+/// Children wait for their look-ups until they take up this much.
+const WAITING_BYTES: usize = 1024;
 
 /// The order in which states are expanded.
 pub(crate) trait Ranking<P: SearchProblem> {
@@ -46,6 +53,12 @@ struct Open<H, C> {
     parent: u32,
 }
 
+struct Child<P: SearchProblem, V: Visited> {
+    probe: Probe<P::State, V::Key>,
+    cost: P::Cost,
+    parent: u32,
+}
+
 struct Search<'a, P: SearchProblem, V: Visited, R: Ranking<P>> {
     problem: &'a P,
     ranking: &'a R,
@@ -84,13 +97,34 @@ where
     R: Ranking<P>,
 {
     fn run(mut self, run: &mut Run<'_, P::Cost>) -> Found<P> {
+        let (mut children, mut last_rank, mut top_rank) = (MeteredVec::new(run.budget()), None, None);
         for start in live_starts(self.problem) {
-            if run.is_within_bound(P::Cost::ZERO) {
-                self.relax(run, self.visited.probe(start), P::Cost::ZERO, ROOT as u32)?;
-            }
+            children.push(Child {
+                probe: self.visited.probe(start),
+                cost: P::Cost::ZERO,
+                parent: ROOT as u32,
+            })?;
         }
-        let mut batch = Vec::new();
-        while let Some((rank, Open { handle, cost, parent })) = self.open.pop() {
+        loop {
+            // In a large table, the children of several equal states wait while their slots are fetched.
+            let is_large = self.visited.misses_cache();
+            if !is_large
+                || size_of_val(&children[..]) >= WAITING_BYTES
+                || self.open.lowest_priority()? != last_rank
+            {
+                self.relax_all(run, &mut children)?;
+            }
+            if self.open.upcoming().len() > 1 && self.open.lowest_priority()? > top_rank {
+                // Of equal rank, the deepest states are nearest to a goal. Their children are deeper still.
+                self.open.sort_upcoming(|a, b| a.cost.partial_cmp(&b.cost).unwrap_or(Ordering::Equal));
+                top_rank = self.open.lowest_priority()?;
+            }
+            let Some((rank, Open { handle, cost, parent })) = self.open.pop()? else { return Ok(None) };
+            last_rank = Some(rank);
+            if is_large && let Some(ahead) = self.open.upcoming().iter().nth_back(6) {
+                self.visited.prefetch_again(&ahead.handle);
+            }
+
             // An entry is stale if a cheaper path to its state turned up after it was queued.
             let expanded = Best { cost, is_expanded: true };
             let (Offer::Replaced(_), tag) =
@@ -100,42 +134,59 @@ where
             };
             self.ranking.reached(run, rank);
             let node = self.trail.push_numbered(tag, parent)?;
-            let state = self.visited.take(handle);
-            if self.problem.is_goal(&state) {
+            if self.problem.is_goal(self.visited.state(&handle)) {
+                self.relax_all(run, &mut children)?;
                 return self.finish(run, node as NodeId, cost);
             }
-
             run.expand()?;
-            if !self.visited.misses_cache() || size_of::<P::State>() > 256 {
-                try_successors(
-                    self.problem,
-                    &state,
-                    #[inline(always)]
-                    |next, step| match run.generate(cost, step)? {
-                        Some(cost) => self.relax(run, self.visited.probe(next), cost, node),
-                        None => Ok(()),
-                    },
-                )?;
-                continue;
-            }
-            try_successors(
-                self.problem,
-                &state,
-                #[inline(always)]
-                |next, step| {
-                    if let Some(cost) = run.generate(cost, step)? {
-                        let probe = self.visited.probe(next);
-                        self.visited.prefetch(&probe);
-                        batch.push((probe, cost));
-                    }
-                    Ok(())
-                },
-            )?;
-            for (probe, cost) in batch.drain(..) {
-                self.relax(run, probe, cost, node)?;
-            }
+            self.gather(run, &handle, cost, node, &mut children)?;
         }
-        Ok(None)
+    }
+
+    /// Adds the successors of `node` to `children`, less those that an array rules out at once.
+    #[inline(always)]
+    fn gather(
+        &self,
+        run: &mut Run<'_, P::Cost>,
+        handle: &V::Handle,
+        cost: P::Cost,
+        node: u32,
+        children: &mut MeteredVec<Child<P, V>>,
+    ) -> Result<(), Reason> {
+        let (problem, visited, array, mut generated) = (self.problem, &self.visited, self.visited.array(), 0);
+        try_successors(
+            problem,
+            visited.state(handle),
+            #[inline(always)]
+            |next, step| {
+                generated += 1;
+                check_step(step)?;
+                let Some(cost) = cost.checked_add(step) else {
+                    run.note_overflow();
+                    return Ok(());
+                };
+                let probe = visited.probe(next);
+                let is_beaten = match array {
+                    Some(array) => array.holds(&probe.key, |best| !cost.is_below(best.cost)),
+                    None => {
+                        visited.prefetch(&probe);
+                        false
+                    }
+                };
+                Ok(children.push_if(Child { probe, cost, parent: node }, !is_beaten)?)
+            },
+        )?;
+        run.stats.generated += generated;
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn relax_all(
+        &mut self,
+        run: &mut Run<'_, P::Cost>,
+        children: &mut MeteredVec<Child<P, V>>,
+    ) -> Result<(), Exhausted> {
+        children.drain_from(0).try_for_each(|child| self.relax(run, child))
     }
 
     /// Queues a state unless a path as cheap is known. With an inconsistent heuristic, that may be
@@ -144,10 +195,8 @@ where
     fn relax(
         &mut self,
         run: &mut Run<'_, P::Cost>,
-        probe: Probe<P::State, V::Key>,
-        cost: P::Cost,
-        parent: u32,
-    ) -> Result<(), Reason> {
+        Child { probe, cost, parent }: Child<P, V>,
+    ) -> Result<(), Exhausted> {
         let (offer, handle) =
             self.visited.offer(probe, Best { cost, is_expanded: false }, |best| cost.is_below(best.cost))?;
         match offer {
@@ -158,6 +207,7 @@ where
         }
         let state = self.visited.state(&handle);
         if !self.problem.is_dead_end(state)
+            && run.is_within_bound(cost)
             && let Some(rank) = self.ranking.rank(run, self.problem, state, cost)
         {
             self.open.push(rank, Open { handle, cost, parent })?;

@@ -1,12 +1,12 @@
 //! One depth-first pass under a cost threshold: the inner loop of iterative deepening.
 
-use super::duplicates::{SAMPLE_PERIOD, Sampler, Transpositions};
+use super::duplicates::{RepeatGauge, Transpositions};
 use super::try_successors;
 use crate::problem::{Cost, SearchProblem, at_least_zero, cheaper};
 use crate::search::{Reason, Run, check_step};
 use crate::store::{Budget, MeteredVec, hash_key};
 
-/// Past this depth a pass is probably going round a long cycle, which samples might miss.
+/// Past this depth a pass is probably going round a long cycle.
 const DEEPEST_WITHOUT_TABLE: usize = 1 << 12;
 
 /// A state that waits to be expanded.
@@ -64,8 +64,7 @@ pub(crate) struct Dfs<'p, P: SearchProblem> {
     pub(crate) pending: MeteredVec<Node<P>>,
     pub(crate) beyond: Beyond<P::Cost>,
     pub(crate) table: Option<Transpositions<P::Key, P::Cost>>,
-    pub(crate) sampler: Sampler,
-    until_sample: u64,
+    pub(crate) gauge: RepeatGauge,
 }
 
 impl<'p, P: SearchProblem> Dfs<'p, P> {
@@ -76,8 +75,7 @@ impl<'p, P: SearchProblem> Dfs<'p, P> {
             pending: MeteredVec::new(budget),
             beyond: Beyond::NOTHING,
             table: None,
-            sampler: Sampler::default(),
-            until_sample: SAMPLE_PERIOD,
+            gauge: RepeatGauge::EMPTY,
         }
     }
 
@@ -98,7 +96,7 @@ impl<'p, P: SearchProblem> Dfs<'p, P> {
         limit: Limit<P::Cost>,
         most: u64,
     ) -> Result<Pause<P::Cost>, Reason> {
-        let (before, most) = (run.stats.expanded, run.allowance()?.min(self.until_sample).min(most));
+        let (before, most) = (run.stats.expanded, run.allowance()?.min(most));
         let is_careful = self.table.is_some() || limit.to_beat.is_some();
         let pause = if is_careful {
             self.descend::<true>(run, limit, most)
@@ -106,19 +104,14 @@ impl<'p, P: SearchProblem> Dfs<'p, P> {
             self.descend::<false>(run, limit, most)
         }?;
 
-        self.until_sample -= run.stats.expanded - before;
+        self.gauge.expanded += run.stats.expanded - before;
         if let Some(table) = &self.table {
             run.stats.stored = run.stats.stored.max(table.len() as u64);
-        }
-        if self.until_sample == 0 {
-            self.until_sample = SAMPLE_PERIOD;
-            if self.table.is_none()
-                && matches!(pause, Pause::Breather)
-                && let Some(key) = self.path.last()
-                && (self.path.len() > DEEPEST_WITHOUT_TABLE || self.sampler.sample(hash_key(key)))
-            {
-                return Ok(Pause::NeedsTable);
-            }
+        } else if matches!(pause, Pause::Breather)
+            && (self.path.len() > DEEPEST_WITHOUT_TABLE
+                || self.gauge.table_pays(Transpositions::<P::Key, P::Cost>::capacity(run.budget())))
+        {
+            return Ok(Pause::NeedsTable);
         }
         Ok(pause)
     }
@@ -131,7 +124,7 @@ impl<'p, P: SearchProblem> Dfs<'p, P> {
         limit: Limit<P::Cost>,
         most: u64,
     ) -> Result<Pause<P::Cost>, Reason> {
-        let Self { problem, path, pending, beyond, table, .. } = self;
+        let Self { problem, path, pending, beyond, table, gauge } = self;
         let (problem, mut expanded, mut generated) = (*problem, 0, 0);
         let pause = loop {
             if expanded == most {
@@ -155,6 +148,7 @@ impl<'p, P: SearchProblem> Dfs<'p, P> {
             }
 
             expanded += 1;
+            gauge.note(hash_key(&key));
             let (parent, depth) = (path.last(), path.next_index()? + 1);
             try_successors(
                 problem,
@@ -181,11 +175,12 @@ impl<'p, P: SearchProblem> Dfs<'p, P> {
                     {
                         return Ok(());
                     }
-                    if !limit.threshold.is_below(estimate) {
-                        pending.push(Node { state: next, cost, depth })?;
-                    } else if beyond.least_estimate.is_none_or(|least| estimate < least) {
+                    // Whether a child is within the threshold is a coin toss, so no branch depends on it.
+                    let is_within = !limit.threshold.is_below(estimate);
+                    if !is_within & beyond.least_estimate.is_none_or(|least| estimate < least) {
                         beyond.merge(Beyond { least_estimate: Some(estimate), step: Some(step) });
                     }
+                    pending.push_if(Node { state: next, cost, depth }, is_within)?;
                     Ok(())
                 },
             )?;

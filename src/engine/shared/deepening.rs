@@ -2,13 +2,13 @@
 
 use super::best_first::settle_overflow;
 use super::bounded_dfs::{Beyond, Dfs, Limit, Pause};
-use super::duplicates::Transpositions;
+use super::duplicates::{RepeatGauge, Transpositions};
 use super::{Found, first_lower_bound, live_starts, proven};
 use crate::problem::{Cost, SearchProblem, cheaper};
 use crate::search::{Reason, Run, Solution};
 
 /// Every search begins with a table, which settles a small space at once. Past this many states the
-/// table goes, until samples show that it pays.
+/// table goes, until the gauge shows that it pays.
 const SMALL_SPACE: usize = 1024;
 
 /// What one pass is to do, and the best that any has found.
@@ -86,7 +86,7 @@ fn deepen<'p, P: SearchProblem>(
         run.raise_lower_bound(iteration.floor);
         dfs.pending.truncate(0);
         dfs.beyond = Beyond::NOTHING;
-        dfs.sampler.next_iteration();
+        dfs.gauge = RepeatGauge::EMPTY;
         dfs.table.iter_mut().for_each(Transpositions::next_iteration);
         for start in starts.iter().rev() {
             dfs.seed(start, iteration.threshold)?;

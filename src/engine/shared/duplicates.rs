@@ -29,16 +29,20 @@ pub(crate) struct Transpositions<K, C> {
 
 impl<K: Hash + Eq + Clone, C: Cost> Transpositions<K, C> {
     pub(crate) fn new(budget: &Budget) -> Self {
-        // A table holds up to twice as many slots as entries, and general keys need an index too.
-        let entry_bytes = 2 * (size_of::<(K, Visit<C>)>() + 8);
         Self {
             table: KeyMap::new(budget, None),
             len: 0,
-            capacity: TABLE_BYTES.min(budget.available() / 2) / entry_bytes,
+            capacity: Self::capacity(budget),
             iteration: 0,
             on_path: HashSet::default(),
             on_path_charge: budget.charge(),
         }
+    }
+
+    /// How many states a new table would hold.
+    pub(crate) fn capacity(budget: &Budget) -> usize {
+        // A table has up to twice as many slots as entries, and general keys need an index too.
+        TABLE_BYTES.min(budget.available() / 2) / (2 * (size_of::<(K, Visit<C>)>() + 8))
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -80,39 +84,35 @@ impl<K: Hash + Eq + Clone, C: Cost> Transpositions<K, C> {
     }
 }
 
-/// Expansions between two samples. Prime, so that it does not fall in step with short cycles.
-pub(crate) const SAMPLE_PERIOD: u64 = 127;
-const SAMPLE_SLOTS: usize = 1 << 16;
-const WINDOW: u32 = 128;
-/// A sample repeats an earlier one this often when states are expanded dozens of times each.
-const REPEATS_THAT_PAY: u32 = WINDOW / 6;
+/// A table that can hold every state pays once each is expanded this often, on average.
+const REPEATS_THAT_PAY: f64 = 48.0;
+/// One that cannot still cuts every cycle, which is worth it only in the end.
+const REPEATS_THAT_PAY_A_FULL_TABLE: f64 = 4096.0;
 
-/// Watches a search that has no table, for the sign that one would pay.
-#[derive(Default)]
-pub(crate) struct Sampler {
-    fingerprints: Vec<u32>,
-    samples: u32,
-    repeats: u32,
-    salt: u32,
+/// Watches a pass that has no table, for the sign that one would pay.
+///
+/// It estimates the number of distinct states from the least hash in each of a few classes: the more
+/// distinct hashes there are, the smaller the least.
+pub(crate) struct RepeatGauge {
+    least: [u64; 16],
+    pub(crate) expanded: u64,
 }
 
-impl Sampler {
-    /// Expanding a state again in another iteration is no repeat.
-    pub(crate) fn next_iteration(&mut self) {
-        self.salt = self.salt.wrapping_add(1);
+impl RepeatGauge {
+    pub(crate) const EMPTY: Self = Self { least: [u64::MAX; _], expanded: 0 };
+
+    #[inline(always)]
+    pub(crate) fn note(&mut self, hash: u64) {
+        let least = &mut self.least[hash as usize % 16];
+        *least = hash.min(*least);
     }
 
-    /// Takes the hash of an expanded key, and says whether a table would pay.
-    pub(crate) fn sample(&mut self, hash: u64) -> bool {
-        self.fingerprints.resize(SAMPLE_SLOTS, 0);
-        let fingerprint = ((hash >> 32) as u32).wrapping_add(self.salt);
-        let earlier = std::mem::replace(&mut self.fingerprints[hash as usize % SAMPLE_SLOTS], fingerprint);
-        self.repeats += u32::from(earlier == fingerprint);
-        self.samples += 1;
-        let pays = self.repeats >= REPEATS_THAT_PAY;
-        if self.samples == WINDOW {
-            (self.samples, self.repeats) = (0, 0);
-        }
-        pays
+    pub(crate) fn table_pays(&self, capacity: usize) -> bool {
+        let classes = self.least.len() as f64;
+        let distinct =
+            classes * classes / self.least.iter().map(|&least| least as f64 / u64::MAX as f64).sum::<f64>();
+        let repeats =
+            if distinct <= capacity as f64 { REPEATS_THAT_PAY } else { REPEATS_THAT_PAY_A_FULL_TABLE };
+        self.expanded as f64 > repeats * distinct
     }
 }

@@ -1,6 +1,7 @@
 //! Breadth-first search, layer by layer. The engines differ in how they expand a wave.
 
-use super::scan::{Scan, Seen, Steps};
+use super::scan::{Scan, Seen};
+use super::wave::Steps;
 use super::{Found, proven};
 use crate::problem::{Cost, SearchProblem};
 use crate::search::{Claim, Reason, Run, SolutionOf, trace_tags};
@@ -24,7 +25,7 @@ impl<H> Current<H> {
         while self.queue.pop_block(&mut self.block) {
             let first = self.front;
             self.front += self.block.len();
-            scan.expand(run, &mut self.block, first, scan.has_enough())?;
+            scan.expand(run, &self.block, first, false)?;
         }
         Ok(())
     }
@@ -66,7 +67,7 @@ pub(crate) fn pass<'p, P: SearchProblem, S: Seen<P>>(
     let mut current = Current { queue: Fifo::new(run.budget()), front: ROOT + 1, block: Vec::new() };
     let mut entering = Vec::new();
     scan.problem.starts(&mut |start| entering.push((start, ROOT)));
-    scan.admit(run, &mut entering)?;
+    scan.admit(run, entering.drain(..))?;
     let mut cost = P::Cost::ZERO;
     if scan.next.queue.is_empty() || !run.is_within_bound(cost) {
         return Ok(Pass::Done(None));
@@ -90,7 +91,7 @@ pub(crate) fn pass<'p, P: SearchProblem, S: Seen<P>>(
             ));
         }
         while scan.next.goal.is_none() && scan.next.paid.pop_block(&mut entering) {
-            scan.admit(run, &mut entering)?;
+            scan.admit(run, entering.drain(..))?;
             run.poll()?;
         }
         if scan.next.queue.is_empty() {

@@ -5,7 +5,10 @@ pub(super) mod bounded_dfs;
 pub(super) mod deepening;
 pub(super) mod duplicates;
 pub(super) mod layers;
+pub(super) mod memo;
 pub(super) mod scan;
+pub(super) mod seen;
+pub(super) mod wave;
 
 use crate::problem::{Cost, SearchProblem, at_least_zero, cheaper};
 use crate::search::{Options, Outcome, Reason, Run, SolutionOf};

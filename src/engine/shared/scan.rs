@@ -1,200 +1,137 @@
 //! Breadth-first expansion of a block of states, on one thread.
+//!
+//! The work goes in batches through three short loops: gather the successors, sift out those seen
+//! before, and queue the rest. Each loop keeps its data in registers and overlaps its cache misses.
 
-use super::try_successors;
-use crate::problem::{Cost, SearchProblem, cost_text};
-use crate::search::{Reason, Run, check_step};
-use crate::store::{
-    Budget, Exhausted, Fifo, NodeId, Offer, PREFETCH_DISTANCE, Probe, SharedSet, Tag, Trail, Visited,
-};
+use std::vec::Drain;
 
-/// Look-ups made together, so that their cache misses overlap.
-const BATCH_BYTES: usize = 16 << 10;
+use super::keep_first;
+use super::wave::{Steps, Wave};
+use crate::problem::{Cost, SearchProblem};
+use crate::search::{Reason, Run};
+use crate::store::{Budget, Exhausted, Fifo, NodeId, Probe, Tag};
 
-/// Successors that wait to be looked up, each with its parent.
-pub(crate) type Batch<P, K> = Vec<(Probe<<P as SearchProblem>::State, K>, NodeId)>;
+/// A batch this large still fits in the first-level cache.
+const BATCH_BYTES: usize = 12 << 10;
+
+/// A state that has just been seen for the first time.
+pub(crate) struct Fresh<H> {
+    pub(crate) handle: H,
+    pub(crate) parent: NodeId,
+    pub(crate) tag: Tag,
+}
+
+/// Successors on their way into the queue.
+pub(crate) struct Batch<P: SearchProblem, K, H> {
+    /// Still to be looked up, each with its parent.
+    pub(crate) unsifted: Vec<(Probe<P::State, K>, NodeId)>,
+    pub(crate) fresh: Vec<Fresh<H>>,
+}
+
+pub(crate) fn is_full<T>(batch: &[T]) -> bool {
+    size_of_val(batch) >= BATCH_BYTES
+}
 
 /// The set of states seen, private to one thread or shared by several.
-pub(crate) trait Seen<P: SearchProblem> {
+pub(crate) trait Seen<P: SearchProblem>: Sized {
     type Key;
     type Handle;
 
     fn probe(&self, state: P::State) -> Probe<P::State, Self::Key>;
-    fn take(&self, handle: Self::Handle) -> P::State;
-    fn prefers_batches(&self) -> bool;
-    fn insert(
+    fn state<'a>(&'a self, handle: &'a Self::Handle) -> &'a P::State;
+
+    /// Marks every unsifted state, and moves those that were new to `fresh`.
+    fn sift(&mut self, batch: &mut Batch<P, Self::Key, Self::Handle>) -> Result<(), Exhausted>;
+
+    /// Fills `batch` from `sweep`.
+    fn gather(
         &mut self,
-        probe: Probe<P::State, Self::Key>,
-        parent: NodeId,
-        next: &mut Wave<P, Self::Handle>,
-    ) -> Result<(), Exhausted>;
-    fn insert_all(
-        &mut self,
-        batch: &mut Batch<P, Self::Key>,
-        next: &mut Wave<P, Self::Handle>,
-    ) -> Result<(), Exhausted>;
+        sweep: &mut Sweep<'_, P>,
+        handles: &[Self::Handle],
+        batch: &mut Batch<P, Self::Key, Self::Handle>,
+    ) {
+        gather_unsifted(self, sweep, handles, &mut batch.unsifted);
+    }
 }
 
-pub(crate) struct Private<'p, P, V>(pub(crate) &'p P, pub(crate) V);
+#[inline(never)]
+pub(crate) fn gather_unsifted<P: SearchProblem, S: Seen<P>>(
+    seen: &S,
+    sweep: &mut Sweep<'_, P>,
+    handles: &[S::Handle],
+    unsifted: &mut Vec<(Probe<P::State, S::Key>, NodeId)>,
+) {
+    let states = handles.iter().map(|handle| seen.state(handle));
+    sweep.fill(
+        states,
+        unsifted,
+        #[inline(always)]
+        |unsifted, next, parent| unsifted.push((seen.probe(next), parent)),
+    );
+}
 
-impl<P: SearchProblem, V: Visited<Problem = P, Value = ()>> Seen<P> for Private<'_, P, V> {
-    type Key = V::Key;
-    type Handle = V::Handle;
+/// The expansion of consecutive nodes, which deals with the costs of their steps.
+pub(crate) struct Sweep<'a, P: SearchProblem> {
+    pub(crate) problem: &'a P,
+    steps: &'a mut Steps<P::Cost>,
+    paid: &'a mut Fifo<(P::State, NodeId)>,
+    /// The node to expand next.
+    node: NodeId,
+    generated: u64,
+    failure: Option<Reason>,
+}
 
+impl<'a, P: SearchProblem> Sweep<'a, P> {
+    /// Expands `states` until `batch` is full, and passes each successor and its parent to `add`.
     #[inline(always)]
-    fn probe(&self, state: P::State) -> Probe<P::State, V::Key> {
-        self.1.probe(state)
-    }
-    #[inline(always)]
-    fn take(&self, handle: V::Handle) -> P::State {
-        self.1.take(handle)
-    }
-    fn prefers_batches(&self) -> bool {
-        // Copying a large state into a batch costs more than the miss that it would hide.
-        self.1.misses_cache() && size_of::<P::State>() <= 256
-    }
-    #[inline(always)]
-    fn insert(
+    pub(crate) fn fill<'s, T>(
         &mut self,
-        probe: Probe<P::State, V::Key>,
-        parent: NodeId,
-        next: &mut Wave<P, V::Handle>,
-    ) -> Result<(), Exhausted> {
-        let hash = probe.hash;
-        if let (Offer::New, handle) = self.1.offer(probe, (), |()| false)?
-            && next.links(self.0, self.1.state(&handle), hash, parent)?
-        {
-            next.queue.push(handle)?;
-        }
-        Ok(())
-    }
-    fn insert_all(
-        &mut self,
-        batch: &mut Batch<P, V::Key>,
-        next: &mut Wave<P, V::Handle>,
-    ) -> Result<(), Exhausted> {
-        batch.iter().take(PREFETCH_DISTANCE).for_each(|(probe, _)| self.1.prefetch(probe));
-        let mut waiting = batch.drain(..);
-        while let Some((probe, parent)) = waiting.next() {
-            if let Some((ahead, _)) = waiting.as_slice().get(PREFETCH_DISTANCE - 1) {
-                self.1.prefetch(ahead);
+        states: impl Iterator<Item = &'s P::State>,
+        batch: &mut Vec<T>,
+        mut add: impl FnMut(&mut Vec<T>, P::State, NodeId),
+    ) where
+        P::State: 's,
+    {
+        let expected = if self.steps.zero_one { Some(P::Cost::ZERO) } else { self.steps.unit };
+        let (problem, mut node, mut generated) = (self.problem, self.node, 0);
+        for state in states {
+            // An attribute can stand on a closure only where that is an argument, hence `identity`.
+            let mut emit = std::convert::identity(
+                #[inline(always)]
+                |_, next, step| {
+                    generated += 1;
+                    let next = if Some(step) == expected {
+                        Some(next)
+                    } else {
+                        self.take_odd_step(next, step, node)
+                    };
+                    if let Some(next) = next {
+                        add(batch, next, node);
+                    }
+                },
+            );
+            problem.successors(state, &mut emit);
+            node += 1;
+            if is_full(batch) {
+                break;
             }
-            self.insert(probe, parent, next)?;
         }
-        Ok(())
-    }
-}
-
-pub(crate) struct Shared<'a, P: SearchProblem>(pub(crate) &'a P, pub(crate) &'a SharedSet<P::Key>);
-
-impl<P: SearchProblem> Seen<P> for Shared<'_, P> {
-    type Key = P::Key;
-    type Handle = P::State;
-
-    #[inline(always)]
-    fn probe(&self, state: P::State) -> Probe<P::State, P::Key> {
-        Probe::with_key(self.0, state)
-    }
-    #[inline(always)]
-    fn take(&self, state: P::State) -> P::State {
-        state
-    }
-    fn prefers_batches(&self) -> bool {
-        true
-    }
-    fn insert(
-        &mut self,
-        probe: Probe<P::State, P::Key>,
-        parent: NodeId,
-        next: &mut Wave<P, P::State>,
-    ) -> Result<(), Exhausted> {
-        self.insert_all(&mut vec![(probe, parent)], next)
-    }
-    fn insert_all(
-        &mut self,
-        batch: &mut Batch<P, P::Key>,
-        next: &mut Wave<P, P::State>,
-    ) -> Result<(), Exhausted> {
-        self.1.insert_all(batch, |state, hash, parent| {
-            if next.links(self.0, &state, hash, parent)? { next.queue.push(state) } else { Ok(()) }
-        })
-    }
-}
-
-/// The states to expand next, and the links that lead to them.
-pub(crate) struct Wave<P: SearchProblem, H> {
-    /// The newest nodes of `trail`, in its order.
-    pub(crate) queue: Fifo<H>,
-    pub(crate) trail: Trail,
-    pub(crate) goal: Option<NodeId>,
-    /// States behind a paid step, with their parents. They wait unmarked, as a free step may still
-    /// reach them at the current cost.
-    pub(crate) paid: Fifo<(P::State, NodeId)>,
-}
-
-impl<P: SearchProblem, H> Wave<P, H> {
-    pub(crate) fn new(budget: &Budget) -> Self {
-        Self { queue: Fifo::new(budget), trail: Trail::new(budget), goal: None, paid: Fifo::new(budget) }
+        self.node = node;
+        self.generated += generated;
     }
 
-    /// Links a new state to its parent, and says whether it must be queued.
-    #[inline(always)]
-    fn links(&mut self, problem: &P, state: &P::State, hash: u64, parent: NodeId) -> Result<bool, Exhausted> {
-        if problem.is_dead_end(state) {
-            return Ok(false);
-        }
-        self.trail.push(Tag::of(hash), parent)?;
-        if problem.is_goal(state) {
-            self.goal.get_or_insert(self.trail.last());
-        }
-        Ok(true)
-    }
-
-    /// Adds what another thread found.
-    pub(crate) fn append(&mut self, other: Self) -> Result<(), Exhausted> {
-        self.goal = self.goal.or(other.goal.map(|goal| self.trail.last() + goal));
-        self.queue.append(other.queue)?;
-        self.paid.append(other.paid)?;
-        self.trail.append(other.trail)
-    }
-}
-
-/// What is known of the costs of steps, and so how they are treated.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Steps<C> {
-    /// The one cost above zero.
-    pub(crate) unit: Option<C>,
-    /// Every step counts as one, whatever it costs.
-    pub(crate) ignore_costs: bool,
-    /// Free steps are expected, so paid ones wait.
-    pub(crate) zero_one: bool,
-    /// A step did not cost `unit`, and was taken as if it did.
-    pub(crate) miscounted: bool,
-}
-
-impl<C: Cost> Steps<C> {
-    pub(crate) fn new(ignore_costs: bool) -> Self {
-        Self { unit: None, ignore_costs, zero_one: false, miscounted: false }
-    }
-
-    /// Takes note of a step that does not cost `unit`.
+    /// Gives `next` back unless it has to wait.
     #[cold]
     #[inline(never)]
-    pub(crate) fn observe(&mut self, step: C) -> Result<(), Reason> {
-        check_step(step)?;
-        match self.unit {
-            None if step > C::ZERO => self.unit = Some(step),
-            Some(unit) if step == unit => {}
-            Some(unit) if step > C::ZERO && !self.ignore_costs => {
-                return Err(Reason::Unfit(format!(
-                    "breadth-first search needs every move to cost 0 or one same amount, but found {} and {}; \
-                     use dijkstra, astar, idastar or memo-dfs",
-                    cost_text(unit),
-                    cost_text(step)
-                )));
-            }
-            _ => self.miscounted = true,
-        }
-        Ok(())
+    fn take_odd_step(&mut self, next: P::State, step: P::Cost, parent: NodeId) -> Option<P::State> {
+        let taken = self.steps.observe(step).and_then(|()| match self.steps.zero_one {
+            true => Ok(self.paid.push((next, parent)).map(|()| None)?),
+            false => Ok(Some(next)),
+        });
+        taken.unwrap_or_else(|reason| {
+            keep_first(&mut self.failure, reason);
+            None
+        })
     }
 }
 
@@ -206,12 +143,13 @@ pub(crate) struct Scan<'p, P: SearchProblem, S: Seen<P>> {
     pub(crate) steps: Steps<P::Cost>,
     /// The next layer is past the cost bound: all that matters is whether it is empty.
     pub(crate) is_last_layer: bool,
-    batch: Batch<P, S::Key>,
+    batch: Batch<P, S::Key, S::Handle>,
 }
 
 impl<'p, P: SearchProblem, S: Seen<P>> Scan<'p, P, S> {
     pub(crate) fn new(problem: &'p P, seen: S, steps: Steps<P::Cost>, budget: &Budget) -> Self {
-        Self { problem, seen, next: Wave::new(budget), steps, is_last_layer: false, batch: Vec::new() }
+        let batch = Batch { unsifted: Vec::new(), fresh: Vec::new() };
+        Self { problem, seen, next: Wave::new(budget), steps, is_last_layer: false, batch }
     }
 
     /// Whether more new states would change nothing.
@@ -223,90 +161,56 @@ impl<'p, P: SearchProblem, S: Seen<P>> Scan<'p, P, S> {
     pub(crate) fn admit(
         &mut self,
         run: &mut Run<'_, P::Cost>,
-        states: &mut Vec<(P::State, NodeId)>,
-    ) -> Result<(), Reason> {
-        let before = self.next.trail.last();
-        self.batch.extend(states.drain(..).map(|(state, parent)| (self.seen.probe(state), parent)));
-        self.seen.insert_all(&mut self.batch, &mut self.next)?;
-        run.stats.stored += (self.next.trail.last() - before) as u64;
-        Ok(())
+        states: Drain<'_, (P::State, NodeId)>,
+    ) -> Result<(), Exhausted> {
+        self.batch.unsifted.extend(states.map(|(state, parent)| (self.seen.probe(state), parent)));
+        self.queue_batch(run)
     }
 
-    /// Expands the states of `block`, of which the first is node `first`. With `costs_only` it
-    /// stores nothing, but still looks for steps that are free or do not fit.
+    /// Expands the states of `block`, of which the first is node `first`. Once there are enough new
+    /// states, here or `elsewhere`, it only looks for steps that are free or do not fit.
     pub(crate) fn expand(
         &mut self,
         run: &mut Run<'_, P::Cost>,
-        block: &mut Vec<S::Handle>,
+        block: &[S::Handle],
         first: NodeId,
-        costs_only: bool,
+        elsewhere: bool,
     ) -> Result<(), Reason> {
-        let mut nodes = first..first + block.len();
-        let mut handles = block.drain(..);
-        while !nodes.is_empty() {
-            let count = nodes.len().min(run.allowance()? as usize);
-            let stretch = (nodes.start..).zip(handles.by_ref().take(count));
-            let before = self.next.trail.last();
-            let generated = if costs_only {
-                self.sweep(stretch, |_, _, _| Ok(()))
-            } else if self.seen.prefers_batches() {
-                self.sweep(stretch, Self::insert_later)
+        let mut done = 0;
+        while done < block.len() {
+            let handles = &block[done..block.len().min(done + run.allowance()? as usize)];
+            let has_enough = elsewhere || self.has_enough();
+            let (problem, steps, paid) = (self.problem, &mut self.steps, &mut self.next.paid);
+            let mut sweep = Sweep { problem, steps, paid, node: first + done, generated: 0, failure: None };
+            if has_enough {
+                sweep.fill(
+                    handles.iter().map(|handle| self.seen.state(handle)),
+                    &mut Vec::<()>::new(),
+                    |_, _, _| {},
+                );
             } else {
-                self.sweep(stretch, Self::insert_now)
-            }?;
-            if !self.batch.is_empty() {
-                self.seen.insert_all(&mut self.batch, &mut self.next)?;
+                self.seen.gather(&mut sweep, handles, &mut self.batch);
             }
-            nodes.start += count;
-            run.stats.expanded += count as u64;
-            run.stats.generated += generated;
-            run.stats.stored += (self.next.trail.last() - before) as u64;
+            run.stats.expanded += (sweep.node - first - done) as u64;
+            run.stats.generated += sweep.generated;
+            done = sweep.node - first;
+            sweep.failure.map_or(Ok(()), Err)?;
+            self.queue_batch(run)?;
         }
         Ok(())
     }
 
-    /// Gives the number of successors.
-    #[inline(never)]
-    fn sweep(
-        &mut self,
-        stretch: impl Iterator<Item = (NodeId, S::Handle)>,
-        insert: impl Fn(&mut Self, P::State, NodeId) -> Result<(), Exhausted>,
-    ) -> Result<u64, Reason> {
-        let (problem, zero_one, mut generated) = (self.problem, self.steps.zero_one, 0);
-        for (node, handle) in stretch {
-            let state = self.seen.take(handle);
-            try_successors(
-                problem,
-                &state,
-                #[inline(always)]
-                |next, step| {
-                    generated += 1;
-                    let is_expected =
-                        if zero_one { step == P::Cost::ZERO } else { Some(step) == self.steps.unit };
-                    if !is_expected {
-                        self.steps.observe(step)?;
-                        if zero_one {
-                            return Ok(self.next.paid.push((next, node))?);
-                        }
-                    }
-                    Ok(insert(self, next, node)?)
-                },
-            )?;
+    fn queue_batch(&mut self, run: &mut Run<'_, P::Cost>) -> Result<(), Exhausted> {
+        if !self.batch.unsifted.is_empty() {
+            self.seen.sift(&mut self.batch)?;
         }
-        Ok(generated)
-    }
-
-    #[inline(always)]
-    fn insert_now(&mut self, state: P::State, parent: NodeId) -> Result<(), Exhausted> {
-        self.seen.insert(self.seen.probe(state), parent, &mut self.next)
-    }
-
-    #[inline(always)]
-    fn insert_later(&mut self, state: P::State, parent: NodeId) -> Result<(), Exhausted> {
-        self.batch.push((self.seen.probe(state), parent));
-        if size_of_val(&self.batch[..]) < BATCH_BYTES {
-            return Ok(());
+        let (problem, seen, fresh, next) = (self.problem, &self.seen, &mut self.batch.fresh, &mut self.next);
+        run.stats.stored += fresh.len() as u64;
+        fresh.retain(|fresh| !problem.is_dead_end(seen.state(&fresh.handle)));
+        if let Some(goal) = fresh.iter().position(|fresh| problem.is_goal(seen.state(&fresh.handle))) {
+            next.goal.get_or_insert(next.trail.last() + 1 + goal);
         }
-        self.seen.insert_all(&mut self.batch, &mut self.next)
+        next.trail.extend(fresh.iter().map(|fresh| (fresh.tag, fresh.parent)))?;
+        next.queue.extend(fresh.drain(..).map(|fresh| fresh.handle))
     }
 }
