@@ -67,7 +67,8 @@ impl<P: SearchProblem<State: Debug>> Explorer<'_, '_, P> {
         Ok(())
     }
 
-    /// Follows the heuristic greedily, and leaves dead ends for last.
+    /// Follows the heuristic greedily, and leaves dead ends for last. Among equals the newest comes
+    /// first, so that with no heuristic it dives.
     fn towards_goals(&mut self, share: usize) -> Result<(), Halt> {
         let (mut promising, mut dead_ends) = (BinaryHeap::new(), VecDeque::new());
         let mut queued = 0;
@@ -75,12 +76,13 @@ impl<P: SearchProblem<State: Debug>> Explorer<'_, '_, P> {
             for (number, node) in self.space.nodes.iter().enumerate().skip(queued) {
                 match node.estimate {
                     _ if node.is_visited => {}
-                    Some(estimate) => promising.push(Least(estimate, number)),
+                    Some(estimate) => promising.push(Least(estimate, usize::MAX - number)),
                     None => dead_ends.push_back(number),
                 }
             }
             queued = self.space.nodes.len();
-            let Some(node) = promising.pop().map(|Least(_, node)| node).or_else(|| dead_ends.pop_front())
+            let Some(node) =
+                promising.pop().map(|Least(_, age)| usize::MAX - age).or_else(|| dead_ends.pop_front())
             else {
                 break;
             };

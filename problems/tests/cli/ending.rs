@@ -1,0 +1,35 @@
+//! Closed pipes and Ctrl-C.
+
+use std::io::Read;
+
+use crate::{Ended, SNAKES, start};
+
+#[test]
+fn a_closed_pipe_ends_the_program_quietly() {
+    for command in ["solve snake --show", "solve snake --format json", "compare snake --engine bfs"] {
+        // The output is far more than a pipe holds.
+        let mut child = start(command, &SNAKES.repeat(1000));
+        child.stdout.take().unwrap().read_exact(&mut [0]).unwrap();
+        assert_eq!(Ended::of(child).with_status(0).errors, "", "{command}");
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn ctrl_c_stops_the_search_and_reports_how_far_it_got() {
+    for command in
+        ["solve tiles --engine bfs", "compare tiles --engine bfs", "check tiles --max-states 99000000"]
+    {
+        let input = format!("1 2 0 3\n{}1 2 0 3\n", crate::HOPELESS);
+        let mut child = start(&format!("{command} --time-limit 60s"), &input);
+        // The first answer shows that the handler is in place.
+        child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+        let signal = format!("kill -INT {}", child.id());
+        assert!(std::process::Command::new("sh").args(["-c", &signal]).status().unwrap().success());
+        let ended = Ended::of(child).with_status(130);
+        assert!(!ended.out.contains("case 3"), "{ended:#?}");
+        if command.starts_with("solve") {
+            assert_eq!(ended.with_error("case 2: cancelled (").with_error("states expanded").out, "\n?\n");
+        }
+    }
+}

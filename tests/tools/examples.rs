@@ -1,0 +1,73 @@
+//! The examples, run as the docs say.
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+/// The exit status, standard output and standard error.
+fn run(example: &str, arguments: &str, input: &str) -> (i32, String, String) {
+    let mut child = Command::new(env!("CARGO"))
+        .current_dir(env!("CARGO_MANIFEST_DIR"))
+        .args(["run", "--quiet", "--offline", "--example", example, "--"])
+        .args(arguments.split_whitespace())
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+    let output = child.wait_with_output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
+}
+
+#[track_caller]
+fn output(example: &str, arguments: &str, input: &str) -> String {
+    let (status, out, errors) = run(example, arguments, input);
+    assert_eq!(status, 0, "{errors}");
+    out
+}
+
+#[test]
+fn knapsack() {
+    assert_eq!(output("knapsack", "", ""), "52 for tent, stove, lamp\n");
+}
+
+#[test]
+fn dominoes_match_kasteleyns_formula() {
+    let expected =
+        "8 x 8: 12988816\n14 x 14: 112202208776036178000000\n14 x 14, last nine digits: 178000000\n";
+    assert_eq!(output("dominoes", "", ""), expected);
+}
+
+#[test]
+fn a_custom_engine_joins_the_table() {
+    let table = output("custom_engine", "", "");
+    let rows: Vec<Vec<&str>> =
+        table.lines().skip(1).map(|row| row.split_whitespace().take(2).collect()).collect();
+    assert_eq!(rows, [["bfs", "optimal"], ["astar", "optimal"], ["greedy", "unproven"]]);
+}
+
+#[test]
+fn the_tutorials_program_has_every_command() {
+    let stack = "3 1 7 5 8 2 6 4\n";
+    assert_eq!(output("pancakes", "solve pancakes", &format!("{stack}8 7 6 5 4 3 2 1")), "8\n1\n");
+    assert_eq!(
+        output("pancakes", "check pancakes", stack),
+        "case 1: no faults in the whole space of 40320 states\n"
+    );
+    assert!(output("pancakes", "compare pancakes", stack).contains("idastar"));
+    assert!(output("pancakes", "export pancakes --max-depth 1", stack).contains("digraph"));
+
+    let (status, out, errors) = run("pancakes", "solve pancakes", "1 2 3 4 5 6 7 99\n");
+    assert_eq!((status, &*out), (2, ""));
+    assert!(errors.contains(":1:1: expected each size from 1 to 8 once"), "{errors}");
+}
+
+#[test]
+fn the_tutorial_shows_that_program_whole_and_it_is_short() {
+    let program = include_str!("../../examples/pancakes.rs");
+    assert!(program.lines().count() < 60);
+    let tutorial = include_str!("../../docs/tutorial.md");
+    let mut shown = tutorial.lines();
+    assert!(program.lines().skip(2).all(|line| shown.any(|other| other == line)));
+}

@@ -1,0 +1,13 @@
+//! Closures, adapters, packing, `compare`, `check`, dynamic programming and the examples, through
+//! the public API.
+
+mod adapt;
+mod check_correct;
+mod check_faults;
+mod compare;
+mod dp;
+mod erased;
+mod examples;
+mod net;
+mod own_program;
+mod pack;

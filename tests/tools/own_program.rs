@@ -1,0 +1,155 @@
+//! A user's own program, with puzzles that are odd or wrong. Each test runs it in a child process.
+
+use std::process::{Command, ExitCode};
+use std::rc::Rc;
+
+use statewalk::SearchProblem;
+use statewalk::cli::{App, Flag, Flags, InputError, Plugin, Source};
+
+const ARGUMENTS: &str = "OWN_PROGRAM_ARGUMENTS";
+const BEGIN: &str = "<output>";
+
+/// Counts up to a target by ones, or by fives at cost 7. The `Rc` keeps it from being `Sync`.
+struct Counter {
+    target: Rc<u32>,
+    overestimates: bool,
+    ballast: usize,
+}
+
+impl SearchProblem for Counter {
+    type State = (u32, Vec<u8>);
+    type Action = u32;
+    type Key = (u32, Vec<u8>);
+    type Cost = u32;
+
+    fn start(&self) -> Self::State {
+        (0, vec![1; self.ballast])
+    }
+    fn successors(&self, (n, ballast): &Self::State, emit: &mut impl FnMut(u32, Self::State, u32)) {
+        for (stride, cost) in [(1, 1), (5, 7)].into_iter().filter(|(stride, _)| n + stride <= *self.target) {
+            emit(stride, (n + stride, ballast.clone()), cost);
+        }
+    }
+    fn is_goal(&self, state: &Self::State) -> bool {
+        state.0 == *self.target
+    }
+    fn memo_key(&self, state: &Self::State) -> Self::Key {
+        state.clone()
+    }
+    fn heuristic(&self, state: &Self::State) -> u32 {
+        if self.overestimates && state.0 == 1 { 99 } else { 0 }
+    }
+}
+
+struct Puzzle(&'static str, Vec<Flag>);
+
+impl Plugin for Puzzle {
+    type Problem = Counter;
+
+    fn name(&self) -> &str {
+        self.0
+    }
+    fn flags(&self) -> Vec<Flag> {
+        self.1.clone()
+    }
+    fn read(&self, source: &Source, flags: &Flags) -> Result<Vec<Counter>, InputError> {
+        let overestimates = flags.get("mode").is_some_and(|mode| mode != "right");
+        let ballast = flags.get("ballast").map_or(0, |bytes| bytes.parse().unwrap());
+        let counter = |[target]: [u32; 1]| Counter { target: Rc::new(target), overestimates, ballast };
+        Ok(source.number_rows()?.into_iter().map(counter).collect())
+    }
+}
+
+#[test]
+#[ignore = "the other tests run this as their child process"]
+fn child() {
+    let Ok(arguments) = std::env::var(ARGUMENTS) else { return };
+    let mode = Flag::choice("mode", &["right", "wrong"], "the heuristic");
+    let mut app = App::new("mine")
+        .puzzle(Puzzle("count", vec![mode, Flag::value("ballast", "BYTES", "heap data in each state")]))
+        .puzzle(Puzzle("tally", vec![Flag::switch("mode", "overestimate")]));
+    if arguments.contains("clash") {
+        app = app.puzzle(Puzzle("clash", vec![Flag::switch("engine", "taken")]));
+    }
+    print!("{BEGIN}");
+    let code = app.run_with_args(arguments.split('\n'));
+    std::process::exit((0..=255).find(|&number| ExitCode::from(number) == code).unwrap().into());
+}
+
+/// The exit status, standard output and standard error. `FILE` stands for a file that holds `input`.
+fn run(arguments: &str, input: &str) -> (i32, String, String) {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, input).unwrap();
+    let output = Command::new(std::env::current_exe().unwrap())
+        .args(["--exact", "own_program::child", "--ignored", "--nocapture"])
+        .env(ARGUMENTS, arguments.replace(' ', "\n").replace("FILE", file.path().to_str().unwrap()))
+        .output()
+        .unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    let out = text(output.stdout).split_once(BEGIN).unwrap().1.to_owned();
+    (output.status.code().unwrap(), out, text(output.stderr))
+}
+
+#[test]
+fn a_disagreement_fails_compare_and_names_the_instance() {
+    let (status, out, errors) = run("compare count FILE --mode wrong", "3\n5\n");
+    assert_eq!(status, 1);
+    assert!(out.contains("FAULT: in "), "{out}");
+    assert!(errors.contains("case 2: astar claims that 7 is optimal"), "{errors}");
+    assert_eq!(run("compare count FILE --mode right", "3\n5\n").0, 0);
+}
+
+#[test]
+fn a_fault_fails_check() {
+    let (status, out, _) = run("check count FILE --mode wrong", "5\n");
+    assert_eq!(status, 1);
+    assert!(out.starts_with("case 1: 1 fault in the whole space of 6 states\nfault [overestimate]"), "{out}");
+    assert!(out.contains("from (1, []) by 1, 1, 1, 1"), "{out}");
+}
+
+#[test]
+fn two_puzzles_may_give_one_flag_name_different_shapes() {
+    assert_eq!(run("solve count --mode wrong FILE", "5").1, "7\n");
+    assert_eq!(run("solve tally --mode FILE", "5").1, "7\n");
+    assert_eq!(run("solve tally FILE", "5").1, "5\n");
+    let help = run("solve --help", "").1;
+    assert!(help.contains("Puzzles' own flags:") && help.contains("tally: overestimate"), "{help}");
+    assert!(help.contains("  mine solve count FILE"), "{help}");
+}
+
+#[test]
+fn a_misused_flag_is_bad_usage() {
+    for (arguments, cause) in [
+        ("solve count FILE --mode odd", "--mode must be one of right, wrong"),
+        ("solve tally FILE --ballast 1", "--ballast is a flag of count, not of tally"),
+        ("solve clash FILE", "--engine, which is a built-in flag"),
+        ("solve count FILE --engine parallel-bfs", "Abilities::parallel"),
+    ] {
+        let (status, out, errors) = run(arguments, "5");
+        assert_eq!((status, &*out), (2, ""), "{arguments}");
+        assert!(errors.contains(cause), "{errors}");
+    }
+}
+
+#[test]
+fn an_engine_that_does_not_fit_one_instance_leaves_the_lines_in_step() {
+    let (status, out, errors) = run("solve count FILE --engine bfs", "2\n9\n3\n");
+    assert_eq!((status, &*out), (2, "2\n?\n3\n"));
+    assert!(errors.starts_with("error: case 2: "), "{errors}");
+}
+
+#[test]
+fn list_says_what_a_puzzle_lacks() {
+    let out = run("list", "").1;
+    assert!(out.contains("parallel-bfs (count, tally) needs a problem that threads can share"), "{out}");
+    assert!(run("--version", "").1.starts_with("mine (statewalk "));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_memory_limit_catches_heap_data_inside_states() {
+    // Unchecked, this would take 600 MB and find the goal.
+    let (status, out, errors) = run("solve count FILE --ballast 30000 --memory-limit 20MiB", "20000");
+    assert_eq!((status, &*out), (3, "?\n"));
+    assert!(errors.contains("memory limit"), "{errors}");
+}
