@@ -26,7 +26,7 @@ use crate::search::{Error, Options, Run};
 pub fn fold<P: SearchProblem<State: Debug>, V>(
     problem: &P,
     combine: impl FnMut(&P::State, Moves<'_, P::Action, P::Cost, V>) -> V,
-) -> Result<Answer<Values<P::Key, V>>, Error<P::Cost>> {
+) -> Result<Answer<ValuesOf<P, V>>, Error<P::Cost>> {
     fold_with(problem, &Options::new(), combine)
 }
 
@@ -39,11 +39,14 @@ pub fn fold_with<P: SearchProblem<State: Debug>, V>(
     problem: &P,
     options: &Options<P::Cost>,
     mut combine: impl FnMut(&P::State, Moves<'_, P::Action, P::Cost, V>) -> V,
-) -> Result<Answer<Values<P::Key, V>>, Error<P::Cost>> {
+) -> Result<Answer<ValuesOf<P, V>>, Error<P::Cost>> {
     let mut run = Run::new(options);
     let memo = evaluate(problem, &mut run, AtGoals::GoOn, |_, state, moves| Ok(combine(state, moves)));
     Answer::conclude(run, memo.map(Values))
 }
+
+/// The [`Values`] of the problem `P`.
+pub type ValuesOf<P, V> = Values<<P as SearchProblem>::Key, V>;
 
 /// The value of every reachable key, from [`fold`].
 pub struct Values<K, V>(Memo<K, V>);

@@ -19,7 +19,7 @@ mod maximize;
 mod memo;
 
 pub use count::{Count, count, count_modulo, count_modulo_with, count_with};
-pub use fold::{Values, fold, fold_with};
+pub use fold::{Values, ValuesOf, fold, fold_with};
 pub use maximize::{Best, BestOf, maximize, maximize_with};
 pub use memo::{Move, Moves};
 

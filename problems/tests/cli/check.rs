@@ -1,4 +1,4 @@
-use crate::{HOPELESS, SNAKES, run};
+use crate::{HOPELESS, SNAKES, TILES, run};
 
 #[test]
 fn every_bundled_sample_passes() {
@@ -23,12 +23,12 @@ fn every_bundled_sample_passes() {
 fn it_says_whether_it_saw_the_whole_space() {
     let out = run("check snake", SNAKES).with_status(0).out;
     assert_eq!(out.matches("no faults in the whole space").count(), 3, "{out}");
-    let out = run("check tiles --max-states 5000 --seed 7", HOPELESS).with_status(0).out;
+    let out = run(&format!("check {TILES} --max-states 5000 --seed 7"), HOPELESS).with_status(0).out;
     assert!(out.contains("no faults in a sample of") && out.contains("(seed 7)"), "{out}");
 }
 
 #[test]
 fn a_check_that_a_limit_cuts_short_is_not_a_pass() {
-    let out = run("check tiles --memory-limit 1MiB", HOPELESS).with_status(3).out;
+    let out = run(&format!("check {TILES} --memory-limit 1MiB"), HOPELESS).with_status(3).out;
     assert!(out.contains("stopped by the memory limit"), "{out}");
 }

@@ -1,4 +1,4 @@
-use crate::{HARD_EIGHT, HOPELESS, SNAKES, run};
+use crate::{HARD_EIGHT, HOPELESS, SNAKES, TILES, run};
 
 #[test]
 fn every_engine_is_in_the_table_or_listed_as_unfit() {
@@ -36,7 +36,8 @@ fn stopped_engines_are_no_failure_unless_all_stop() {
 
 #[test]
 fn a_hopeless_engine_stops_by_default() {
-    let ended = run("compare tiles --engine idastar,weighted-astar --weight 5", HOPELESS).with_status(0);
+    let ended =
+        run(&format!("compare {TILES} --engine idastar,weighted-astar --weight 5"), HOPELESS).with_status(0);
     assert!(ended.with_error("default time limit").out.contains("stopped (time-limit)"));
 }
 

@@ -17,11 +17,9 @@ fn a_closed_pipe_ends_the_program_quietly() {
 #[test]
 #[cfg(unix)]
 fn ctrl_c_stops_the_search_and_reports_how_far_it_got() {
-    for command in
-        ["solve tiles --engine bfs", "compare tiles --engine bfs", "check tiles --max-states 99000000"]
-    {
+    for command in ["solve --engine bfs", "compare --engine bfs", "check --max-states 99000000"] {
         let input = format!("1 2 0 3\n{}1 2 0 3\n", crate::HOPELESS);
-        let mut child = start(&format!("{command} --time-limit 60s"), &input);
+        let mut child = start(&format!("{command} {} --time-limit 60s", crate::TILES), &input);
         // The first answer shows that the handler is in place.
         child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
         let signal = format!("kill -INT {}", child.id());

@@ -21,6 +21,8 @@ const SNAKES: &str = "\
 const HARD_EIGHT: &str = "8 6 7 2 5 4 3 0 1\n";
 /// A 15-puzzle that breadth-first search never finishes.
 const HOPELESS: &str = "0 12 9 13 15 11 10 14 3 7 2 5 4 8 6 1\n";
+/// For that board: by default it would have distance tables built in the user's cache folder.
+const TILES: &str = "tiles --heuristic manhattan";
 
 #[derive(Debug)]
 struct Ended {

@@ -2,7 +2,7 @@ use std::collections::HashSet;
 
 use serde_json::json;
 
-use crate::{HARD_EIGHT, HOPELESS, SNAKES, run};
+use crate::{HARD_EIGHT, HOPELESS, SNAKES, TILES, run};
 
 #[test]
 fn one_line_an_instance_and_nothing_else() {
@@ -56,7 +56,7 @@ fn each_limit_stops_one_instance_and_the_rest_go_on() {
         ("--memory-limit 4MiB", "memory limit"),
         ("--max-states 5000", "limit on states"),
     ] {
-        let ended = run(&format!("solve tiles --engine bfs {limit}"), &input).with_status(3);
+        let ended = run(&format!("solve {TILES} --engine bfs {limit}"), &input).with_status(3);
         assert_eq!(
             ended.with_error("note: case 1: stopped").with_error(name).with_error("costs at least").out,
             "?\n1\n"
