@@ -16,8 +16,9 @@ pub(super) const BLOCK_KEYS: usize = 256;
 pub(super) const MAX_BLOCK_BYTES: usize = 23 + BLOCK_KEYS / 4 + PACKED_BYTES;
 
 const PACKED_BYTES: usize = BLOCK_KEYS * 8;
-/// The share of a block's gaps, in 16ths, that each width must cover.
-const COVERAGE: [usize; 4] = [6, 11, 15, 16];
+/// The share of a block's gaps, in 16ths, that each of the three narrower widths should cover.
+const COVERAGE: [usize; 3] = [6, 11, 15];
+const SAMPLE_STEP: usize = 7;
 /// The widest value that one unaligned word can carry at any bit offset.
 const WORD_BITS: u8 = 56;
 
@@ -26,19 +27,30 @@ type Packed = [u8; PACKED_BYTES + 8];
 
 /// Appends a block of 1 to [`BLOCK_KEYS`] strictly increasing keys.
 pub(super) fn encode(keys: &[u64], out: &mut Vec<u8>) {
-    let gaps = || keys.windows(2).map(|pair| pair[1] - pair[0] - 1);
     let count = keys.len() - 1;
-    let mut lengths = [0_u8; BLOCK_KEYS];
-    for (length, gap) in lengths.iter_mut().zip(gaps()) {
-        *length = (u64::BITS - gap.leading_zeros()) as u8;
+    let mut gaps = [0; BLOCK_KEYS];
+    for ((gap, before), after) in gaps.iter_mut().zip(keys).zip(&keys[1..]) {
+        *gap = after - before - 1;
     }
-    let widths = choose_widths(&lengths[..count]);
-    let choices = lengths.map(|length| widths[..3].iter().map(|&width| u8::from(length > width)).sum::<u8>());
+    let widths = choose_widths(&gaps[..count]);
+    let [narrow, middle, wide, _] = widths.map(low_bits);
+
+    let (mut choices, mut gap_widths) = ([0; BLOCK_KEYS], [0; BLOCK_KEYS]);
+    for ((&gap, choice), width) in gaps[..count].iter().zip(&mut choices).zip(&mut gap_widths) {
+        *choice = u8::from(gap > narrow) + u8::from(gap > middle) + u8::from(gap > wide);
+        *width = widths[usize::from(*choice)];
+    }
 
     let mut packed = [0; PACKED_BYTES + 8];
     let mut writer = BitWriter { packed: &mut packed, position: 0, pending: 0 };
-    for (gap, choice) in gaps().zip(choices) {
-        writer.write(gap, widths[usize::from(choice & 3)]);
+    let pairs = gaps.as_chunks().0.iter().zip(gap_widths.as_chunks().0).take(count.div_ceil(2));
+    for (&[first, second], &[first_width, second_width]) in pairs {
+        if first_width + second_width <= WORD_BITS {
+            writer.write_word(first | second << first_width, first_width + second_width);
+        } else {
+            writer.write(first, first_width);
+            writer.write(second, second_width);
+        }
     }
     let packed_len = writer.position.div_ceil(8);
 
@@ -52,17 +64,21 @@ pub(super) fn encode(keys: &[u64], out: &mut Vec<u8>) {
     out.extend_from_slice(&packed[..packed_len]);
 }
 
-fn choose_widths(lengths: &[u8]) -> [u8; 4] {
-    let mut histogram = [0_u16; 65];
-    lengths.iter().for_each(|&length| histogram[usize::from(length)] += 1);
+/// The widest fits every gap. The others are judged from a sample, which is quicker.
+fn choose_widths(gaps: &[u64]) -> [u8; 4] {
+    let bits = |gap: u64| (u64::BITS - gap.leading_zeros()) as u8;
+    let sample = gaps.iter().step_by(SAMPLE_STEP);
+    let mut histogram = [0_u8; 65];
+    sample.clone().for_each(|&gap| histogram[usize::from(bits(gap))] += 1);
     let (mut width, mut covered) = (0, usize::from(histogram[0]));
-    COVERAGE.map(|share| {
-        while covered * 16 < lengths.len() * share {
+    let [narrow, middle, wide] = COVERAGE.map(|share| {
+        while covered * 16 < sample.len() * share {
             width += 1;
             covered += usize::from(histogram[width]);
         }
         width as u8
-    })
+    });
+    [narrow, middle, wide, bits(gaps.iter().fold(0, |all, gap| all | gap))]
 }
 
 struct BitWriter<'p> {
@@ -96,7 +112,7 @@ impl BitWriter<'_> {
 
 #[inline(always)]
 fn low_bits(width: u8) -> u64 {
-    (1 << width) - 1
+    u64::MAX.unbounded_shr(64 - u32::from(width))
 }
 
 #[inline(always)]
@@ -134,7 +150,7 @@ impl<'b> Block<'b> {
     pub(super) fn decode(&self, keys: &mut Vec<u64>) -> Option<()> {
         let mut packed = [0; PACKED_BYTES + 8];
         packed[..self.packed.len()].copy_from_slice(self.packed);
-        let masks = self.widths.map(|width| u64::MAX.unbounded_shr(64 - u32::from(width)));
+        let masks = self.widths.map(low_bits);
         // Whole groups of four are decoded, and the spare keys dropped afterwards.
         keys.resize(1 + self.choices.len() * 4, 0);
         keys[0] = self.first;

@@ -1,7 +1,7 @@
-//! Sorting keys and dropping repeats, most significant digit first.
+//! A radix sort that drops repeats.
 //!
-//! Each digit starts at the highest bit in which a bucket's keys differ, so the unused and the
-//! shared bits of packed states cost nothing.
+//! Keys are split by their highest digit until a bucket fits the cache, and then sorted from the
+//! lowest digit up. The high bits that a bucket's keys share cost nothing.
 
 use std::ops::Range;
 
@@ -10,8 +10,9 @@ use crate::store::{Budget, Exhausted};
 const MAX_DIGIT_BITS: u32 = 12;
 /// Buckets up to this size are sorted by comparison.
 const SMALL: usize = 32;
-/// Keys handled between two looks at the clock.
-const STRIDE: usize = 1 << 16;
+/// Buckets up to this size are sorted from the lowest digit, if that takes few enough passes.
+const CACHED_KEYS: usize = 1 << 16;
+const MAX_PASSES: u32 = 4;
 
 /// Leaves each of `keys` once, in order. There must be fewer than 2^32.
 pub(super) fn sort_distinct(
@@ -41,24 +42,32 @@ struct Sort<'s> {
 }
 
 impl Sort<'_> {
-    fn bucket(&mut self, range: Range<usize>, in_scratch: bool) -> Result<(), Exhausted> {
+    fn bucket(&mut self, range: Range<usize>, mut in_scratch: bool) -> Result<(), Exhausted> {
         if range.len() <= SMALL {
             self.finish(range, in_scratch);
             return Ok(());
         }
-        let (keys, scratch) = (&mut self.keys[range.clone()], &mut self.scratch[range.clone()]);
-        let (from, to) = if in_scratch { (&*scratch, keys) } else { (&*keys, scratch) };
-        let differing = from.iter().fold(0, |bits, key| bits | key ^ from[0]);
-        if differing == 0 {
+        let keys = if in_scratch { &self.scratch[range.clone()] } else { &self.keys[range.clone()] };
+        let differing = keys.iter().fold(0, |bits, key| bits | key ^ keys[0]);
+        let Some(top) = differing.checked_ilog2().map(|highest| highest + 1) else {
             self.finish(range.start..range.start + 1, in_scratch);
             return Ok(());
-        }
-        let top = differing.ilog2() + 1;
-        let bits = from.len().ilog2().min(MAX_DIGIT_BITS).min(top);
-        let base = self.ends.len();
-        self.ends.resize(base + (1 << bits), 0);
-        distribute(from, to, top - bits, &mut self.ends[base..], self.budget)?;
+        };
+        let bits = range.len().ilog2().min(MAX_DIGIT_BITS).min(top);
+        let (passes, base) = (top.div_ceil(bits), self.ends.len());
 
+        if passes <= MAX_PASSES && range.len() <= CACHED_KEYS {
+            let bits = top.div_ceil(passes);
+            for pass in 0..passes {
+                self.distribute(range.clone(), in_scratch, pass * bits, bits)?;
+                self.ends.truncate(base);
+                in_scratch = !in_scratch;
+            }
+            self.finish(range, in_scratch);
+            return Ok(());
+        }
+
+        self.distribute(range.clone(), in_scratch, top - bits, bits)?;
         let mut start = range.start;
         for digit in base..self.ends.len() {
             let end = range.start + self.ends[digit] as usize;
@@ -68,6 +77,50 @@ impl Sort<'_> {
             }
         }
         self.ends.truncate(base);
+        Ok(())
+    }
+
+    /// Moves keys to the other array in the order of one digit, and pushes where each value ends.
+    #[inline(never)]
+    fn distribute(
+        &mut self,
+        range: Range<usize>,
+        in_scratch: bool,
+        shift: u32,
+        bits: u32,
+    ) -> Result<(), Exhausted> {
+        let (keys, scratch) = (&mut self.keys[range.clone()], &mut self.scratch[range]);
+        let (from, to) = if in_scratch { (&*scratch, keys) } else { (&*keys, scratch) };
+        let (base, mask) = (self.ends.len(), (1 << bits) - 1);
+        self.ends.resize(base + mask + 1, 0);
+        let ends = &mut self.ends[base..][..=mask];
+        let digit = |key: u64| (key >> shift) as usize & mask;
+
+        // Keys are loaded four at a time, as a load may have to wait for the stores before it.
+        let (fours, rest) = from.as_chunks::<4>();
+        for four in fours {
+            four.map(digit).into_iter().for_each(|digit| ends[digit] += 1);
+        }
+        rest.iter().for_each(|&key| ends[digit(key)] += 1);
+        let mut start = 0;
+        for slot in ends.iter_mut() {
+            start += std::mem::replace(slot, start);
+        }
+
+        let mut claim_place = |digit: usize| {
+            ends[digit] += 1;
+            ends[digit] as usize - 1
+        };
+        for stride in fours.chunks(CACHED_KEYS) {
+            if stride.len() > 1 << 10 {
+                self.budget.check_time()?;
+            }
+            for &four in stride {
+                let places = four.map(digit).map(&mut claim_place);
+                places.into_iter().zip(four).for_each(|(place, key)| to[place] = key);
+            }
+        }
+        rest.iter().for_each(|&key| to[claim_place(digit(key))] = key);
         Ok(())
     }
 
@@ -84,34 +137,6 @@ impl Sort<'_> {
             previous = Some(key);
         }
     }
-}
-
-/// Moves keys into buckets by the digit at `shift`, and leaves the end of each bucket in `ends`.
-fn distribute(
-    from: &[u64],
-    to: &mut [u64],
-    shift: u32,
-    ends: &mut [u32],
-    budget: &Budget,
-) -> Result<(), Exhausted> {
-    let mask = ends.len() - 1;
-    let digit = |key: u64| (key >> shift) as usize & mask;
-    from.iter().for_each(|&key| ends[digit(key)] += 1);
-    let mut start = 0;
-    for slot in ends.iter_mut() {
-        start += std::mem::replace(slot, start);
-    }
-    for stride in from.chunks(STRIDE) {
-        if stride.len() > 1 << MAX_DIGIT_BITS {
-            budget.check_time()?;
-        }
-        for &key in stride {
-            let next = &mut ends[digit(key)];
-            to[*next as usize] = key;
-            *next += 1;
-        }
-    }
-    Ok(())
 }
 
 #[cfg(test)]
