@@ -45,7 +45,8 @@ pub struct Disk {
 }
 
 impl Disk {
-    /// An engine that works in a temporary folder, which it removes, and saves no checkpoint.
+    /// An engine that works in a temporary folder, which it removes, and saves no checkpoint. It
+    /// stops with [`Reason::TooLarge`] if that folder would hold over 4 GiB.
     pub fn new() -> Self {
         Self::default()
     }

@@ -13,7 +13,7 @@ const SCALE: &str = "Disk and cluster";
 
 #[derive(Clone, Debug, clap::Args)]
 pub(crate) struct ScaleFlags {
-    /// disk: keep the layers and a checkpoint here, and resume from it [default: a temporary folder]
+    /// disk: keep the layers and a checkpoint here, and resume from it [default: a temporary folder of up to 4 GiB]
     #[arg(long, value_name = "DIR", help_heading = SCALE)]
     work_dir: Option<PathBuf>,
     #[cfg(feature = "timely")]
@@ -105,6 +105,7 @@ mod cluster {
     use super::SCALE;
     use crate::census::{Timely, check_address};
     use crate::cli::failure::Failure;
+    use crate::cli::job::parse_time;
     use crate::cli::text::{InputError, Source};
 
     /// Each process holds a connection and three threads for every other.
@@ -119,7 +120,7 @@ mod cluster {
         #[arg(long, value_name = "I", requires = "hosts", help_heading = SCALE)]
         pub(super) process: Option<usize>,
         /// timely: give up on a process that is absent or silent for this long [default: 30s]
-        #[arg(long, value_name = "TIME", requires = "hosts", value_parser = humantime::parse_duration, help_heading = SCALE)]
+        #[arg(long, value_name = "TIME", requires = "hosts", value_parser = parse_time, help_heading = SCALE)]
         cluster_timeout: Option<Duration>,
         /// The file is read once for all instances, as it may be a pipe.
         #[arg(skip)]

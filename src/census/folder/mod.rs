@@ -17,6 +17,10 @@ use crate::search::Reason;
 /// The version of every file in a work folder.
 pub(super) const FORMAT_VERSION: u32 = 1;
 
+/// The most that a temporary folder may hold. It shares its disk, or even the memory, with every
+/// other program, so a runaway search must end there with a message.
+const TEMPORARY_BYTES: u64 = 4 << 30;
+
 /// A folder that this run alone may write to.
 ///
 /// The names of its files carry a random tag, which tells them from any file that it did not make.
@@ -24,6 +28,8 @@ pub(super) struct Folder {
     path: PathBuf,
     tag: Cell<u64>,
     next_number: Cell<u64>,
+    /// The bytes that may still be written.
+    room: Cell<u64>,
     _claim: Claim,
 }
 
@@ -61,7 +67,8 @@ impl Folder {
 
     fn new(path: PathBuf, claim: Claim) -> Rc<Self> {
         let tag = Cell::new(RandomState::new().hash_one(&path));
-        Rc::new(Self { path, tag, next_number: Cell::new(0), _claim: claim })
+        let room = Cell::new(if matches!(claim, Claim::Temporary(_)) { TEMPORARY_BYTES } else { u64::MAX });
+        Rc::new(Self { path, tag, next_number: Cell::new(0), room, _claim: claim })
     }
 
     pub(super) fn path(&self) -> &Path {
@@ -94,6 +101,17 @@ impl Folder {
             }
         }
         self.next_number.set(in_use.iter().max().map_or(0, |last| last + 1));
+        Ok(())
+    }
+
+    fn take_room(&self, bytes: u64) -> Result<(), Reason> {
+        let room = self.room.get().checked_sub(bytes).ok_or_else(|| {
+            let most = TEMPORARY_BYTES >> 30;
+            Reason::TooLarge(format!(
+                "a temporary folder may hold {most} GiB; name a folder with --work-dir or `Disk::work_dir`"
+            ))
+        })?;
+        self.room.set(room);
         Ok(())
     }
 
@@ -135,5 +153,21 @@ pub(super) fn after_header<'b>(bytes: &'b [u8], signature: &[u8], path: &Path) -
             u32::from_le_bytes(version)
         ))),
         None => Err(damaged(path, "it does not start as a statewalk file does")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_temporary_folder_is_capped_and_removed_files_make_room() {
+        let folder = Folder::temporary().unwrap();
+        folder.take_room(TEMPORARY_BYTES - 1500).unwrap();
+        let (mut first, mut second) = (folder.create_file().unwrap(), folder.create_file().unwrap());
+        first.append(&[1; 1000]).unwrap();
+        assert!(matches!(second.append(&[2; 1000]), Err(Reason::TooLarge(_))));
+        drop(first);
+        assert_eq!(second.append(&[2; 1000]), Ok(()));
     }
 }

@@ -24,12 +24,19 @@ pub(in crate::census) struct PageFile {
     folder: Rc<Folder>,
     pub(in crate::census) number: u64,
     pub(in crate::census) checkpointed: Cell<bool>,
+    /// What this run's writes have taken of the folder's room.
+    room_taken: Cell<u64>,
 }
 
 impl PageFile {
-    /// A file that a checkpoint names.
+    /// A file that is on disk, and stays there unless `checkpointed` is cleared.
     pub(in crate::census) fn existing(folder: &Rc<Folder>, number: u64) -> Rc<Self> {
-        Rc::new(Self { folder: Rc::clone(folder), number, checkpointed: Cell::new(true) })
+        Rc::new(Self {
+            folder: Rc::clone(folder),
+            number,
+            checkpointed: Cell::new(true),
+            room_taken: Cell::new(0),
+        })
     }
 
     pub(in crate::census) fn path(&self) -> PathBuf {
@@ -60,6 +67,7 @@ impl Drop for PageFile {
         if !self.checkpointed.get() {
             // If this fails, the next run sweeps the file up.
             let _ = fs::remove_file(self.path());
+            self.folder.room.update(|room| room + self.room_taken.get());
         }
     }
 }
@@ -106,7 +114,8 @@ impl PageWriter {
         let path = folder.file_path(number);
         let mut out =
             BufWriter::new(File::create_new(&path).map_err(|error| failed("create", &path, &error))?);
-        let file = Rc::new(PageFile { folder: Rc::clone(folder), number, checkpointed: Cell::new(false) });
+        let file = PageFile::existing(folder, number);
+        file.checkpointed.set(false);
         let header = [SIGNATURE.as_slice(), &FORMAT_VERSION.to_le_bytes()].concat();
         out.write_all(&header).map_err(|error| file.unwritable(&error))?;
         Ok(Self { out, extent: Extent { file, start: Mark::FIRST, end: Mark::FIRST } })
@@ -123,6 +132,9 @@ impl PageWriter {
     }
 
     pub(in crate::census) fn append(&mut self, page: &[u8]) -> Result<(), Reason> {
+        let bytes = FRAME_BYTES + page.len() as u64;
+        self.extent.file.folder.take_room(bytes)?;
+        self.extent.file.room_taken.update(|taken| taken + bytes);
         self.extent.end = self.extent.end.after(page);
         let frame = [(page.len() as u32).to_le_bytes(), self.extent.end.checksum.to_le_bytes()];
         let result = self.out.write_all(frame.as_flattened()).and_then(|()| self.out.write_all(page));
