@@ -132,3 +132,18 @@ pub(super) fn connect(
     let wires = sockets.into_iter().enumerate().map(wire).collect::<io::Result<_>>();
     Ok((wires.map_err(|error| Reason::Cluster(format!("cannot set up a connection: {error}")))?, threads))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::check_address;
+
+    #[test]
+    fn an_address_names_one_interface() {
+        for address in ["127.0.0.1:1", "[::1]:65535", "localhost:2101"] {
+            assert_eq!(check_address(address, &[]), Ok(()));
+        }
+        for address in ["0.0.0.0:1", "[::]:1", "::1:1", ":1", "localhost:0"] {
+            assert!(check_address(address, &[]).is_err(), "{address}");
+        }
+    }
+}

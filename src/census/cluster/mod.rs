@@ -113,8 +113,8 @@ impl Timely {
         if let Some((roster, instance)) = &self.cluster {
             let probe = probe(&task, &mut Expander::new(&mut *spaces(), watch))?;
             let Task { solving, reversible, max_depth, deepest, .. } = task;
-            let request = format!("{solving} {reversible} {max_depth:?} {deepest} {terms}");
-            let search = [Digest::default().bytes(request), instance.words(&probe)];
+            let request = format!("{solving} {max_depth:?} {deepest} {terms}");
+            let search = [Digest::default().bytes(request), instance.word(reversible.into()).words(&probe)];
             (crew.links, crew.threads) = connect(roster, search, threads, self.timeout, watch)?;
             crew.process = roster.process;
         }

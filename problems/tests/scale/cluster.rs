@@ -1,0 +1,148 @@
+use std::fs;
+use std::net::TcpListener;
+
+use tempfile::NamedTempFile;
+
+use crate::process::{Ended, Running, SNAKE, TILES_2X3, TILES_3X3, TILES_4X4, run, start};
+
+struct Cluster {
+    hosts: NamedTempFile,
+    addresses: Vec<String>,
+}
+
+impl Cluster {
+    fn new(processes: usize) -> Self {
+        let ports: Vec<_> = (0..processes).map(|_| TcpListener::bind("127.0.0.1:0").unwrap()).collect();
+        let addresses: Vec<_> = ports.iter().map(|port| port.local_addr().unwrap().to_string()).collect();
+        let hosts = NamedTempFile::new().unwrap();
+        fs::write(&hosts, format!("\u{feff}# the cluster\r\n\r\n {}", addresses.join("\t# a host\r\n")))
+            .unwrap();
+        Self { hosts, addresses }
+    }
+
+    fn start(&self, process: usize, words: &str, input: &str) -> Running {
+        let hosts = self.hosts.path().to_str().unwrap();
+        start(
+            words,
+            &["--engine=timely", "--threads=1", "--hosts", hosts, "--process", &process.to_string()],
+            input,
+        )
+    }
+
+    fn start_all(&self, words: &str, input: &str) -> Vec<Running> {
+        (0..self.addresses.len()).map(|process| self.start(process, words, input)).collect()
+    }
+
+    fn name(&self, process: usize) -> String {
+        format!("process {process} at {}", self.addresses[process])
+    }
+}
+
+fn finish(processes: Vec<Running>) -> Vec<Ended> {
+    processes.into_iter().map(Running::finish).collect()
+}
+
+#[test]
+fn process_0_alone_prints_the_census() {
+    for (words, input) in [("census tiles --deepest 2", TILES_3X3), ("census snake", SNAKE)] {
+        let expected = run(words, &["--engine=disk"], input).answer();
+        let outputs: Vec<_> =
+            finish(Cluster::new(3).start_all(words, input)).into_iter().map(Ended::answer).collect();
+        assert_eq!(outputs, [&expected, "", ""]);
+    }
+}
+
+#[test]
+fn a_cluster_solves_one_instance_after_another() {
+    let boards = format!("8 6 7 2 5 4 3 0 1\n{TILES_3X3}\n2 1 3 4 5 6 7 8 0\n1 2 3 4 5 6 0 7 8\n");
+    let outputs: Vec<_> =
+        finish(Cluster::new(2).start_all("solve tiles", &boards)).into_iter().map(Ended::answer).collect();
+    assert_eq!(outputs, ["31\n0\n-1\n2\n", ""]);
+}
+
+#[test]
+fn a_host_that_never_appears_ends_the_others() {
+    let cluster = Cluster::new(3);
+    let present =
+        [0, 2].map(|process| cluster.start(process, "census tiles --cluster-timeout 1s", TILES_2X3));
+    for ended in finish(present.into()) {
+        ended.assert_fails(2, &cluster.name(1));
+        assert!(ended.err.contains("did not appear within 1s") && ended.out.is_empty(), "{ended:?}");
+    }
+}
+
+#[test]
+fn limits_hold_while_waiting_for_the_others() {
+    let cluster = Cluster::new(2);
+    let waiting = cluster.start(0, "census tiles --cluster-timeout 1h --time-limit 100ms", TILES_2X3);
+    waiting.finish().assert_fails(3, "time limit");
+}
+
+#[test]
+fn a_process_that_dies_goes_silent_or_is_interrupted_ends_the_others() {
+    for (signal, message) in [("KILL", "lost"), ("STOP", "was silent for 2s"), ("INT", "stopped: cancelled")]
+    {
+        let cluster = Cluster::new(3);
+        let timeout = if signal == "STOP" { "2s" } else { "1h" };
+        let mut processes =
+            cluster.start_all(&format!("census tiles --cluster-timeout {timeout}"), TILES_4X4);
+        processes[0].wait_for_depth(15);
+        let victim = processes.remove(1);
+        victim.signal(signal);
+        let ended = finish(processes);
+        for ended in &ended {
+            ended.assert_fails(2, message);
+            assert!(ended.err.contains(&cluster.name(1)), "{ended:?}");
+        }
+        assert!(ended[0].err.contains("the census is incomplete"));
+    }
+}
+
+#[test]
+fn processes_on_different_searches_refuse_each_other() {
+    for (words, input, message) in [
+        ("census tiles", TILES_3X3, "another puzzle or instance"),
+        ("census snake", SNAKE, "another puzzle or instance"),
+        ("census tiles --max-depth 3", TILES_2X3, "another command, depth or cost bound"),
+    ] {
+        let cluster = Cluster::new(2);
+        for ended in finish(vec![cluster.start(0, "census tiles", TILES_2X3), cluster.start(1, words, input)])
+        {
+            ended.assert_fails(2, message);
+            assert_eq!(ended.out, "");
+        }
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_process_listens_on_its_listed_address_only() {
+    let cluster = Cluster::new(2);
+    let _waiting = cluster.start(0, "census tiles", TILES_2X3);
+    let port: u16 = cluster.addresses[0].rsplit(':').next().unwrap().parse().unwrap();
+    let listening = (0..2000).find_map(|_| {
+        std::thread::sleep(std::time::Duration::from_millis(10));
+        let table = fs::read_to_string("/proc/net/tcp").unwrap();
+        table.lines().find_map(|line| match line.split_whitespace().collect::<Vec<_>>()[..] {
+            [_, local, _, "0A", ..] => local.strip_suffix(&format!(":{port:04X}")).map(str::to_owned),
+            _ => None,
+        })
+    });
+    assert_eq!(listening.unwrap(), format!("{:08X}", u32::from_ne_bytes([127, 0, 0, 1])));
+}
+
+#[test]
+fn a_bad_hosts_file_is_refused_at_its_line() {
+    for (text, message) in [
+        ("", ":1:1:"),
+        ("# two hosts\nlocalhost\n", ":2:1: expected HOST:PORT"),
+        ("localhost:70000\n", ":1:1: expected HOST:PORT"),
+        ("localhost:1 localhost:2\n", ":1:1: expected a host name"),
+        ("localhost:1\n  LOCALHOST:1\n", ":2:3: this address is listed twice"),
+    ] {
+        let cluster = Cluster::new(1);
+        fs::write(&cluster.hosts, text).unwrap();
+        cluster.start(0, "census tiles", TILES_2X3).finish().assert_fails(2, message);
+    }
+    Cluster::new(2).start(2, "census tiles", TILES_2X3).finish().assert_fails(2, "there is no process 2");
+}

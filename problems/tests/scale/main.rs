@@ -1,0 +1,8 @@
+//! The `census` command, and the disk and cluster engines, as real processes.
+
+mod census;
+#[cfg(all(unix, feature = "timely"))]
+mod cluster;
+#[cfg(unix)]
+mod disk;
+mod process;
