@@ -18,6 +18,7 @@ use crate::search::Reason;
 /// This many moves use up as much of the sample as one state, so that dense spaces end too.
 const MOVES_PER_STATE: u64 = 16;
 const LONGEST_WALK: usize = 256;
+const VISITS_PAST_A_DEAD_END: usize = 16;
 
 /// Why the exploration ends before its time.
 enum Halt {
@@ -29,6 +30,7 @@ struct Explorer<'s, 'a, P: SearchProblem> {
     space: &'s mut Space<'a, P>,
     /// Cleared once the problem has panicked there.
     goes_past_ends: bool,
+    random: Random,
 }
 
 impl<P: SearchProblem<State: Debug>> Space<'_, P> {
@@ -39,12 +41,13 @@ impl<P: SearchProblem<State: Debug>> Space<'_, P> {
             self.arrive(start, None, false)?;
         }
         let size = self.size;
-        let mut explorer = Explorer { space: self, goes_past_ends: true };
+        let mut explorer = Explorer { space: self, goes_past_ends: true, random: Random(seed) };
         let explored = explorer
             .by_breadth(size / 2)
             .and_then(|()| explorer.towards_goals(size - size / 4))
-            .and_then(|()| explorer.around_goals(size - size / 8))
-            .and_then(|()| explorer.at_random(Random(seed)));
+            .and_then(|()| explorer.around_goals(size - size / 8 - size / 16))
+            .and_then(|()| explorer.past_dead_ends(size - size / 8))
+            .and_then(|()| explorer.at_random());
         match explored {
             Err(Halt::Limit(reason)) => Err(reason),
             Ok(()) | Err(Halt::Panic) => Ok(()),
@@ -71,22 +74,44 @@ impl<P: SearchProblem<State: Debug>> Explorer<'_, '_, P> {
     /// first, so that with no heuristic it dives.
     fn towards_goals(&mut self, share: usize) -> Result<(), Halt> {
         let (mut promising, mut dead_ends) = (BinaryHeap::new(), VecDeque::new());
-        let mut queued = 0;
+        let mut arrivals = Vec::new();
         while self.is_within(share) {
-            for (number, node) in self.space.nodes.iter().enumerate().skip(queued) {
-                match node.estimate {
-                    _ if node.is_visited => {}
-                    Some(estimate) => promising.push(Least(estimate, usize::MAX - number)),
-                    None => dead_ends.push_back(number),
+            let first = arrivals.len();
+            for node in first..self.space.nodes.len() {
+                // Always the last move, such as a doubling, would soon wrap a number around.
+                arrivals.push(node);
+                arrivals.swap(node, first + self.random.next() % (node - first + 1));
+            }
+            for (place, &node) in arrivals.iter().enumerate().skip(first) {
+                match self.space.nodes[node].estimate {
+                    _ if self.space.nodes[node].is_visited => {}
+                    Some(estimate) => promising.push(Least(estimate, usize::MAX - place)),
+                    None => dead_ends.push_back(node),
                 }
             }
-            queued = self.space.nodes.len();
-            let Some(node) =
-                promising.pop().map(|Least(_, age)| usize::MAX - age).or_else(|| dead_ends.pop_front())
-            else {
-                break;
-            };
+            let next = promising.pop().map(|Least(_, age)| arrivals[usize::MAX - age]);
+            let Some(node) = next.or_else(|| dead_ends.pop_front()) else { break };
             self.visit(node, None)?;
+        }
+        Ok(())
+    }
+
+    /// Looks a little way past dead ends, first past those that seem nearest to a goal.
+    fn past_dead_ends(&mut self, share: usize) -> Result<(), Halt> {
+        let nodes = &self.space.nodes;
+        let dead_ends =
+            (0..nodes.len()).filter(|&node| nodes[node].estimate.is_none() && !nodes[node].is_visited);
+        let rank =
+            |node: usize| Some(Least(nodes[nodes[node].parent.as_ref()?.0].estimate?, usize::MAX - node));
+        let mut ranked: BinaryHeap<_> = dead_ends.filter_map(rank).collect();
+        while let Some(Least(_, age)) = ranked.pop().filter(|_| self.is_within(share)) {
+            let first_new = self.space.nodes.len();
+            self.visit(usize::MAX - age, None)?;
+            for node in first_new..first_new + VISITS_PAST_A_DEAD_END {
+                if node < self.space.nodes.len() && self.is_within(share) {
+                    self.visit(node, None)?;
+                }
+            }
         }
         Ok(())
     }
@@ -110,7 +135,7 @@ impl<P: SearchProblem<State: Debug>> Explorer<'_, '_, P> {
     }
 
     /// Walks reach deep states, and states whose differences their `Debug` text hides.
-    fn at_random(&mut self, mut random: Random) -> Result<(), Halt> {
+    fn at_random(&mut self) -> Result<(), Halt> {
         let (size, seen) = (self.space.size, self.space.nodes.len());
         let steps = if seen == 0 { 0 } else { (size / 8).min(1000 + 16 * seen) };
         let mut walk = None;
@@ -118,8 +143,9 @@ impl<P: SearchProblem<State: Debug>> Explorer<'_, '_, P> {
             if !self.is_within(size) {
                 break;
             }
-            let (node, left) = walk.unwrap_or_else(|| (random.next() % seen, random.next() % LONGEST_WALK));
-            let pick = self.space.nodes[node].estimate.map(|_| random.next());
+            let (node, left) =
+                walk.unwrap_or_else(|| (self.random.next() % seen, self.random.next() % LONGEST_WALK));
+            let pick = self.space.nodes[node].estimate.map(|_| self.random.next());
             walk = self.visit(node, pick)?.zip(left.checked_sub(1));
         }
         Ok(())

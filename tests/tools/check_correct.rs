@@ -110,6 +110,15 @@ fn arithmetic_that_overflows_beyond_where_any_search_goes() {
 }
 
 #[test]
+fn arithmetic_that_would_wrap_far_beyond_the_goal() {
+    // Some sixty doublings in a row lead back to 0, and from there to the goal.
+    let reach = from_fn(1_u64, |&n| [n.wrapping_add(1), n.wrapping_mul(2)], |&n| n == 100);
+    let hopeless = (&reach).with_heuristic(|&n| if n > 100 { u32::MAX } else { 0 });
+    assert_ne!(passes(&hopeless, 20_000).coverage, Coverage::Whole);
+    assert_ne!(passes(&(&reach).with_dead_ends(|&n| n > 100), 20_000).coverage, Coverage::Whole);
+}
+
+#[test]
 fn successors_that_expect_never_to_be_asked_at_a_goal() {
     let next = [1, 2];
     assert_eq!(passes(&from_fn(0, |&n: &usize| [next[n]], |&n| n == 2), 1000).notes[0].kind, Kind::Panic);
