@@ -102,18 +102,18 @@ export class Painter {
   setPixels(nodes) {
     const { camera, image } = this;
     const pixels = new Uint32Array(image.data.buffer).fill(0);
-    const ratio = devicePixelRatio;
+    // These are calls into the browser, too slow for the inner loop.
+    const [ratio, wide, high] = [devicePixelRatio, image.width, image.height];
     const pitch = camera.scale * ratio;
     // Below a few pixels, gaps between the squares would only make stripes.
     const side = Math.ceil(pitch < 3 ? 2 * pitch : Math.min(pitch, 0.7 * pitch + 1));
     for (const node of nodes) {
       const left = Math.round(camera.x(node) * ratio - side / 2);
       const top = Math.round(camera.y(node) * ratio - side / 2);
-      const [right, bottom] = [Math.min(left + side, image.width), Math.min(top + side, image.height)];
+      const [right, bottom] = [Math.min(left + side, wide), Math.min(top + side, high)];
       const colour = this.pixelColours[this.shades[node]];
       for (let row = Math.max(top, 0); row < bottom; row++) {
-        for (let column = Math.max(left, 0); column < right; column++)
-          pixels[row * image.width + column] = colour;
+        for (let column = Math.max(left, 0); column < right; column++) pixels[row * wide + column] = colour;
       }
     }
     this.pen.putImageData(image, 0, 0);
