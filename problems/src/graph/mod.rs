@@ -57,19 +57,12 @@ impl Plugin for GraphPlugin {
         text.parse().ok()
     }
     fn state_label(&self, graph: &Graph, &node: &usize) -> String {
-        on_one_line(graph.label(node))
+        graph.label(node).to_owned()
     }
     fn action_label(&self, graph: &Graph, edge: &Edge) -> String {
         match graph.action(edge.index) {
-            Some(action) => on_one_line(action),
-            None => on_one_line(&format!("{} to {}", graph.id(edge.source), graph.id(edge.target))),
+            Some(action) => action.to_owned(),
+            None => format!("{} to {}", graph.id(edge.source), graph.id(edge.target)),
         }
     }
-}
-
-/// Names come from the file and go to a terminal, so control characters are spelt out.
-fn on_one_line(text: &str) -> String {
-    text.chars()
-        .map(|found| if found.is_control() { found.escape_default().collect() } else { String::from(found) })
-        .collect()
 }

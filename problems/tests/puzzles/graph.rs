@@ -1,5 +1,5 @@
-use statewalk::cli::{InputError, Source};
-use statewalk_problems::graph::{Graph, GraphBuilder, GraphError, Weight, read};
+use statewalk::cli::{InputError, Plugin, Source};
+use statewalk_problems::graph::{Graph, GraphBuilder, GraphError, GraphPlugin, Weight, read};
 
 use crate::support::*;
 
@@ -162,5 +162,15 @@ fn the_library_twin_tells_parallel_edges_apart() {
 #[test]
 fn names_cannot_drive_the_terminal() {
     let shown = printed("solve graph --from a --to b --show", "a,\x1b[2J\n\x1b[2J,b");
-    assert!(shown.contains("a to \\u{1b}[2J") && !shown.contains('\x1b'), "{shown:?}");
+    assert!(shown.contains("[2J to b") && !shown.contains('\x1b'), "{shown:?}");
+}
+
+#[test]
+fn names_survive_a_round_trip() {
+    let edges = "a,\"=1,\n\"\"2\"\"\"\n\"=1,\n\"\"2\"\"\",b";
+    for format in ["json", "csv"] {
+        let exported = printed(&format!("export graph --from a --to b --format {format}"), edges);
+        let graph = read(&source(&exported), &[], &[]).unwrap().remove(0);
+        assert_eq!(GraphPlugin.state_label(&graph, &1), "=1,\n\"2\"");
+    }
 }

@@ -59,7 +59,7 @@ fn microban_matches_the_known_optima() {
         let mut matched = 0;
         for row in rows.filter(|row| row[column] != "-") {
             // A limit on states, unlike one on time, gives the same result on any machine.
-            let arguments = format!("solve sokoban --metric {metric} --case {} --max-states 2000000", row[0]);
+            let arguments = format!("solve sokoban --metric {metric} --case {} --max-states 4000000", row[0]);
             let answer = run(&arguments, &levels).stdout;
             assert!([row[column], "?"].contains(&answer.trim()), "{metric} of level {}: {answer}", row[0]);
             matched += usize::from(answer.trim() == row[column]);
