@@ -119,7 +119,7 @@ test("labels stay text", () => {
   const edges = LABELS.slice(1).map((target, place) => ({ source: LABELS[place], target }));
   const puzzle = { arguments: ["graph"], input: JSON.stringify({ directed: true, nodes, edges }) };
   return explore(puzzle, [], async (page, text) => {
-    for (const { label } of json("export", puzzle).nodes) {
+    for (const label of LABELS) {
       assert.equal(await text("#label"), label);
       assert.equal(await page.locator("img, b").count(), 0);
       await page.keyboard.press("ArrowRight");

@@ -44,11 +44,6 @@ def load(puzzle, form, *flags, status=0):
     return nx.read_graphml(io.BytesIO(data), force_multigraph=True)
 
 
-def exported_labels():
-    """The awkward labels as the `graph` puzzle gives them to the writers."""
-    return [label for _, label in load(chain(LABELS), "json").nodes(data="label")]
-
-
 def having(graph, flag):
     return {node for node, value in graph.nodes(data=flag) if value}
 
@@ -104,10 +99,9 @@ class NetworkX(unittest.TestCase):
             self.assertTrue(1 < len(graph) <= 7)
 
     def test_reads_labels_as_text(self):
-        for given, label in zip(LABELS, exported_labels(), strict=True):
-            self.assertTrue(label == given or not given.isprintable(), label)
-        labels = [label for _, label in load(chain(LABELS), "graphml").nodes(data="label")]
-        self.assertEqual(labels, [label.translate(SHOWN_CONTROLS) for label in exported_labels()])
+        for form, shown in [("json", {}), ("graphml", SHOWN_CONTROLS)]:
+            labels = [label for _, label in load(chain(LABELS), form).nodes(data="label")]
+            self.assertEqual(labels, [label.translate(shown) for label in LABELS])
 
 
 class Csv(unittest.TestCase):
@@ -121,7 +115,7 @@ class Csv(unittest.TestCase):
             self.assertEqual(edges, Counter(load(puzzle, "json").edges(data="weight")))
 
     def test_guards_formulas(self):
-        labels = exported_labels()[1:]
+        labels = LABELS[1:]
         expected = ["'" * (label[0] in "=@") + label.translate(SHOWN_CONTROLS) for label in labels]
         self.assertEqual([row["target_label"] for row in self.rows(chain(LABELS))], expected)
 
@@ -166,7 +160,7 @@ class Graphviz(unittest.TestCase):
         return ["\n".join(text.text for text in group.iterfind(".//{*}text")) for group in groups]
 
     def test_draws_labels_as_text(self):
-        expected = [label.translate(SHOWN_CONTROLS) for label in exported_labels()]
+        expected = [label.translate(SHOWN_CONTROLS) for label in LABELS]
         self.assertEqual(self.node_texts(LABELS), expected)
 
     def test_draws_a_very_long_label(self):
