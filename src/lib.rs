@@ -154,6 +154,8 @@ mod manual {
     mod engines {}
     #[doc = include_str!("../docs/from-pathfinding.md")]
     mod from_pathfinding {}
+    #[doc = include_str!("../docs/graphs.md")]
+    mod graphs {}
     #[cfg(feature = "cli")]
     #[doc = include_str!("../docs/tutorial.md")]
     mod tutorial {}
