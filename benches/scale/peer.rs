@@ -23,6 +23,6 @@ pub(crate) fn expand(rows: usize, columns: usize, states: u64) -> u64 {
             board ^ tile << (4 * square) ^ tile << (4 * blank)
         })
     };
-    pathfinding::prelude::bfs(&solved, successors, |_| expanded.get() > states);
+    let _path = pathfinding::prelude::bfs(&solved, successors, |_| expanded.get() > states);
     expanded.get().min(states)
 }

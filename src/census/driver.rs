@@ -22,8 +22,10 @@ pub(super) trait KeyEngine<P: Decode> {
 /// A [`Run`], and what to do with each finished layer.
 pub(super) struct Books<'b, 'o, C> {
     pub(super) run: &'b mut Run<'o, C>,
-    on_layer: &'b mut dyn FnMut(&mut Run<'o, C>, u64) -> Result<(), Reason>,
+    on_layer: &'b mut OnLayer<'b, 'o, C>,
 }
+
+type OnLayer<'b, 'o, C> = dyn FnMut(&mut Run<'o, C>, u64) -> Result<(), Reason> + 'b;
 
 impl<C: Cost> Watch for Books<'_, '_, C> {
     fn budget(&self) -> &Budget {

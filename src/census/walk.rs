@@ -148,23 +148,21 @@ impl Walk<'_> {
 
     /// Reports the layers of an earlier run, which may have gone deeper than this one may.
     fn replay(&mut self, restored: &[u64]) -> Result<Option<Ending>, Reason> {
-        for (depth, &states) in restored.iter().enumerate() {
+        let last = restored.len().saturating_sub(1);
+        let cut_at = self.task.max_depth.filter(|&depth| depth < last);
+        if let Some(depth) = cut_at.filter(|_| self.task.deepest > 0) {
+            return Err(Reason::Storage(format!(
+                "the checkpoint is at depth {last} and no longer holds the states at depth {depth}; \
+                 to list them, start again in an empty folder"
+            )));
+        }
+        for (depth, &states) in restored.iter().enumerate().take(cut_at.unwrap_or(last) + 1) {
             if depth > 0 && !self.expander.space.descend() {
                 return Ok(Some(Ending::Cut));
             }
             self.expander.watch.layer(states)?;
-            if Some(depth) == self.task.max_depth && depth + 1 < restored.len() {
-                if self.task.deepest > 0 {
-                    return Err(Reason::Storage(format!(
-                        "the checkpoint is at depth {} and no longer holds the states at depth {depth}; \
-                         to list them, start again in an empty folder",
-                        restored.len() - 1
-                    )));
-                }
-                return Ok(Some(Ending::Counted { exhausted: false, deepest: Vec::new() }));
-            }
         }
-        Ok(None)
+        Ok(cut_at.map(|_| Ending::Counted { exhausted: false, deepest: Vec::new() }))
     }
 
     /// Turns the layer at `depth` into candidates for the next, unless the search ends here.
