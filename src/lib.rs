@@ -159,4 +159,6 @@ mod manual {
     #[cfg(feature = "cli")]
     #[doc = include_str!("../docs/tutorial.md")]
     mod tutorial {}
+    #[doc = include_str!("../docs/large-searches.md")]
+    mod large_searches {}
 }
