@@ -35,7 +35,7 @@ impl Bfs {
     }
 
     pub(super) fn search<P: SearchProblem>(self, problem: &P, run: &mut Run<'_, P::Cost>) -> Found<P> {
-        layers::search(run, self.fewest_steps, |run, steps| {
+        layers::search(problem, run, self.fewest_steps, |run, steps| {
             let budget = run.budget();
             if lends_keys(problem) {
                 let seen = ByState::new(problem, budget);

@@ -4,7 +4,7 @@ use super::Engine;
 use super::shared::{Found, live_starts, proven, run_search};
 use crate::problem::{Backward, Cost, SearchProblem, cheaper};
 use crate::search::{Claim, Options, Outcome, Reason, Run, trace_tags};
-use crate::store::{KeyMap, NodeId, Offer, OpenList, ROOT, Tag, Trail, hash_key};
+use crate::store::{KeyMap, Links, Offer, OpenList, Tag, hash_key};
 
 /// Dijkstra's algorithm from the starts and from the goals at once.
 ///
@@ -44,7 +44,7 @@ struct Side<P: SearchProblem> {
     ways: KeyMap<P::Key, Way<P::Cost>>,
     open: OpenList<P::Cost, P::State>,
     waiting: usize,
-    trail: Trail,
+    links: Links,
 }
 
 /// A state that both sides have reached.
@@ -65,14 +65,14 @@ fn search<P: Backward>(problem: &P, run: &mut Run<'_, P::Cost>) -> Found<P> {
         ways: KeyMap::new(run.budget(), problem.key_bound()),
         open: OpenList::new(run.budget()),
         waiting: 0,
-        trail: Trail::new(run.budget()),
+        links: Links::new(run.budget()),
     });
     let mut search = Search { problem, sides, best: None };
     let mut ends = [live_starts(problem), Vec::new()];
     problem.goals(&mut |goal| ends[BACKWARD].push(goal));
     for (side, states) in ends.into_iter().enumerate() {
         for state in states {
-            search.relax(run, side, state, Way { cost: P::Cost::ZERO, parent: ROOT as u32 })?;
+            search.relax(run, side, state, Way { cost: P::Cost::ZERO, parent: Links::ROOT })?;
         }
     }
 
@@ -96,9 +96,9 @@ fn search<P: Backward>(problem: &P, run: &mut Run<'_, P::Cost>) -> Found<P> {
     }
 
     let Some(Meeting { cost, tag, parents }) = search.best else { return Ok(None) };
-    let mut tags = search.sides[FORWARD].trail.tags_to(parents[FORWARD] as NodeId);
+    let mut tags = search.sides[FORWARD].links.tags_to(parents[FORWARD]);
     tags.push(tag);
-    tags.extend(search.sides[BACKWARD].trail.tags_to(parents[BACKWARD] as NodeId).into_iter().rev());
+    tags.extend(search.sides[BACKWARD].links.tags_to(parents[BACKWARD]).into_iter().rev());
     proven::<P>(run, trace_tags(problem, &tags, Claim::Exactly(cost))?)
 }
 
@@ -114,7 +114,7 @@ impl<P: Backward> Search<'_, P> {
         here.waiting -= 1;
         let key = problem.borrow_key(&state);
         let Some(way) = here.ways.get(&key).filter(|way| way.cost == cost) else { return Ok(()) };
-        let parent = here.trail.push_numbered(Tag::of(hash_key(&*key)), way.parent)?;
+        let parent = here.links.push(Tag::of(hash_key(&*key)), way.parent)?;
 
         run.expand()?;
         if side == FORWARD {

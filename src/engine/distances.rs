@@ -6,7 +6,7 @@ use std::iter::FusedIterator;
 use super::shared::try_successors;
 use crate::problem::{Cost, SearchProblem};
 use crate::search::{Claim, Error, Options, Reason, Run, SolutionOf, Stats, trace_to};
-use crate::store::{KeyMap, MeteredVec, Offer, OpenList, Tag, hash_key};
+use crate::store::{KeyMap, Links, Offer, OpenList, Tag, hash_key};
 
 /// Every reachable state with its cost from the nearest start, lazily and nearest first.
 ///
@@ -34,7 +34,7 @@ pub fn distances<'p, 'o, P: SearchProblem>(
     let map = DistanceMap {
         problem,
         best: KeyMap::new(run.budget(), problem.key_bound()),
-        links: MeteredVec::new(run.budget()),
+        links: Links::new(run.budget()),
         stats: Stats::default(),
     };
     Distances {
@@ -46,8 +46,6 @@ pub fn distances<'p, 'o, P: SearchProblem>(
         run: Some(run),
     }
 }
-
-const NO_LINK: u32 = u32::MAX;
 
 #[derive(Clone, Copy)]
 struct Best<C> {
@@ -70,8 +68,7 @@ pub struct Distances<'p, 'o, P: SearchProblem> {
 pub struct DistanceMap<'p, P: SearchProblem> {
     problem: &'p P,
     best: KeyMap<P::Key, Best<P::Cost>>,
-    /// For each settled state, its tag and the index of its parent.
-    links: MeteredVec<(Tag, u32)>,
+    links: Links,
     stats: Stats,
 }
 
@@ -99,7 +96,7 @@ impl<'p, P: SearchProblem> Distances<'p, '_, P> {
             let mut starts = Vec::new();
             problem.starts(&mut |start| starts.push(start));
             starts.into_iter().try_for_each(|start| {
-                self.relax(run, start, Best { cost: P::Cost::ZERO, parent: NO_LINK })
+                self.relax(run, start, Best { cost: P::Cost::ZERO, parent: Links::ROOT })
             })?;
             self.has_started = true;
         }
@@ -113,8 +110,8 @@ impl<'p, P: SearchProblem> Distances<'p, '_, P> {
         while let Some((cost, state)) = self.open.pop()? {
             let key = problem.borrow_key(&state);
             if let Some(best) = self.map.best.get(&key).filter(|best| best.cost == cost) {
-                self.unexpanded = Some((state.clone(), Best { cost, parent: self.map.links.next_index()? }));
-                self.map.links.push((Tag::of(hash_key(&*key)), best.parent))?;
+                let parent = self.map.links.push(Tag::of(hash_key(&*key)), best.parent)?;
+                self.unexpanded = Some((state.clone(), Best { cost, parent }));
                 return Ok(Some((state, cost)));
             }
         }
@@ -176,11 +173,9 @@ impl<P: SearchProblem> DistanceMap<'_, P> {
     pub fn path_to(&self, state: &P::State) -> Result<Option<SolutionOf<P>>, Reason> {
         let key = self.problem.borrow_key(state);
         let Some(Best { cost, parent }) = self.best.get(&key) else { return Ok(None) };
-        let last = (Tag::of(hash_key(&*key)), parent);
-        let links =
-            std::iter::successors(Some(last), |&(_, parent)| self.links.get(parent as usize).copied());
-        let tags: Vec<Tag> = links.map(|(tag, _)| tag).collect();
-        let matches = |depth: usize, key: &P::Key| Tag::of(hash_key(key)) == tags[tags.len() - 1 - depth];
+        let mut tags = self.links.tags_to(parent);
+        tags.push(Tag::of(hash_key(&*key)));
+        let matches = |depth: usize, key: &P::Key| Tag::of(hash_key(key)) == tags[depth];
         let is_end = |reached: &P::State| self.problem.borrow_key(reached) == key;
         let mut path = trace_to(self.problem, tags.len(), Claim::Exactly(cost), matches, is_end)?;
         (path.optimal, path.lower_bound) = (true, path.cost);
@@ -195,7 +190,7 @@ impl<P: SearchProblem> DistanceMap<'_, P> {
 
 impl<P: SearchProblem> fmt::Debug for Distances<'_, '_, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Distances").field("settled", &self.map.links.len()).finish_non_exhaustive()
+        f.debug_struct("Distances").finish_non_exhaustive()
     }
 }
 

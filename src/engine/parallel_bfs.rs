@@ -47,7 +47,7 @@ where
 {
     fn solve_with(&self, problem: &P, options: &Options<P::Cost>) -> Outcome<P> {
         run_search::<P>(options, |run| {
-            layers::search(run, self.fewest_steps, |run, steps| {
+            layers::search(problem, run, self.fewest_steps, |run, steps| {
                 let set = SharedSet::new(run.budget(), problem.key_bound(), options.thread_count());
                 layers::pass(Scan::new(problem, Shared(problem, &set), steps, run.budget()), run, expand_wave)
             })

@@ -125,7 +125,7 @@ macro_rules! float_cost {
 
             #[inline]
             fn checked_add(self, other: Self) -> Option<Self> {
-                Some(self + other).filter(|sum| sum.is_finite())
+                Some(self + other).filter(|&sum| (<$float>::MIN..=<$float>::MAX).contains(&sum))
             }
             #[inline]
             fn to_f64(self) -> Option<f64> {

@@ -10,7 +10,7 @@ mod team;
 
 pub use error::{Error, Reason};
 pub use options::{CancelToken, Options, Progress};
-pub(crate) use path::{Claim, trace, trace_tags, trace_to};
+pub(crate) use path::{Claim, trace_tags, trace_to};
 pub use report::{Outcome, Report, Solution, SolutionOf, Stats};
 pub(crate) use resident::resident_memory;
 pub use run::Run;

@@ -106,7 +106,8 @@ impl<C> Options<C> {
         self
     }
 
-    pub(crate) fn thread_count(&self) -> usize {
+    /// The number of threads that parallel work may use.
+    pub fn thread_count(&self) -> usize {
         // Asking the system reads several files, which takes longer than most searches.
         static CORES: OnceLock<usize> = OnceLock::new();
         let cores = || *CORES.get_or_init(|| std::thread::available_parallelism().map_or(1, usize::from));

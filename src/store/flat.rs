@@ -44,7 +44,7 @@ pub(super) fn grown_homes(homes: usize, slot_bytes: usize, budget: &Budget) -> u
     let wanted = match homes * slot_bytes {
         0 => FIRST_HOMES,
         bytes if bytes < SMALL_BYTES / 4 => homes * 4,
-        bytes if bytes < 8 * BLOCK_BYTES => homes * 2,
+        bytes if bytes < 8 * BLOCK_BYTES || slot_bytes <= 8 => homes * 2,
         _ => homes + homes / 2,
     };
     // Queues and links grow alongside, so the table takes only half of what is left.
@@ -81,7 +81,7 @@ impl<S: Slot> Flat<S> {
         let home = home(hash, self.homes);
         prefetch(&self.slots, home);
         // Probes of a full table often run into the next cache line.
-        prefetch(&self.slots, home + 48 / size_of::<S>());
+        prefetch(&self.slots, home + 24 / size_of::<S>());
     }
 
     /// The index of the slot that `is_match`, or else that of the vacancy where it belongs.

@@ -20,17 +20,13 @@ pub(super) fn prefetch<T>(items: &[T], index: usize) {
     }
 }
 
-/// Asks for huge pages under a large vector, which makes it quicker both to fill and to read at random.
+/// Asks for huge pages under a table that is read at random, before it is first written.
 pub(crate) fn advise_huge_pages<T>(_items: &mut Vec<T>) {
     #[cfg(target_os = "linux")]
-    if _items.capacity() * size_of::<T>() >= 2 * BLOCK_BYTES {
-        // The range takes in the allocator's own bytes at each end. Advice on only part of a mapping
-        // splits it, and then it can no longer grow without being copied.
-        let start = _items.as_mut_ptr().cast::<u8>();
-        let before = start.addr() % 4096;
-        let bytes = before + _items.capacity() * size_of::<T>() + 16;
-        // SAFETY: this advice changes no contents and no access rights, whatever the range.
-        unsafe { libc::madvise(start.wrapping_sub(before).cast(), bytes, libc::MADV_HUGEPAGE) };
+    if let Some((start, bytes)) = whole_blocks(_items.as_mut_ptr().cast(), _items.capacity() * size_of::<T>())
+    {
+        // SAFETY: the range lies inside the vector's allocation, and this advice changes no contents.
+        unsafe { libc::madvise(start, bytes, libc::MADV_HUGEPAGE) };
     }
 }
 
@@ -59,7 +55,19 @@ pub(super) fn consume_in_blocks<T, E>(
             _released = start.addr() + bytes - base.addr();
         }
     }
+    discard(items);
     Ok(())
+}
+
+/// Frees a vector that has been outgrown.
+///
+/// When glibc frees a large block it serves blocks up to that size from its heap from then on, where
+/// growing vectors leave holes that stay resident. Shrinking the block first avoids that.
+pub(super) fn discard<T>(mut items: Vec<T>) {
+    if items.capacity() * size_of::<T>() >= BLOCK_BYTES / 2 {
+        items.clear();
+        items.shrink_to(1);
+    }
 }
 
 /// The aligned blocks that lie wholly inside a range of memory, if there are any.

@@ -1,6 +1,6 @@
 use std::ops::{Deref, DerefMut};
 
-use super::{Budget, Charge, Exhausted, advise_huge_pages};
+use super::{Budget, Charge, Exhausted};
 
 /// A `Vec` that asks the budget before it grows.
 #[derive(Debug)]
@@ -106,9 +106,7 @@ pub(super) fn grow<T>(items: &mut Vec<T>, additional: usize, charge: &mut Charge
     let additional = additional.max(step);
     let new_slots = len.saturating_add(additional).saturating_sub(items.capacity());
     charge.add(new_slots.saturating_mul(size_of::<T>()))?;
-    items.try_reserve_exact(additional).map_err(|_| Exhausted::Memory)?;
-    advise_huge_pages(items);
-    Ok(())
+    items.try_reserve_exact(additional).map_err(|_| Exhausted::Memory)
 }
 
 impl<T> Deref for MeteredVec<T> {

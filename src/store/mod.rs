@@ -8,6 +8,7 @@ mod hardware;
 mod hash;
 mod integer_map;
 mod key_map;
+mod links;
 mod metered_vec;
 mod open_list;
 mod radix_heap;
@@ -22,6 +23,7 @@ pub(crate) use hardware::advise_huge_pages;
 pub(crate) use hash::{KeyHasher, hash_integer, hash_key, integer_key};
 pub(crate) use integer_map::{Array, Bits, Offer};
 pub(crate) use key_map::KeyMap;
+pub(crate) use links::Links;
 pub(crate) use metered_vec::MeteredVec;
 pub(crate) use open_list::OpenList;
 pub(crate) use shared_set::SharedSet;
@@ -29,4 +31,4 @@ pub(crate) use trail::{NodeId, ROOT, Tag, Trail};
 pub(crate) use visited::{ByKey, ByState, Probe, Visited, lends_keys};
 
 /// How far ahead of its look-ups a batch prefetches: about as many misses as a core can overlap.
-pub(crate) const PREFETCH_DISTANCE: usize = 16;
+pub(crate) const PREFETCH_DISTANCE: usize = 32;

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use super::hardware::discard;
 use super::metered_vec::grow;
 use super::radix_heap::RadixHeap;
 use super::{Budget, Charge, Exhausted};
@@ -93,6 +94,13 @@ impl<C: Cost, T> OpenList<C, T> {
         let popped = bucket.items.pop().map(|item| (bucket.priority, item));
         if bucket.items.is_empty() {
             self.leave_lowest_bucket();
+        } else if (bucket.items.capacity() - bucket.items.len()) * size_of::<T>() > 4 << 20
+            && bucket.items.len() < bucket.items.capacity() / 4 * 3
+        {
+            // A large bucket empties as the next ones fill, and they can use its memory.
+            let capacity = bucket.items.capacity();
+            bucket.items.shrink_to(bucket.items.len() + bucket.items.len() / 8);
+            self.charge.release((capacity - bucket.items.capacity()) * size_of::<T>());
         }
         Ok(popped)
     }
@@ -104,7 +112,7 @@ impl<C: Cost, T> OpenList<C, T> {
         self.lowest = next.map_or(usize::MAX, |(word, bits)| word * 64 + bits.trailing_zeros() as usize);
         let bytes = self.buckets[left].items.capacity() * size_of::<T>();
         if bytes > 4096 {
-            self.buckets[left].items = Vec::new();
+            discard(std::mem::take(&mut self.buckets[left].items));
             self.charge.release(bytes);
         }
     }

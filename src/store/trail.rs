@@ -71,13 +71,6 @@ impl Trail {
         outcome
     }
 
-    /// As [`push`](Self::push), giving the node's id in the 32 bits that a queue entry can spare.
-    #[inline]
-    pub(crate) fn push_numbered(&mut self, tag: Tag, parent: u32) -> Result<u32, Exhausted> {
-        let id = self.links.next_index()? + 1;
-        self.push(tag, parent as NodeId).map(|()| id)
-    }
-
     /// Adds the nodes of `other`, whose parents are nodes of this trail.
     pub(crate) fn append(&mut self, mut other: Self) -> Result<(), Exhausted> {
         if let Some(first_jump) = other.jumps.first_mut() {

@@ -37,6 +37,10 @@ pub(crate) trait Visited {
     fn prefetch(&self, probe: &Probe<StateOf<Self>, Self::Key>);
     /// Prefetches for [`offer_again`](Self::offer_again), where that is cheap.
     fn prefetch_again(&self, _handle: &Self::Handle) {}
+    /// The value of a state so large that it pays to look it up before moving it anywhere.
+    fn value_if_large(&self, _state: &StateOf<Self>) -> Option<Self::Value> {
+        None
+    }
     fn array(&self) -> Option<Array<'_, Self::Value>> {
         None
     }
@@ -186,6 +190,13 @@ impl<P: SearchProblem, V: Copy> Visited for ByState<'_, P, V> {
     #[inline]
     fn prefetch(&self, probe: &Probe<P::State, ()>) {
         self.arena.prefetch(probe.hash);
+    }
+    #[inline(always)]
+    fn value_if_large(&self, state: &P::State) -> Option<V> {
+        let key = (size_of::<P::State>() > 512).then(|| self.problem.borrow_key(state))?;
+        let index =
+            self.arena.find(hash_key(&*key), |kept| self.problem.borrow_key(&kept.state) == key).ok()?;
+        Some(self.arena.items[index].value)
     }
     #[inline(always)]
     fn offer(

@@ -6,11 +6,21 @@ use std::fmt;
 pub(super) const MAX_SQUARES: usize = 16;
 
 /// An arrangement of the tiles. [`Tiles::tiles`](super::Tiles::tiles) lists them.
+// The blank and the distance follow from the squares, but updating them is quicker than working them out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(C, packed(2))]
+pub struct Board {
+    pub(super) squares: Squares,
+    pub(super) blank: u8,
+    pub(super) manhattan: u8,
+}
+
+/// The tile on each square.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Board(pub(super) u64);
+pub(super) struct Squares(pub(super) u64);
 
 // Square `n`, in reading order, holds its tile in the four bits from `4 * n`. The blank is 0.
-impl Board {
+impl Squares {
     pub(super) fn from_tiles(tiles: impl DoubleEndedIterator<Item = u8>) -> Self {
         Self(tiles.rev().fold(0, |bits, tile| bits << 4 | u64::from(tile)))
     }
@@ -26,17 +36,10 @@ impl Board {
         const ONES: u64 = u64::MAX / 15;
         (self.0.wrapping_sub(ONES) & !self.0 & (ONES << 3)).trailing_zeros() as usize / 4 % MAX_SQUARES
     }
-
-    /// Slides the tile on `square` into the `blank`.
-    #[inline]
-    pub(super) fn slide(self, square: usize, blank: usize) -> Self {
-        let tile = u64::from(self.tile(square));
-        Self(self.0 ^ tile << (4 * square) ^ tile << (4 * blank))
-    }
 }
 
 /// One hexadecimal digit a square, in reading order.
-impl fmt::Debug for Board {
+impl fmt::Debug for Squares {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let squares =
             (0..MAX_SQUARES).map(|square| self.tile(square)).max().map_or(0, |last| usize::from(last) + 1);
@@ -100,8 +103,8 @@ impl Shape {
         }
     }
 
-    pub(super) fn solved(self) -> Board {
-        Board((0..self.squares() as u8).map(|tile| u64::from(tile) << (4 * self.home(tile))).sum())
+    pub(super) fn solved(self) -> Squares {
+        Squares((0..self.squares() as u8).map(|tile| u64::from(tile) << (4 * self.home(tile))).sum())
     }
 
     pub(super) fn distance(self, a: usize, b: usize) -> usize {
@@ -122,7 +125,7 @@ impl Shape {
 
     /// Each move swaps two squares and moves the blank one step, so on the way to the goal the
     /// permutation's parity must be that of the blank's distance from home.
-    pub(super) fn has_wrong_parity(self, board: Board) -> bool {
+    pub(super) fn has_wrong_parity(self, board: Squares) -> bool {
         let home = |square| self.home(board.tile(square));
         let inversions: usize = (0..self.squares())
             .map(|later| (0..later).filter(|&earlier| home(earlier) > home(later)).count())
@@ -147,7 +150,7 @@ impl<T: Copy + Default + std::ops::Add<Output = T>> TileSum<T> {
     }
 
     #[inline(always)]
-    pub(super) fn of(&self, board: Board) -> T {
+    pub(super) fn of(&self, board: Squares) -> T {
         self.0
             .iter()
             .zip(board.0.to_le_bytes())

@@ -52,7 +52,7 @@ impl Plugin for TilesPlugin {
         Abilities::new().parallel().backward().reversible().cluster()
     }
     fn default_engine(&self) -> &str {
-        "idastar"
+        "parallel-idastar"
     }
 
     fn prepare(&self, tiles: &mut Tiles, options: &Options<u16>) -> Result<(), Error<u16>> {

@@ -51,9 +51,13 @@ fn read_squares<'s>(line: Span<'s>, lines: &mut Lines<'s>) -> Result<(Vec<Span<'
 
 /// Whether the next line is as long as `row` and has no blank, so that it is no board by itself.
 fn has_more_rows(row: &[Span<'_>], lines: &mut Lines<'_>) -> bool {
-    let next_row = lines.peek().and_then(|line| numbers(line).ok());
-    next_row
-        .is_some_and(|next| next.len() == row.len() && !next.iter().any(|square| value(*square) == Some(0)))
+    peek_row(lines, row.len()).is_some_and(|next| !next.contains(&0))
+}
+
+/// The next line, if it is a row of `columns` numbers.
+fn peek_row(lines: &mut Lines<'_>, columns: usize) -> Option<Vec<usize>> {
+    let row: Option<Vec<usize>> = words(lines.peek()?).take(columns + 1).map(value).collect();
+    row.filter(|row| row.len() == columns)
 }
 
 fn read_slashed(line: Span<'_>) -> Result<(Vec<Span<'_>>, usize), InputError> {
@@ -86,15 +90,11 @@ fn read_rows<'s>(
         squares.iter().any(|&square| value(square).is_some_and(|tile| tile >= squares.len()))
     };
     // A board that is whole so far still goes on if the next row has no blank and only higher tiles.
-    let goes_on = |squares: &[Span<'_>], next: Option<Span<'_>>| {
-        let next = next.and_then(|line| numbers(line).ok()).filter(|row| row.len() == columns);
-        next.is_some_and(|row| {
-            row.iter().all(|&square| value(square).is_some_and(|tile| tile >= squares.len()))
-        })
+    let goes_on = |squares: &[Span<'_>], lines: &mut Lines<'_>| {
+        peek_row(lines, columns).is_some_and(|row| row.iter().all(|&tile| tile >= squares.len()))
     };
     while squares.len() == columns
-        || (squares.len() + columns <= MAX_SQUARES
-            && (lacks_tiles(&squares) || goes_on(&squares, lines.peek())))
+        || (squares.len() + columns <= MAX_SQUARES && (lacks_tiles(&squares) || goes_on(&squares, lines)))
     {
         if squares.len() > columns && lines.peek().is_none() {
             break;
@@ -115,11 +115,17 @@ fn wrong_row(row: Span<'_>, columns: usize, found: usize) -> InputError {
     row.error(format!("expected a row of {columns} tiles but found {found}"))
 }
 
-/// The numbers in `text`. Brackets around them, as in a list, are passed over.
+/// Brackets around the words, as in a list, are passed over.
+fn words(text: Span<'_>) -> impl Iterator<Item = Span<'_>> {
+    let bare = |word: Span<'_>| word.as_str().trim_matches(BRACKETS).len();
+    text.words()
+        .filter(move |&word| bare(word) > 0)
+        .map(|word| word.locate(word.as_str().trim_matches(BRACKETS)))
+}
+
 fn numbers(text: Span<'_>) -> Result<Vec<Span<'_>>, InputError> {
-    let words = text.words().map(|word| word.locate(word.as_str().trim_matches(BRACKETS)));
     let mut found = Vec::new();
-    for word in words.filter(|word| !word.as_str().trim_matches(BRACKETS).is_empty()) {
+    for word in words(text) {
         if found.len() > MAX_SQUARES {
             return Err(word.error(format!("a board has at most {MAX_SQUARES} squares")));
         }
@@ -164,7 +170,7 @@ fn note_other_goal(line: Span<'_>, tiles: &Tiles) {
     // In a single row or column, the right parity is not enough to reach a goal.
     if tiles.shape.rows.min(tiles.shape.columns) > 1
         && tiles.is_dead_end(&tiles.start())
-        && !(Shape { goal, ..tiles.shape }).has_wrong_parity(tiles.start())
+        && !(Shape { goal, ..tiles.shape }).has_wrong_parity(tiles.start().squares)
     {
         line.note(format_args!("this board cannot reach its goal, but can reach that of --goal {flag}"));
     }

@@ -3,15 +3,15 @@ use std::sync::{Arc, OnceLock};
 
 use statewalk::{Backward, Decode, Reversible, SearchProblem};
 
-use super::board::{Board, Goal, MAX_SQUARES, Move, Shape, TileSum};
+use super::board::{Board, Goal, MAX_SQUARES, Move, Shape, Squares, TileSum};
 use super::tables::Tables;
 
 /// One sliding-tile board, to be brought to its goal in the fewest moves.
 #[derive(Clone)]
 pub struct Tiles {
     pub(super) shape: Shape,
-    start: Board,
-    solved: Board,
+    start: Squares,
+    solved: Squares,
     starts_unsolvable: bool,
     geometry: &'static Geometry,
     pub(super) tables: Option<Arc<Tables>>,
@@ -28,7 +28,18 @@ struct Geometry {
 #[derive(Clone, Copy)]
 struct Neighbours {
     count: u8,
-    moves: [(Move, u8); 4],
+    slides: [Slide; 4],
+}
+
+/// One way to fill a blank square.
+#[derive(Clone, Copy)]
+struct Slide {
+    step: Move,
+    from: u8,
+    /// A 1 in the four bits of each of the two squares.
+    ends: u64,
+    /// What each tile adds to the Manhattan distance by making this slide.
+    change: [i8; MAX_SQUARES],
 }
 
 impl Geometry {
@@ -37,10 +48,14 @@ impl Geometry {
         static ALL: [OnceLock<Box<Geometry>>; 2 * MAX_SQUARES * MAX_SQUARES] = [const { OnceLock::new() }; _];
         let size = (shape.rows - 1) * MAX_SQUARES + shape.columns - 1;
         ALL[2 * size + usize::from(shape.goal == Goal::BlankFirst)].get_or_init(|| {
-            let mut neighbours = [Neighbours { count: 0, moves: [(Move::Up, 0); 4] }; MAX_SQUARES];
-            for (square, near) in neighbours.iter_mut().enumerate().take(shape.squares()) {
-                for (step, to) in shape.neighbours(square) {
-                    near.moves[usize::from(near.count)] = (step, to as u8);
+            let unused = Slide { step: Move::Up, from: 0, ends: 0, change: [0; MAX_SQUARES] };
+            let mut neighbours = [Neighbours { count: 0, slides: [unused; 4] }; MAX_SQUARES];
+            for (blank, near) in neighbours.iter_mut().enumerate().take(shape.squares()) {
+                for (step, from) in shape.neighbours(blank) {
+                    let away = |square, tile: usize| shape.distance(square, shape.home(tile as u8)) as i8;
+                    let change = std::array::from_fn(|tile| away(blank, tile) - away(from, tile));
+                    let ends = 1 << (4 * from) | 1 << (4 * blank);
+                    near.slides[usize::from(near.count)] = Slide { step, from: from as u8, ends, change };
                     near.count += 1;
                 }
             }
@@ -100,7 +115,7 @@ impl Tiles {
             }
         }
         let shape = Shape { rows: tiles.len() / columns, columns, goal };
-        let start = Board::from_tiles(tiles.iter().copied());
+        let start = Squares::from_tiles(tiles.iter().copied());
         Ok(Self {
             shape,
             start,
@@ -119,7 +134,7 @@ impl Tiles {
 
     /// The tiles of `board` in reading order, with 0 for the blank.
     pub fn tiles(&self, board: Board) -> Vec<u8> {
-        (0..self.shape.squares()).map(|square| board.tile(square)).collect()
+        (0..self.shape.squares()).map(|square| board.squares.tile(square)).collect()
     }
 }
 
@@ -130,46 +145,48 @@ impl SearchProblem for Tiles {
     type Cost = u16;
 
     fn start(&self) -> Board {
-        self.start
+        self.decode(self.start.0)
     }
 
     #[inline(always)]
     fn successors(&self, board: &Board, emit: &mut impl FnMut(Move, Board, u16)) {
-        let blank = board.blank();
-        let Neighbours { count, moves } = &self.geometry.neighbours[blank];
-        for &(step, square) in moves.iter().take(usize::from(*count)) {
-            emit(step, board.slide(square.into(), blank), 1);
+        let Neighbours { count, slides } = &self.geometry.neighbours[usize::from(board.blank) % MAX_SQUARES];
+        for &Slide { step, from, ends, ref change } in &slides[..usize::from(*count)] {
+            let tile = board.squares.tile(from.into());
+            let squares = Squares(board.squares.0 ^ (u64::from(tile) * ends));
+            let manhattan = board.manhattan.wrapping_add_signed(change[usize::from(tile)]);
+            emit(step, Board { squares, blank: from, manhattan }, 1);
         }
     }
 
     #[inline]
     fn is_goal(&self, board: &Board) -> bool {
-        *board == self.solved
+        board.squares.0 == self.solved.0
     }
 
     #[inline]
     fn memo_key(&self, board: &Board) -> u64 {
-        board.0
+        board.squares.0
     }
 
     #[inline(always)]
     fn heuristic(&self, &board: &Board) -> u16 {
         match &self.tables {
-            Some(tables) => tables.estimate(board),
-            None => self.geometry.manhattan.of(board).into(),
+            Some(tables) => tables.estimate(board.squares),
+            None => board.manhattan.into(),
         }
     }
 
     // Moves keep the parity, so it is not worth working out once the start is known to be right.
     #[inline]
     fn is_dead_end(&self, &board: &Board) -> bool {
-        self.starts_unsolvable && self.shape.has_wrong_parity(board)
+        self.starts_unsolvable && self.shape.has_wrong_parity(board.squares)
     }
 }
 
 impl Backward for Tiles {
     fn goals(&self, emit: &mut impl FnMut(Board)) {
-        emit(self.solved);
+        emit(self.decode(self.solved.0));
     }
 
     #[inline]
@@ -181,7 +198,8 @@ impl Backward for Tiles {
 impl Decode for Tiles {
     #[inline]
     fn decode(&self, key: u64) -> Board {
-        Board(key)
+        let squares = Squares(key);
+        Board { squares, blank: squares.blank() as u8, manhattan: self.geometry.manhattan.of(squares) }
     }
 }
 

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use statewalk::heuristic::DistanceTable;
 use statewalk::{Error, Options};
 
-use super::board::{Board, Goal, Shape, TileSum};
+use super::board::{Goal, Shape, Squares, TileSum};
 use super::group::Group;
 use super::rules::Tiles;
 
@@ -52,6 +52,17 @@ impl Tables {
         let shape = tiles.shape;
         let homes = group_homes(shape);
         let table = |group: usize| load_or_build(shape, &homes[group], cache, options);
+        let (first, second) = std::thread::scope(|scope| {
+            let helper = (options.thread_count() > 1)
+                .then(|| std::thread::Builder::new().spawn_scoped(scope, || table(1)));
+            let first = table(0);
+            match helper {
+                Some(Ok(helper)) => {
+                    (first, helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+                }
+                _ => (first, table(1)),
+            }
+        });
 
         // Half a turn takes one goal to the other, so both use the same tables.
         let turned =
@@ -77,7 +88,7 @@ impl Tables {
             let (square, home) = (turned(square), turned(shape.home(tile)));
             Indices([place(square, home), place(mirrored(square), mirrored(home))])
         });
-        Ok(Self { shape, groups: [table(0)?, table(1)?, table(2)?], indices })
+        Ok(Self { shape, groups: [first?, second?, table(2)?], indices })
     }
 
     pub(super) fn fit(&self, tiles: &Tiles) -> bool {
@@ -85,7 +96,7 @@ impl Tables {
     }
 
     #[inline(always)]
-    pub(super) fn estimate(&self, board: Board) -> u16 {
+    pub(super) fn estimate(&self, board: Squares) -> u16 {
         let sum = |indices: u64| -> u32 {
             let index = |group| indices >> (group * GROUP_BITS) & ((1 << GROUP_BITS) - 1);
             self.groups.iter().enumerate().map(|(group, table)| table.get(index(group)).unwrap_or(0)).sum()

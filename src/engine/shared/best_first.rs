@@ -6,11 +6,11 @@ use super::{Found, live_starts, try_successors};
 use crate::problem::{Cost, SearchProblem};
 use crate::search::{Claim, Reason, Run, check_step, trace_tags};
 use crate::store::{
-    ByKey, ByState, Exhausted, MeteredVec, NodeId, Offer, OpenList, Probe, ROOT, Trail, Visited, lends_keys,
+    ByKey, ByState, Exhausted, Links, MeteredVec, Offer, OpenList, Probe, Visited, lends_keys,
 };
 
 /// Children wait for their look-ups until they take up this much.
-const WAITING_BYTES: usize = 1024;
+const WAITING_BYTES: usize = 768;
 
 /// The order in which states are expanded.
 pub(crate) trait Ranking<P: SearchProblem> {
@@ -53,11 +53,15 @@ struct Open<H, C> {
     parent: u32,
 }
 
-struct Child<P: SearchProblem, V: Visited> {
-    probe: Probe<P::State, V::Key>,
+struct Child<P: SearchProblem> {
+    state: P::State,
     cost: P::Cost,
     parent: u32,
 }
+
+/// A child whose slot is being fetched, with its cost and its parent.
+type Probed<P, V> =
+    (Probe<<P as SearchProblem>::State, <V as Visited>::Key>, <P as SearchProblem>::Cost, u32);
 
 struct Search<'a, P: SearchProblem, V: Visited, R: Ranking<P>> {
     problem: &'a P,
@@ -65,7 +69,8 @@ struct Search<'a, P: SearchProblem, V: Visited, R: Ranking<P>> {
     visited: V,
     open: OpenList<R::Rank, Open<V::Handle, P::Cost>>,
     /// Holds expanded states only.
-    trail: Trail,
+    links: Links,
+    probes: Vec<Probed<P, V>>,
 }
 
 pub(crate) fn search<P: SearchProblem>(
@@ -74,19 +79,27 @@ pub(crate) fn search<P: SearchProblem>(
     ranking: &impl Ranking<P>,
 ) -> Found<P> {
     let budget = run.budget();
-    let trail = Trail::new(budget);
+    let links = Links::new(budget);
     if lends_keys(problem) {
         Search {
             problem,
             ranking,
             visited: ByState::new(problem, budget),
             open: OpenList::new(budget),
-            trail,
+            links,
+            probes: Vec::new(),
         }
         .run(run)
     } else {
-        Search { problem, ranking, visited: ByKey::new(problem, budget), open: OpenList::new(budget), trail }
-            .run(run)
+        Search {
+            problem,
+            ranking,
+            visited: ByKey::new(problem, budget),
+            open: OpenList::new(budget),
+            links,
+            probes: Vec::new(),
+        }
+        .run(run)
     }
 }
 
@@ -99,15 +112,11 @@ where
     fn run(mut self, run: &mut Run<'_, P::Cost>) -> Found<P> {
         let (mut children, mut last_rank, mut top_rank) = (MeteredVec::new(run.budget()), None, None);
         for start in live_starts(self.problem) {
-            children.push(Child {
-                probe: self.visited.probe(start),
-                cost: P::Cost::ZERO,
-                parent: ROOT as u32,
-            })?;
+            children.push(Child { state: start, cost: P::Cost::ZERO, parent: Links::ROOT })?;
         }
         loop {
             // In a large table, the children of several equal states wait while their slots are fetched.
-            let is_large = self.visited.misses_cache();
+            let is_large = self.is_large();
             if !is_large
                 || size_of_val(&children[..]) >= WAITING_BYTES
                 || self.open.lowest_priority()? != last_rank
@@ -133,17 +142,16 @@ where
                 continue;
             };
             self.ranking.reached(run, rank);
-            let node = self.trail.push_numbered(tag, parent)?;
+            let node = self.links.push(tag, parent)?;
             if self.problem.is_goal(self.visited.state(&handle)) {
-                self.relax_all(run, &mut children)?;
-                return self.finish(run, node as NodeId, cost);
+                return self.finish(run, node, cost, &children);
             }
             run.expand()?;
             self.gather(run, &handle, cost, node, &mut children)?;
         }
     }
 
-    /// Adds the successors of `node` to `children`, less those that an array rules out at once.
+    /// Adds the successors of `node` to `children`, less those that can be ruled out at once.
     #[inline(always)]
     fn gather(
         &self,
@@ -151,42 +159,61 @@ where
         handle: &V::Handle,
         cost: P::Cost,
         node: u32,
-        children: &mut MeteredVec<Child<P, V>>,
+        children: &mut MeteredVec<Child<P>>,
     ) -> Result<(), Reason> {
-        let (problem, visited, array, mut generated) = (self.problem, &self.visited, self.visited.array(), 0);
-        try_successors(
-            problem,
-            visited.state(handle),
-            #[inline(always)]
-            |next, step| {
-                generated += 1;
-                check_step(step)?;
-                let Some(cost) = cost.checked_add(step) else {
-                    run.note_overflow();
-                    return Ok(());
-                };
-                let probe = visited.probe(next);
-                let is_beaten = match array {
-                    Some(array) => array.holds(&probe.key, |best| !cost.is_below(best.cost)),
-                    None => {
-                        visited.prefetch(&probe);
-                        false
-                    }
-                };
-                Ok(children.push_if(Child { probe, cost, parent: node }, !is_beaten)?)
-            },
-        )?;
-        run.stats.generated += generated;
-        Ok(())
+        let (problem, visited) = (self.problem, &self.visited);
+        match visited.array() {
+            Some(array) => for_each_child(
+                problem,
+                run,
+                visited.state(handle),
+                cost,
+                #[inline(always)]
+                |state, cost| {
+                    let is_beaten =
+                        array.holds(&*problem.borrow_key(&state), |best| !cost.is_below(best.cost));
+                    if is_beaten { Ok(()) } else { children.push(Child { state, cost, parent: node }) }
+                },
+            ),
+            None => for_each_child(
+                problem,
+                run,
+                visited.state(handle),
+                cost,
+                #[inline(always)]
+                |state, cost| match visited.value_if_large(&state) {
+                    Some(best) if !cost.is_below(best.cost) => Ok(()),
+                    _ => children.push(Child { state, cost, parent: node }),
+                },
+            ),
+        }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn relax_all(
         &mut self,
         run: &mut Run<'_, P::Cost>,
-        children: &mut MeteredVec<Child<P, V>>,
+        children: &mut MeteredVec<Child<P>>,
     ) -> Result<(), Exhausted> {
-        children.drain_from(0).try_for_each(|child| self.relax(run, child))
+        if !self.is_large() {
+            return children.drain_from(0).try_for_each(|child| {
+                self.relax(run, self.visited.probe(child.state), child.cost, child.parent)
+            });
+        }
+        let mut probes = std::mem::take(&mut self.probes);
+        probes.extend(
+            children.drain_from(0).map(|child| (self.visited.probe(child.state), child.cost, child.parent)),
+        );
+        probes.iter().for_each(|(probe, ..)| self.visited.prefetch(probe));
+        probes.drain(..).try_for_each(|(probe, cost, parent)| self.relax(run, probe, cost, parent))?;
+        self.probes = probes;
+        Ok(())
+    }
+
+    /// Whether look-ups miss the cache, and are worth making in batches.
+    #[inline(always)]
+    fn is_large(&self) -> bool {
+        size_of::<P::State>() <= 256 && self.visited.misses_cache()
     }
 
     /// Queues a state unless a path as cheap is known. With an inconsistent heuristic, that may be
@@ -195,7 +222,9 @@ where
     fn relax(
         &mut self,
         run: &mut Run<'_, P::Cost>,
-        Child { probe, cost, parent }: Child<P, V>,
+        probe: Probe<P::State, V::Key>,
+        cost: P::Cost,
+        parent: u32,
     ) -> Result<(), Exhausted> {
         let (offer, handle) =
             self.visited.offer(probe, Best { cost, is_expanded: false }, |best| cost.is_below(best.cost))?;
@@ -215,12 +244,41 @@ where
         Ok(())
     }
 
-    fn finish(self, run: &mut Run<'_, P::Cost>, goal: NodeId, cost: P::Cost) -> Found<P> {
-        let solution = trace_tags(self.problem, &self.trail.tags_to(goal), Claim::Exactly(cost))?;
+    fn finish(self, run: &mut Run<'_, P::Cost>, goal: u32, cost: P::Cost, children: &[Child<P>]) -> Found<P> {
+        let solution = trace_tags(self.problem, &self.links.tags_to(goal), Claim::Exactly(cost))?;
         let open = self.open.items().map(|entry| (self.visited.state(&entry.handle), entry.cost));
+        let open = open.chain(children.iter().map(|child| (&child.state, child.cost)));
         self.ranking.found(run, self.problem, solution.cost, open);
         Ok(Some(solution))
     }
+}
+
+/// Visits each successor of a state that was reached at `cost`, with the cost of the path to it.
+#[inline(always)]
+fn for_each_child<P: SearchProblem>(
+    problem: &P,
+    run: &mut Run<'_, P::Cost>,
+    state: &P::State,
+    cost: P::Cost,
+    mut visit: impl FnMut(P::State, P::Cost) -> Result<(), Exhausted>,
+) -> Result<(), Reason> {
+    let mut generated = 0;
+    try_successors(
+        problem,
+        state,
+        #[inline(always)]
+        |next, step| {
+            generated += 1;
+            check_step(step)?;
+            match cost.checked_add(step) {
+                Some(cost) => visit(next, cost)?,
+                None => run.note_overflow(),
+            }
+            Ok(())
+        },
+    )?;
+    run.stats.generated += generated;
+    Ok(())
 }
 
 /// Ranks by the least that a solution through the state can cost, so the first goal is the cheapest.

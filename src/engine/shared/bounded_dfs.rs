@@ -175,12 +175,11 @@ impl<'p, P: SearchProblem> Dfs<'p, P> {
                     {
                         return Ok(());
                     }
-                    // Whether a child is within the threshold is a coin toss, so no branch depends on it.
-                    let is_within = !limit.threshold.is_below(estimate);
-                    if !is_within & beyond.least_estimate.is_none_or(|least| estimate < least) {
+                    if !limit.threshold.is_below(estimate) {
+                        pending.push(Node { state: next, cost, depth })?;
+                    } else if beyond.least_estimate.is_none_or(|least| estimate < least) {
                         beyond.merge(Beyond { least_estimate: Some(estimate), step: Some(step) });
                     }
-                    pending.push_if(Node { state: next, cost, depth }, is_within)?;
                     Ok(())
                 },
             )?;

@@ -104,7 +104,9 @@ impl RepeatGauge {
     #[inline(always)]
     pub(crate) fn note(&mut self, hash: u64) {
         let least = &mut self.least[hash as usize % 16];
-        *least = hash.min(*least);
+        if hash < *least {
+            lower(least, hash);
+        }
     }
 
     pub(crate) fn table_pays(&self, capacity: usize) -> bool {
@@ -115,4 +117,11 @@ impl RepeatGauge {
             if distinct <= capacity as f64 { REPEATS_THAT_PAY } else { REPEATS_THAT_PAY_A_FULL_TABLE };
         self.expanded as f64 > repeats * distinct
     }
+}
+
+/// Out of line, so that the hot loop stores nothing.
+#[cold]
+#[inline(never)]
+fn lower(least: &mut u64, hash: u64) {
+    *least = hash;
 }

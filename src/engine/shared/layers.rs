@@ -41,11 +41,20 @@ pub(crate) enum Pass<P: SearchProblem> {
 /// Runs `pass` as if every step cost the same, which is the fast case. If a free step turns up, as it
 /// nearly always does at once or never, runs it again prepared for that.
 pub(crate) fn search<P: SearchProblem>(
+    problem: &P,
     run: &mut Run<'_, P::Cost>,
     fewest_steps: bool,
     mut pass: impl FnMut(&mut Run<'_, P::Cost>, Steps<P::Cost>) -> Result<Pass<P>, Reason>,
 ) -> Found<P> {
     let mut steps = Steps::new(fewest_steps);
+    if !fewest_steps {
+        // A look at the first moves spares most small searches their false start.
+        let mut first = None;
+        problem.starts(&mut |start| first = first.take().or(Some(start)));
+        if let Some(start) = first.filter(|start| !problem.is_goal(start)) {
+            problem.successors(&start, &mut |_, _, step| steps.zero_one |= step == P::Cost::ZERO);
+        }
+    }
     loop {
         match pass(run, steps)? {
             Pass::Done(solution) => return Ok(solution),

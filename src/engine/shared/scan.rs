@@ -40,6 +40,11 @@ pub(crate) trait Seen<P: SearchProblem>: Sized {
     fn probe(&self, state: P::State) -> Probe<P::State, Self::Key>;
     fn state<'a>(&'a self, handle: &'a Self::Handle) -> &'a P::State;
 
+    /// True only for a state that was seen before, and only where a look-up is cheaper than a move.
+    fn rules_out(&self, _state: &P::State) -> bool {
+        false
+    }
+
     /// Marks every unsifted state, and moves those that were new to `fresh`.
     fn sift(&mut self, batch: &mut Batch<P, Self::Key, Self::Handle>) -> Result<(), Exhausted>;
 
@@ -66,7 +71,11 @@ pub(crate) fn gather_unsifted<P: SearchProblem, S: Seen<P>>(
         states,
         unsifted,
         #[inline(always)]
-        |unsifted, next, parent| unsifted.push((seen.probe(next), parent)),
+        |unsifted, next, parent| {
+            if !seen.rules_out(&next) {
+                unsifted.push((seen.probe(next), parent));
+            }
+        },
     );
 }
 
@@ -100,12 +109,9 @@ impl<'a, P: SearchProblem> Sweep<'a, P> {
                 #[inline(always)]
                 |_, next, step| {
                     generated += 1;
-                    let next = if Some(step) == expected {
-                        Some(next)
+                    if Some(step) != expected && self.must_wait(step) {
+                        self.put_off(next, node);
                     } else {
-                        self.take_odd_step(next, step, node)
-                    };
-                    if let Some(next) = next {
                         add(batch, next, node);
                     }
                 },
@@ -120,18 +126,20 @@ impl<'a, P: SearchProblem> Sweep<'a, P> {
         self.generated += generated;
     }
 
-    /// Gives `next` back unless it has to wait.
     #[cold]
     #[inline(never)]
-    fn take_odd_step(&mut self, next: P::State, step: P::Cost, parent: NodeId) -> Option<P::State> {
-        let taken = self.steps.observe(step).and_then(|()| match self.steps.zero_one {
-            true => Ok(self.paid.push((next, parent)).map(|()| None)?),
-            false => Ok(Some(next)),
-        });
-        taken.unwrap_or_else(|reason| {
+    fn must_wait(&mut self, odd_step: P::Cost) -> bool {
+        if let Err(reason) = self.steps.observe(odd_step) {
             keep_first(&mut self.failure, reason);
-            None
-        })
+        }
+        self.steps.zero_one
+    }
+
+    #[inline(never)]
+    fn put_off(&mut self, next: P::State, parent: NodeId) {
+        if let Err(exhausted) = self.paid.push((next, parent)) {
+            keep_first(&mut self.failure, exhausted.into());
+        }
     }
 }
 

@@ -98,6 +98,10 @@ impl<P: SearchProblem> Seen<P> for ByState<'_, P, ()> {
     fn state<'a>(&'a self, handle: &'a <Self as Visited>::Handle) -> &'a P::State {
         Visited::state(self, handle)
     }
+    #[inline(always)]
+    fn rules_out(&self, state: &P::State) -> bool {
+        self.value_if_large(state).is_some()
+    }
     fn sift(&mut self, batch: &mut Batch<P, (), <Self as Visited>::Handle>) -> Result<(), Exhausted> {
         sift(self, batch)
     }
