@@ -176,7 +176,7 @@ impl<'p, P: SearchProblem> Search<'p, P> {
                 check_step(step)?;
                 let key = problem.memo_key(&child);
                 let is_hopeless = memo.rules_out(&key);
-                Ok(children.push_if((child, key, step), !is_hopeless)?)
+                if is_hopeless { Ok(()) } else { Ok(children.push((child, key, step))?) }
             },
         )?;
         run.stats.generated += generated;

@@ -100,6 +100,13 @@ impl<S: Slot> Flat<S> {
         Err(index)
     }
 
+    /// As [`find`](Self::find), for a test so cheap that it is better made on several slots at once.
+    #[inline(always)]
+    pub(super) fn find_by_windows(&self, hash: u64, is_match: impl Fn(&S) -> bool) -> Result<usize, usize> {
+        let index = first_slot(&self.slots, home(hash, self.homes), |slot| slot.is_vacant() | is_match(slot));
+        if self.slots.get(index).is_some_and(is_match) { Ok(index) } else { Err(index) }
+    }
+
     /// Fills the `vacancy` that [`find`](Self::find) has just given.
     #[inline(always)]
     pub(super) fn fill(&mut self, vacancy: usize, slot: S) -> Result<(), Exhausted> {
@@ -164,12 +171,28 @@ impl<S: Slot> Flat<S> {
 /// Puts a slot that is not in the table into its first vacancy.
 #[inline(always)]
 fn place<S: Slot>(slots: &mut Vec<S>, homes: usize, slot: S) {
-    let mut index = home(slot.hash(), homes);
-    while slots.get(index).is_some_and(|taken| !taken.is_vacant()) {
-        index += 1;
-    }
+    let index = first_slot(slots, home(slot.hash(), homes), S::is_vacant);
     if index >= slots.len() {
         slots.resize(index + 1, slot.vacated());
     }
     slots[index] = slot;
+}
+
+/// The first index from `index` on whose slot `ends` the probe, or one past the end of `slots`.
+///
+/// The length of a probe is a coin toss. Testing a window of slots at once takes one branch, which
+/// is nearly always predicted.
+#[inline(always)]
+fn first_slot<S>(slots: &[S], mut index: usize, ends: impl Fn(&S) -> bool) -> usize {
+    while let Some(window) = slots.get(index..).and_then(<[S]>::first_chunk::<4>) {
+        let hits = window.iter().rev().fold(0_u32, |hits, slot| hits << 1 | u32::from(ends(slot)));
+        if hits != 0 {
+            return index + hits.trailing_zeros() as usize;
+        }
+        index += window.len();
+    }
+    while slots.get(index).is_some_and(|slot| !ends(slot)) {
+        index += 1;
+    }
+    index
 }

@@ -62,7 +62,7 @@ pub(crate) struct Array<'a, V> {
 }
 
 impl<V: Copy> Array<'_, V> {
-    /// Whether the array has a value for `key` that passes `test`. No branch depends on either.
+    /// Whether the array has a value for `key` that passes `test`.
     #[inline(always)]
     pub(crate) fn holds<K>(&self, key: &K, test: impl FnOnce(V) -> bool) -> bool {
         let Some(index) = integer_key(key).and_then(|key| usize::try_from(key).ok()) else { return false };
@@ -144,7 +144,7 @@ impl<V: Copy> IntegerMap<V> {
             None if key == 0 => self.zero,
             None => self
                 .table
-                .find(hash, |entry| entry.key == key)
+                .find_by_windows(hash, |entry| entry.key == key)
                 .ok()
                 .map(|index| self.table.slots[index].value),
         }
@@ -186,7 +186,7 @@ impl<V: Copy> IntegerMap<V> {
             self.zero = Some(value);
             return Ok(Offer::New);
         }
-        match self.table.find(hash_integer(key), |entry| entry.key == key) {
+        match self.table.find_by_windows(hash_integer(key), |entry| entry.key == key) {
             Ok(index) => {
                 let mut held = self.table.slots[index].value;
                 let offer = Offer::over(&mut held, value, replaces);

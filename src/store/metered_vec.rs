@@ -23,15 +23,6 @@ impl<T> MeteredVec<T> {
         Ok(())
     }
 
-    /// Pushes `item` if `keep`, without a branch that the processor could mispredict.
-    #[inline(always)]
-    pub(crate) fn push_if(&mut self, item: T, keep: bool) -> Result<(), Exhausted> {
-        let len = self.items.len();
-        self.push(item)?;
-        self.items.truncate(len + usize::from(keep));
-        Ok(())
-    }
-
     #[inline(always)]
     pub(crate) fn extend(&mut self, items: impl ExactSizeIterator<Item = T>) -> Result<(), Exhausted> {
         self.reserve(items.len())?;

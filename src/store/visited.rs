@@ -35,8 +35,8 @@ pub(crate) trait Visited {
     fn probe(&self, state: StateOf<Self>) -> Probe<StateOf<Self>, Self::Key>;
     fn misses_cache(&self) -> bool;
     fn prefetch(&self, probe: &Probe<StateOf<Self>, Self::Key>);
-    /// Prefetches for [`offer_again`](Self::offer_again), where that is cheap.
-    fn prefetch_again(&self, _handle: &Self::Handle) {}
+    /// Prefetches well ahead of a probe, where working out the key twice is cheap.
+    fn prefetch_early(&self, _state: &StateOf<Self>) {}
     /// The value of a state so large that it pays to look it up before moving it anywhere.
     fn value_if_large(&self, _state: &StateOf<Self>) -> Option<Self::Value> {
         None
@@ -114,7 +114,7 @@ impl<P: SearchProblem, V: Copy> Visited for ByKey<'_, P, V> {
         self.map.prefetch(&probe.key, probe.hash);
     }
     #[inline(always)]
-    fn prefetch_again(&self, state: &P::State) {
+    fn prefetch_early(&self, state: &P::State) {
         if size_of::<P::State>() <= 16 && size_of::<P::Key>() <= 16 {
             let key = self.problem.borrow_key(state);
             self.map.prefetch(&key, hash_key(&*key));

@@ -145,7 +145,7 @@ impl SearchProblem for Pattern {
         // A swap is going to where the symbol on this square came from: the previous square, or
         // else the previous line, which is bit 0.
         let swap = if sweep.came_along() { 1 << (self.side - 1) } else { taken >> self.side & 1 };
-        let advanced = Fields::new().with_square(sweep.square() + 1);
+        let advanced = Fields::from_bits(0).with_square(sweep.square() + 1);
         while targets != 0 {
             let step = self.steps[targets.trailing_zeros() as usize];
             let target = targets & targets.wrapping_neg();

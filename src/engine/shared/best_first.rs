@@ -131,7 +131,7 @@ where
             let Some((rank, Open { handle, cost, parent })) = self.open.pop()? else { return Ok(None) };
             last_rank = Some(rank);
             if is_large && let Some(ahead) = self.open.upcoming().iter().nth_back(6) {
-                self.visited.prefetch_again(&ahead.handle);
+                self.visited.prefetch_early(self.visited.state(&ahead.handle));
             }
 
             // An entry is stale if a cheaper path to its state turned up after it was queued.
@@ -183,7 +183,10 @@ where
                 #[inline(always)]
                 |state, cost| match visited.value_if_large(&state) {
                     Some(best) if !cost.is_below(best.cost) => Ok(()),
-                    _ => children.push(Child { state, cost, parent: node }),
+                    _ => {
+                        visited.prefetch_early(&state);
+                        children.push(Child { state, cost, parent: node })
+                    }
                 },
             ),
         }

@@ -71,13 +71,11 @@ impl<K: Hash + Eq + Clone> Memo<K> {
     /// True if a move to `key` is sure to lead nowhere. Otherwise it starts to fetch the key's mark.
     #[inline(always)]
     pub(crate) fn rules_out(&self, key: &K) -> bool {
-        match self.hopeless.array() {
-            Some(array) => array.holds(key, |()| true),
-            None => {
-                self.marks.prefetch(key, hash_key(key));
-                false
-            }
+        let is_hopeless = self.hopeless.array().is_some_and(|array| array.holds(key, |()| true));
+        if !is_hopeless {
+            self.marks.prefetch(key, hash_key(key));
         }
+        is_hopeless
     }
 
     /// The mark of `key`, or `None` if it is new and now joins the `open` states.
