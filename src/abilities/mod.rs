@@ -29,6 +29,7 @@ pub struct Abilities<P: SearchProblem> {
 /// One engine, whether or not it fits.
 pub(crate) struct Entry<P: SearchProblem> {
     pub(crate) name: &'static str,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only `list` shows it"))]
     pub(crate) about: &'static str,
     /// How to make the engine, or what the problem lacks.
     pub(crate) make: Result<Factory<P>, &'static str>,

@@ -2,7 +2,6 @@
 
 use serde_json::{Map, Number, Value};
 
-pub(crate) use crate::compare::{reason_name, status_name};
 use crate::problem::{Cost, cost_text};
 use crate::search::Stats;
 

@@ -28,9 +28,6 @@ pub use contest::Contest;
 #[cfg(feature = "cli")]
 pub(crate) use contest::DEFAULT_TIME_LIMIT;
 pub use records::{Format, Writer};
-pub use totals::{Total, Totals};
 #[cfg(feature = "cli")]
-pub(crate) use {
-    records::{reason_name, status_name},
-    table::Table,
-};
+pub(crate) use table::Table;
+pub use totals::{Total, Totals};

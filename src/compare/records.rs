@@ -1,12 +1,12 @@
 //! Writing comparisons one after another, for people or for programs.
 
-use std::fmt::Write as _;
 use std::io::{self, Write};
 
 use super::comparison::{Comparison, Row, Timing, Verdict};
 use super::totals::{Total, Totals};
+use crate::graph::{CsvCell, JsonString};
 use crate::problem::{Cost, cost_text};
-use crate::search::{Reason, Stats};
+use crate::search::{Stats, reason_name, status_name};
 
 /// The fields of JSON and the columns of CSV.
 const FIELDS: [&str; 21] = [
@@ -192,7 +192,7 @@ impl Record {
     fn json(&self) -> String {
         let fields = FIELDS.map(|name| match self.get(name) {
             Some(Value::Bare(value)) => format!("\"{name}\":{value}"),
-            Some(Value::Text(text)) => format!("\"{name}\":{}", json_string(text)),
+            Some(Value::Text(text)) => format!("\"{name}\":{}", JsonString(text)),
             None => format!("\"{name}\":null"),
         });
         format!("{{{}}}\n", fields.join(","))
@@ -201,61 +201,9 @@ impl Record {
     fn csv(&self) -> String {
         let cells = FIELDS.map(|name| match self.get(name) {
             Some(Value::Bare(value)) => value.clone(),
-            Some(Value::Text(text)) => csv_cell(text),
+            Some(Value::Text(text)) => CsvCell(text).to_string(),
             None => String::new(),
         });
         cells.join(",") + "\n"
-    }
-}
-
-fn json_string(text: &str) -> String {
-    let mut quoted = String::from('"');
-    for character in text.chars() {
-        let _ = match character {
-            '"' | '\\' => write!(quoted, "\\{character}"),
-            ..' ' => write!(quoted, "\\u{:04x}", u32::from(character)),
-            _ => quoted.write_char(character),
-        };
-    }
-    quoted + "\""
-}
-
-fn csv_cell(text: &str) -> String {
-    // A spreadsheet would run such a cell as a formula.
-    let guard = if text.starts_with(['=', '+', '-', '@', '\'', '\t', '\r']) { "'" } else { "" };
-    if text.contains([',', '"', '\n', '\r']) {
-        format!("\"{guard}{}\"", text.replace('"', "\"\""))
-    } else {
-        format!("{guard}{text}")
-    }
-}
-
-/// The `status` field of a run that gave no answer.
-pub(crate) fn status_name(reason: &Reason) -> &'static str {
-    match reason {
-        Reason::Unfit(_) => "unfit",
-        Reason::Cancelled => "stopped",
-        _ if reason.is_limit() => "stopped",
-        _ => "failed",
-    }
-}
-
-/// The `reason` field: a name for programs, where the message is for people.
-pub(crate) fn reason_name(reason: &Reason) -> &'static str {
-    match reason {
-        Reason::TimeLimit => "time-limit",
-        Reason::MemoryLimit => "memory-limit",
-        Reason::StateLimit => "max-states",
-        Reason::Cancelled => "cancelled",
-        Reason::CostBound => "max-cost",
-        Reason::GaveUp => "gave-up",
-        Reason::Overflow => "overflow",
-        Reason::TooLarge(_) => "too-large",
-        Reason::InvalidCost(_) => "invalid-cost",
-        Reason::Unfit(_) => "unfit",
-        Reason::BrokenPromise(_) => "broken-promise",
-        Reason::Cycle(_) => "cycle",
-        Reason::Storage(_) => "storage",
-        Reason::Cluster(_) => "cluster",
     }
 }

@@ -4,11 +4,11 @@ use std::fmt;
 use std::time::Duration;
 
 use super::comparison::{Comparison, Row, Timing, Verdict};
-use super::records::{reason_name, status_name};
 use super::table::Table;
 use super::totals::Totals;
 use crate::problem::{Cost, cost_text};
 use crate::search::{Reason, Stats};
+use crate::search::{reason_name, status_name};
 
 const LONGEST_BAR: usize = 16;
 

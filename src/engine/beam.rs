@@ -5,7 +5,7 @@ use super::Engine;
 use super::shared::{Found, first_lower_bound, live_starts, run_search, try_successors};
 use crate::problem::{Cost, SearchProblem, cheaper};
 use crate::search::{Claim, Options, Outcome, Reason, Run, trace_tags};
-use crate::store::{KeyMap, MeteredVec, NodeId, Offer, ROOT, Tag, Trail, hash_key};
+use crate::store::{KeyMap, Links, MeteredVec, Offer, Tag, hash_key};
 
 /// Beam search: breadth-first, keeping only the most promising states at each depth.
 ///
@@ -46,7 +46,7 @@ struct Candidate<P: SearchProblem> {
     state: P::State,
     cost: P::Cost,
     estimate: P::Cost,
-    parent: NodeId,
+    parent: u32,
     arrival: usize,
 }
 
@@ -58,14 +58,14 @@ impl<P: SearchProblem> Engine<P> for Beam {
 
 fn search<P: SearchProblem>(problem: &P, run: &mut Run<'_, P::Cost>, width: usize) -> Found<P> {
     let mut kept = KeyMap::<P::Key, P::Cost>::new(run.budget(), problem.key_bound());
-    let mut trail = Trail::new(run.budget());
+    let mut links = Links::new(run.budget());
     let (mut level, mut next) = (MeteredVec::new(run.budget()), MeteredVec::new(run.budget()));
     let mut best_dropped = None;
 
     let starts = live_starts(problem);
     run.raise_lower_bound(first_lower_bound(problem, &starts));
     for start in starts {
-        propose(problem, run, &mut next, start, P::Cost::ZERO, ROOT)?;
+        propose(problem, run, &mut next, start, P::Cost::ZERO, Links::ROOT)?;
     }
     while !next.is_empty() {
         std::mem::swap(&mut level, &mut next);
@@ -75,8 +75,9 @@ fn search<P: SearchProblem>(problem: &P, run: &mut Run<'_, P::Cost>, width: usiz
         let best_left = cheaper(best_dropped, level[0].estimate);
         run.raise_lower_bound(best_left);
         if let Some(goal) = level.iter().find(|candidate| problem.is_goal(&candidate.state)) {
-            trail.push(Tag::of(hash_key(&*problem.borrow_key(&goal.state))), goal.parent)?;
-            return trace_tags(problem, &trail.tags_to(trail.last()), Claim::AtMost(goal.cost)).map(Some);
+            let node = links.push(Tag::of(hash_key(&*problem.borrow_key(&goal.state))), goal.parent)?;
+            return trace_tags(problem, run.budget(), &links.tags_to(node), Claim::AtMost(goal.cost))
+                .map(Some);
         }
 
         let mut room = width;
@@ -96,11 +97,11 @@ fn search<P: SearchProblem>(problem: &P, run: &mut Run<'_, P::Cost>, width: usiz
                 Offer::Replaced(_) => run.reopen(),
             }
             room -= 1;
-            trail.push(Tag::of(hash), parent)?;
+            let node = links.push(Tag::of(hash), parent)?;
             run.expand()?;
             try_successors(problem, &state, |state, step| match run.generate(cost, step)? {
                 Some(cost) if !problem.is_dead_end(&state) => {
-                    propose(problem, run, &mut next, state, cost, trail.last())
+                    propose(problem, run, &mut next, state, cost, node)
                 }
                 _ => Ok(()),
             })?;
@@ -115,7 +116,7 @@ fn propose<P: SearchProblem>(
     level: &mut MeteredVec<Candidate<P>>,
     state: P::State,
     cost: P::Cost,
-    parent: NodeId,
+    parent: u32,
 ) -> Result<(), Reason> {
     if let Some(estimate) = run.estimate(cost, problem.heuristic(&state)) {
         level.push(Candidate { state, cost, estimate, parent, arrival: level.len() })?;

@@ -1,7 +1,7 @@
 use std::borrow::Cow;
 
 use super::Engine;
-use super::shared::{Found, live_starts, proven, run_search};
+use super::shared::{Found, proven, run_search};
 use crate::problem::{Backward, Cost, SearchProblem, cheaper};
 use crate::search::{Claim, Options, Outcome, Reason, Run, trace_tags};
 use crate::store::{KeyMap, Links, Offer, OpenList, Tag, hash_key};
@@ -43,7 +43,8 @@ struct Way<C> {
 struct Side<P: SearchProblem> {
     ways: KeyMap<P::Key, Way<P::Cost>>,
     open: OpenList<P::Cost, P::State>,
-    waiting: usize,
+    /// States queued so far. The side with fewer goes next, so neither starves.
+    queued: usize,
     links: Links,
 }
 
@@ -64,17 +65,19 @@ fn search<P: Backward>(problem: &P, run: &mut Run<'_, P::Cost>) -> Found<P> {
     let sides = [FORWARD, BACKWARD].map(|_| Side {
         ways: KeyMap::new(run.budget(), problem.key_bound()),
         open: OpenList::new(run.budget()),
-        waiting: 0,
+        queued: 0,
         links: Links::new(run.budget()),
     });
     let mut search = Search { problem, sides, best: None };
-    let mut ends = [live_starts(problem), Vec::new()];
-    problem.goals(&mut |goal| ends[BACKWARD].push(goal));
-    for (side, states) in ends.into_iter().enumerate() {
-        for state in states {
-            search.relax(run, side, state, Way { cost: P::Cost::ZERO, parent: Links::ROOT })?;
+    let (at_end, mut seeded) = (Way { cost: P::Cost::ZERO, parent: Links::ROOT }, Ok(()));
+    let mut seed = |side, state| {
+        if seeded.is_ok() {
+            seeded = search.relax(run, side, state, at_end);
         }
-    }
+    };
+    problem.starts(&mut |start| seed(FORWARD, start));
+    problem.goals(&mut |goal| seed(BACKWARD, goal));
+    seeded?;
 
     let mut neighbours = Vec::new();
     // A side that runs dry has met every path that there is.
@@ -91,7 +94,7 @@ fn search<P: Backward>(problem: &P, run: &mut Run<'_, P::Cost>) -> Found<P> {
             (None, Some(_)) if P::Cost::OVERFLOW_IS_DEAREST => break,
             (None, _) => {}
         }
-        let side = usize::from(search.sides[BACKWARD].waiting < search.sides[FORWARD].waiting);
+        let side = usize::from(search.sides[BACKWARD].queued < search.sides[FORWARD].queued);
         search.expand(run, side, &mut neighbours)?;
     }
 
@@ -99,7 +102,7 @@ fn search<P: Backward>(problem: &P, run: &mut Run<'_, P::Cost>) -> Found<P> {
     let mut tags = search.sides[FORWARD].links.tags_to(parents[FORWARD]);
     tags.push(tag);
     tags.extend(search.sides[BACKWARD].links.tags_to(parents[BACKWARD]).into_iter().rev());
-    proven::<P>(run, trace_tags(problem, &tags, Claim::Exactly(cost))?)
+    proven::<P>(run, trace_tags(problem, run.budget(), &tags, Claim::Exactly(cost))?)
 }
 
 impl<P: Backward> Search<'_, P> {
@@ -111,7 +114,6 @@ impl<P: Backward> Search<'_, P> {
     ) -> Result<(), Reason> {
         let (problem, here) = (self.problem, &mut self.sides[side]);
         let Some((cost, state)) = here.open.pop()? else { return Ok(()) };
-        here.waiting -= 1;
         let key = problem.borrow_key(&state);
         let Some(way) = here.ways.get(&key).filter(|way| way.cost == cost) else { return Ok(()) };
         let parent = here.links.push(Tag::of(hash_key(&*key)), way.parent)?;
@@ -157,7 +159,7 @@ impl<P: Backward> Search<'_, P> {
         }
         if side == BACKWARD || !self.problem.is_dead_end(&state) {
             self.sides[side].open.push(way.cost, state)?;
-            self.sides[side].waiting += 1;
+            self.sides[side].queued += 1;
         }
         Ok(())
     }

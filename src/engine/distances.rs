@@ -42,7 +42,7 @@ pub fn distances<'p, 'o, P: SearchProblem>(
         open: OpenList::new(run.budget()),
         unexpanded: None,
         has_started: false,
-        has_failed: false,
+        failure: None,
         run: Some(run),
     }
 }
@@ -53,6 +53,8 @@ struct Best<C> {
     parent: u32,
 }
 
+type Reached<P> = (<P as SearchProblem>::State, <P as SearchProblem>::Cost);
+
 /// The iterator of [`distances`]. A limit, a bad cost or an overflow ends it with one `Err`.
 pub struct Distances<'p, 'o, P: SearchProblem> {
     map: DistanceMap<'p, P>,
@@ -60,7 +62,7 @@ pub struct Distances<'p, 'o, P: SearchProblem> {
     /// The state given out last. It is expanded only when another is asked for.
     unexpanded: Option<(P::State, Best<P::Cost>)>,
     has_started: bool,
-    has_failed: bool,
+    failure: Option<Error<P::Cost>>,
     run: Option<Run<'o, P::Cost>>,
 }
 
@@ -77,20 +79,13 @@ impl<'p, P: SearchProblem> Distances<'p, '_, P> {
     ///
     /// # Errors
     ///
-    /// What would end the iterator. If it has already ended in an error, [`Reason::Cancelled`].
+    /// What ends, or has ended, the iterator.
     pub fn into_map(mut self) -> Result<DistanceMap<'p, P>, Error<P::Cost>> {
         self.try_for_each(|reached| reached.map(drop))?;
-        if self.has_failed {
-            return Err(Error {
-                reason: Reason::Cancelled,
-                stats: self.map.stats,
-                lower_bound: P::Cost::ZERO,
-            });
-        }
-        Ok(self.map)
+        self.failure.map_or(Ok(self.map), Err)
     }
 
-    fn settle_next(&mut self, run: &mut Run<'_, P::Cost>) -> Result<Option<(P::State, P::Cost)>, Reason> {
+    fn settle_next(&mut self, run: &mut Run<'_, P::Cost>) -> Result<Option<Reached<P>>, Reason> {
         let problem = self.map.problem;
         if !self.has_started {
             let mut starts = Vec::new();
@@ -149,9 +144,8 @@ impl<P: SearchProblem> Iterator for Distances<'_, '_, P> {
             }
             ended => {
                 self.map.stats = run.snapshot();
-                let error = run.conclude(ended).err();
-                self.has_failed = error.is_some();
-                error.map(Err)
+                self.failure = run.conclude(ended).err();
+                self.failure.clone().map(Err)
             }
         }
     }

@@ -115,7 +115,7 @@ impl<'p, P: SearchProblem> Search<'p, P> {
         let tags: Vec<Tag> = std::iter::successors(route_of(next), |(route, _)| route_of(route.next))
             .map(|(_, tag)| tag)
             .collect();
-        proven::<P>(run, trace_tags(self.problem, &tags, Claim::Exactly(cost))?)
+        proven::<P>(run, trace_tags(self.problem, run.budget(), &tags, Claim::Exactly(cost))?)
     }
 
     /// Settles everything that `start` needs.

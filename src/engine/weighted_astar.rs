@@ -64,6 +64,7 @@ struct Inflated(f64);
 
 impl<P: SearchProblem> Ranking<P> for Inflated {
     type Rank = f64;
+    const IS_EXACT: bool = false;
 
     #[inline]
     fn rank(&self, run: &mut Run<'_, P::Cost>, problem: &P, state: &P::State, cost: P::Cost) -> Option<f64> {

@@ -51,7 +51,7 @@ pub fn build_with<P: SearchProblem>(
             match run.finish::<(), ()>(Ok(None)) {
                 Ok(report) => (built, report.stats),
                 Err(error) if error.reason == Reason::CostBound => {
-                    (StateGraph { cut: Some(Cut::MaxCost), ..built }, error.stats)
+                    (StateGraph { cut: Some(Cut::CostBound), ..built }, error.stats)
                 }
                 Err(error) => return Err(error),
             }

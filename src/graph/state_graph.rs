@@ -117,23 +117,23 @@ pub enum Cut {
     /// [`Scope::Depth`].
     MaxDepth,
     /// [`Options::max_states`](crate::Options::max_states).
-    MaxStates,
+    StateLimit,
     /// [`Options::memory_limit`](crate::Options::memory_limit).
     MemoryLimit,
     /// [`Options::time_limit`](crate::Options::time_limit).
     TimeLimit,
     /// [`Options::max_cost`](crate::Options::max_cost), which only [`Scope::Optimal`] heeds.
-    MaxCost,
+    CostBound,
 }
 
 impl Cut {
     /// The cut that a limit makes, or the reason again if it leaves no graph to keep.
     pub(super) fn of(reason: Reason) -> Result<Self, Reason> {
         match reason {
-            Reason::StateLimit => Ok(Self::MaxStates),
+            Reason::StateLimit => Ok(Self::StateLimit),
             Reason::MemoryLimit => Ok(Self::MemoryLimit),
             Reason::TimeLimit => Ok(Self::TimeLimit),
-            Reason::CostBound => Ok(Self::MaxCost),
+            Reason::CostBound => Ok(Self::CostBound),
             other => Err(other),
         }
     }
@@ -143,10 +143,10 @@ impl fmt::Display for Cut {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::MaxDepth => "max-depth",
-            Self::MaxStates => "max-states",
+            Self::StateLimit => "max-states",
             Self::MemoryLimit => "memory-limit",
             Self::TimeLimit => "time-limit",
-            Self::MaxCost => "max-cost",
+            Self::CostBound => "max-cost",
         })
     }
 }

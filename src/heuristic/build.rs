@@ -72,9 +72,9 @@ fn fill<P: Backward<Key = u64>>(
     let mut waiting = BTreeMap::<u64, Fifo<P::State>>::new();
     let (mut block, mut found) = (Vec::new(), Vec::new());
 
-    let mut goals = Fifo::new(&budget);
-    problem.goals(&mut |goal| block.push(goal));
-    block.drain(..).try_for_each(|goal| goals.push(goal))?;
+    let (mut goals, mut queued) = (Fifo::new(&budget), Ok(()));
+    problem.goals(&mut |goal| queued = queued.and_then(|()| goals.push(goal)));
+    queued?;
     waiting.insert(0, goals);
 
     while let Some((distance, mut layer)) = waiting.pop_first() {

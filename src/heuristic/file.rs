@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::DistanceTable;
 use super::table::filled;
+use crate::store::Destination;
 
 const MAGIC: &[u8; 16] = b"statewalk-table\n";
 const VERSION: u32 = 1;
@@ -38,10 +39,7 @@ impl DistanceTable {
     ///
     /// If the file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>, identity: &str) -> io::Result<()> {
-        let path = path.as_ref();
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        // Unlike tempfile's own, these permissions follow the umask.
-        let mut file = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
+        let mut file = Destination::open(path.as_ref())?;
         let mut checksum = crc32fast::Hasher::new();
         let mut write = |bytes: &[u8]| {
             checksum.update(bytes);
@@ -58,8 +56,7 @@ impl DistanceTable {
             write(&entries.iter().flat_map(|entry| entry.to_le_bytes()).collect::<Vec<u8>>())?;
         }
         file.write_all(&checksum.finalize().to_le_bytes())?;
-        file.as_file().sync_all()?;
-        file.persist(path).map(drop).map_err(|error| error.error)
+        file.keep()
     }
 
     /// Reads a table that was [saved](Self::save) under `identity`.
@@ -104,6 +101,10 @@ impl Reader {
 
 fn read(path: &Path, identity: &str) -> io::Result<Result<DistanceTable, LoadError>> {
     let damaged = || Ok(Err(LoadError::Damaged(path.into())));
+    // Opening a pipe would wait for a writer.
+    if !std::fs::metadata(path)?.is_file() {
+        return damaged();
+    }
     let mut reader = Reader { file: File::open(path)?, checksum: crc32fast::Hasher::new() };
     if reader.array()? != *MAGIC {
         return damaged();

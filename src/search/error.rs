@@ -5,7 +5,7 @@ use crate::problem::{Cost, cost_text};
 use crate::store::Exhausted;
 
 /// A run that ended without an answer. It proves neither a solution nor that there is none.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Error<C> {
     /// Why the run ended.
@@ -115,3 +115,33 @@ impl<C: Cost> fmt::Display for Error<C> {
 }
 
 impl<C: Cost> std::error::Error for Error<C> {}
+
+/// The `status` field of a run that gave no answer.
+pub(crate) fn status_name(reason: &Reason) -> &'static str {
+    match reason {
+        Reason::Unfit(_) => "unfit",
+        Reason::Cancelled => "stopped",
+        _ if reason.is_limit() => "stopped",
+        _ => "failed",
+    }
+}
+
+/// The `reason` field: a name for programs, where the message is for people.
+pub(crate) fn reason_name(reason: &Reason) -> &'static str {
+    match reason {
+        Reason::TimeLimit => "time-limit",
+        Reason::MemoryLimit => "memory-limit",
+        Reason::StateLimit => "max-states",
+        Reason::Cancelled => "cancelled",
+        Reason::CostBound => "max-cost",
+        Reason::GaveUp => "gave-up",
+        Reason::Overflow => "overflow",
+        Reason::TooLarge(_) => "too-large",
+        Reason::InvalidCost(_) => "invalid-cost",
+        Reason::Unfit(_) => "unfit",
+        Reason::BrokenPromise(_) => "broken-promise",
+        Reason::Cycle(_) => "cycle",
+        Reason::Storage(_) => "storage",
+        Reason::Cluster(_) => "cluster",
+    }
+}

@@ -9,6 +9,7 @@ mod run;
 mod team;
 
 pub use error::{Error, Reason};
+pub(crate) use error::{reason_name, status_name};
 pub use options::{CancelToken, Options, Progress};
 pub(crate) use path::{Claim, trace_tags, trace_to};
 pub use report::{Outcome, Report, Solution, SolutionOf, Stats};

@@ -99,7 +99,7 @@ impl<C> Options<C> {
         self
     }
 
-    /// Calls `observer` every few thousand expansions, on the thread that started the run.
+    /// Calls `observer` about every thousand expansions, on the thread that started the run.
     #[must_use]
     pub fn on_progress(mut self, observer: impl Fn(&Progress<C>) + Send + Sync + 'static) -> Self {
         self.on_progress = Some(Arc::new(observer));
@@ -135,7 +135,7 @@ impl<C: fmt::Debug> fmt::Debug for Options<C> {
 }
 
 /// How far a run has got.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Progress<C> {
     /// The work done so far.

@@ -4,12 +4,13 @@
 //! successors may come in any order, so only a walk yields true states and actions. It also checks
 //! every answer before it is returned.
 
+use std::cell::Cell;
 use std::cmp::Ordering;
 use std::collections::HashMap;
 
 use super::{Reason, Solution, SolutionOf};
 use crate::problem::{Cost, SearchProblem, cost_text};
-use crate::store::{KeyHasher, Tag, hash_key};
+use crate::store::{Budget, HashBits, KeyHasher, hash_key};
 
 /// What an engine says its path costs.
 #[derive(Clone, Copy, Debug)]
@@ -56,7 +57,7 @@ struct Candidate<P: SearchProblem> {
 /// Finds a path of at most `length` states to a goal, whose key at each depth `matches`.
 ///
 /// `matches` may accept wrong keys now and then; the walk backs out of them.
-pub(crate) fn trace<P: SearchProblem>(
+fn trace<P: SearchProblem>(
     problem: &P,
     length: usize,
     claim: Claim<P::Cost>,
@@ -65,13 +66,24 @@ pub(crate) fn trace<P: SearchProblem>(
     trace_to(problem, length, claim, matches, |state| problem.is_goal(state))
 }
 
-/// As [`trace`], through states with these tags.
-pub(crate) fn trace_tags<P: SearchProblem>(
+/// As [`trace`], through states with these tags. Backing out of false matches takes time, so it stops
+/// when the `budget` says so.
+pub(crate) fn trace_tags<P: SearchProblem, const BITS: u32>(
     problem: &P,
-    tags: &[Tag],
+    budget: &Budget,
+    tags: &[HashBits<BITS>],
     claim: Claim<P::Cost>,
 ) -> Result<SolutionOf<P>, Reason> {
-    trace(problem, tags.len(), claim, |depth, key| Tag::of(hash_key(key)) == tags[depth])
+    let (asked, in_time) = (Cell::new(0_u16), Cell::new(Ok(())));
+    let walked = trace(problem, tags.len(), claim, |depth, key| {
+        asked.set(asked.get().wrapping_add(1));
+        if asked.get() == 0 {
+            in_time.set(budget.check_time());
+        }
+        in_time.get().is_ok() && HashBits::of(hash_key(key)) == tags[depth]
+    });
+    in_time.get()?;
+    walked
 }
 
 /// As [`trace`], to the first state that `is_end`.
@@ -147,7 +159,10 @@ fn mismatch<C: Cost>(claim: Claim<C>) -> Reason {
         Claim::Exactly(cost) | Claim::AtMost(cost) => format!(" at cost {}", cost_text(cost)),
         Claim::Unknown => String::new(),
     };
+    let is_rounded = C::ZERO.to_f64().is_some() && C::ZERO.to_index().is_none();
+    let or_rounding =
+        if is_rounded { " (or its costs are too coarse to add up alike in both directions)" } else { "" };
     Reason::BrokenPromise(format!(
-        "the path that was found does not reach a goal{at_cost} when walked from the start"
+        "the path that was found does not reach a goal{at_cost} when walked from the start{or_rounding}"
     ))
 }

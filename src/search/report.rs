@@ -14,7 +14,7 @@ pub type SolutionOf<P> =
     Solution<<P as SearchProblem>::State, <P as SearchProblem>::Action, <P as SearchProblem>::Cost>;
 
 /// The answer of a run that finished.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Report<S, A, C> {
     /// `None` is a proof that there is no solution.
@@ -24,7 +24,7 @@ pub struct Report<S, A, C> {
 }
 
 /// A path from a start to a goal. It has been walked move by move from the real start.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Solution<S, A, C> {
     /// The sum of the moves' costs.

@@ -7,7 +7,7 @@ use crate::problem::{Cost, at_least_zero, cost_text, is_valid_step};
 use crate::store::{Budget, Charge};
 
 /// The most expansions between two looks at the clock and the limits.
-const MAX_POLL_INTERVAL: u64 = 4096;
+const MAX_POLL_INTERVAL: u64 = 1024;
 /// Polls further apart than this come sooner, so that slow problems stop on time too.
 const SLOW_POLL: Duration = Duration::from_millis(5);
 const RESIDENT_CHECK_PERIOD: Duration = Duration::from_millis(20);
@@ -208,6 +208,7 @@ impl<'o, C: Cost> Run<'o, C> {
     /// Whether a dropped overflow is all that keeps an empty search from proving "no solution".
     /// If so it is forgotten, so that a second search can settle the question.
     pub(crate) fn retract_overflow(&mut self) -> bool {
+        self.lower_bound = self.proven_bound();
         self.cheapest_cut.is_none() && std::mem::take(&mut self.overflowed)
     }
 
@@ -231,9 +232,13 @@ impl<'o, C: Cost> Run<'o, C> {
     }
 
     /// Checks every limit and reports progress. For long work that expands no states.
+    ///
+    /// # Errors
+    ///
+    /// The limit that was reached.
     #[cold]
     #[inline(never)]
-    pub(crate) fn poll(&mut self) -> Result<(), Reason> {
+    pub fn poll(&mut self) -> Result<(), Reason> {
         let (totals, threads, leads) = match &self.team {
             Some((team, member)) => (team.publish(*member, self.stats)?, team.size(), *member == 0),
             None => (self.stats, 1, true),
@@ -248,11 +253,11 @@ impl<'o, C: Cost> Run<'o, C> {
             }
         }
 
-        self.poll_interval = if now - self.last_poll < SLOW_POLL {
-            (self.poll_interval * 8).min(MAX_POLL_INTERVAL)
-        } else {
-            self.poll_interval.div_ceil(2)
-        };
+        // The interval follows the pace of the expansions, once there have been some.
+        let fitting =
+            u128::from(self.poll_interval) * SLOW_POLL.as_nanos() / (now - self.last_poll).as_nanos().max(1);
+        let most = if self.stats.expanded == 0 { 1 } else { (self.poll_interval * 8).min(MAX_POLL_INTERVAL) };
+        self.poll_interval = fitting.clamp(1, most.into()) as u64;
         self.last_poll = now;
         let mut interval = self.poll_interval;
         if let Some(limit) = self.options.max_states {

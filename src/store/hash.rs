@@ -65,7 +65,7 @@ impl Hasher for MixedFx {
 
     #[inline]
     fn finish(&self) -> u64 {
-        fold_multiply(self.0.finish(), GOLDEN_RATIO)
+        fold_multiply(self.0.finish() ^ SALT, GOLDEN_RATIO)
     }
 }
 

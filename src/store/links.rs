@@ -1,14 +1,14 @@
 use super::{Budget, Exhausted, MeteredVec, Tag};
 
-/// Parent links for a search whose order is not breadth-first, at six bytes a node.
+/// Parent links for a search whose order is not breadth-first, at seven bytes a node.
 #[derive(Debug)]
 pub(crate) struct Links(MeteredVec<Link>);
 
 #[derive(Clone, Copy, Debug)]
-#[repr(C, packed(2))]
+#[repr(C, packed)]
 struct Link {
     parent: u32,
-    tag: Tag,
+    tag: [u8; 3],
 }
 
 impl Links {
@@ -23,14 +23,16 @@ impl Links {
     #[inline(always)]
     pub(crate) fn push(&mut self, tag: Tag, parent: u32) -> Result<u32, Exhausted> {
         let node = self.0.next_index()?;
+        let [tag @ .., _] = tag.0.to_le_bytes();
         self.0.push(Link { parent, tag }).map(|()| node)
     }
 
     /// The tags from a start to `node`.
     pub(crate) fn tags_to(&self, node: u32) -> Vec<Tag> {
         let link = |node: u32| self.0.get(node as usize);
-        let mut tags: Vec<Tag> =
-            std::iter::successors(link(node), |child| link(child.parent)).map(|link| link.tag).collect();
+        let mut tags: Vec<Tag> = std::iter::successors(link(node), |child| link(child.parent))
+            .map(|&Link { tag: [a, b, c], .. }| Tag::of(u32::from_le_bytes([a, b, c, 0]).into()))
+            .collect();
         tags.reverse();
         tags
     }

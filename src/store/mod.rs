@@ -1,7 +1,8 @@
-//! Where states wait and are remembered. Everything here is charged to a [`Budget`].
+//! Where states wait and are remembered. Every table and queue is charged to a [`Budget`].
 
 mod arena;
 mod budget;
+mod destination;
 mod fifo;
 mod flat;
 mod hardware;
@@ -14,10 +15,12 @@ mod open_list;
 mod radix_heap;
 mod shared_integers;
 mod shared_set;
+mod tag;
 mod trail;
 mod visited;
 
 pub(crate) use budget::{Budget, Charge, Exhausted};
+pub(crate) use destination::Destination;
 pub(crate) use fifo::Fifo;
 pub(crate) use hardware::advise_huge_pages;
 pub(crate) use hash::{KeyHasher, hash_integer, hash_key, integer_key};
@@ -27,7 +30,8 @@ pub(crate) use links::Links;
 pub(crate) use metered_vec::MeteredVec;
 pub(crate) use open_list::OpenList;
 pub(crate) use shared_set::SharedSet;
-pub(crate) use trail::{NodeId, ROOT, Tag, Trail};
+pub(crate) use tag::{HashBits, ShortTag, Tag};
+pub(crate) use trail::{NodeId, ROOT, Trail};
 pub(crate) use visited::{ByKey, ByState, Probe, Visited, lends_keys};
 
 /// How far ahead of its look-ups a batch prefetches: about as many misses as a core can overlap.

@@ -1,6 +1,6 @@
 //! Parent links in about two bytes a state.
 
-use super::{Budget, Exhausted, MeteredVec};
+use super::{Budget, Exhausted, MeteredVec, ShortTag};
 
 /// A node of a [`Trail`], numbered from 1 in order of arrival.
 pub(crate) type NodeId = usize;
@@ -8,22 +8,11 @@ pub(crate) type NodeId = usize;
 /// The parent of every start.
 pub(crate) const ROOT: NodeId = 0;
 
-const TAG_BITS: u32 = 12;
+const TAG_BITS: u32 = ShortTag::BITS;
 /// The advance that stands for any other change of parent.
 const JUMP: u16 = u16::MAX >> TAG_BITS;
 /// So far from every node that the first link is a jump.
 const NO_PARENT: NodeId = NodeId::MAX / 2;
-
-/// A few bits of a key's hash: enough to pick a state out of its parent's successors, nearly always.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Tag(u16);
-
-impl Tag {
-    #[inline(always)]
-    pub(crate) fn of(hash: u64) -> Self {
-        Self(hash as u16 & ((1 << TAG_BITS) - 1))
-    }
-}
 
 /// A search tree without its states. Each link holds the node's tag, and how far its parent is past
 /// that of the node before it, which in breadth-first order is rarely more than a few.
@@ -46,16 +35,11 @@ impl Trail {
         self.links.len()
     }
 
-    #[inline(always)]
-    pub(crate) fn push(&mut self, tag: Tag, parent: NodeId) -> Result<(), Exhausted> {
-        self.extend(std::iter::once((tag, parent)))
-    }
-
     /// Adds nodes, each with its tag and its parent.
     #[inline(always)]
     pub(crate) fn extend(
         &mut self,
-        nodes: impl ExactSizeIterator<Item = (Tag, NodeId)>,
+        nodes: impl ExactSizeIterator<Item = (ShortTag, NodeId)>,
     ) -> Result<(), Exhausted> {
         let (mut last_parent, mut outcome) = (self.last_parent, Ok(()));
         self.links.extend(nodes.map(|(tag, parent)| {
@@ -65,7 +49,7 @@ impl Trail {
                 advance = usize::from(JUMP);
             }
             last_parent = parent;
-            (advance as u16) << TAG_BITS | tag.0
+            (advance as u16) << TAG_BITS | tag.0 as u16
         }))?;
         self.last_parent = last_parent;
         outcome
@@ -81,7 +65,7 @@ impl Trail {
     }
 
     /// The tags from a start to `node`. Takes one quick pass over the whole trail.
-    pub(crate) fn tags_to(&self, mut node: NodeId) -> Vec<Tag> {
+    pub(crate) fn tags_to(&self, mut node: NodeId) -> Vec<ShortTag> {
         let mut tags = Vec::new();
         let (mut cursor, mut parent, mut jumps_left) = (self.last(), self.last_parent, self.jumps.len());
         while node != ROOT {
@@ -100,7 +84,7 @@ impl Trail {
                     }
                 }
             }
-            tags.push(Tag::of(self.links[node - 1].into()));
+            tags.push(ShortTag::of(self.links[node - 1].into()));
             (cursor, node) = (node, parent);
         }
         tags.reverse();
@@ -116,22 +100,22 @@ mod tests {
     fn agrees_with_plain_parent_pointers() {
         let budget = Budget::new(None, None, None);
         let mut random = fastrand::Rng::with_seed(2);
-        let (mut trail, mut plain) = (Trail::new(&budget), vec![(Tag(0), ROOT)]);
+        let (mut trail, mut plain) = (Trail::new(&budget), vec![(ShortTag::of(0), ROOT)]);
         for _ in 0..20 {
             let (mut piece, mut parent) = (Trail::new(&budget), ROOT);
             for _ in 0..random.usize(..600) {
                 let next =
                     if random.u8(..) == 0 { random.usize(..plain.len()) } else { parent + random.usize(..3) };
                 parent = next.min(trail.last());
-                plain.push((Tag::of(random.u64(..)), parent));
-                piece.push(plain[plain.len() - 1].0, parent).unwrap();
+                plain.push((ShortTag::of(random.u64(..)), parent));
+                piece.extend([plain[plain.len() - 1]].into_iter()).unwrap();
             }
             trail.append(piece).unwrap();
         }
         for node in 1..plain.len() {
             let ancestors =
                 std::iter::successors(Some(node), |&at| Some(plain[at].1).filter(|&up| up != ROOT));
-            let mut expected: Vec<Tag> = ancestors.map(|at| plain[at].0).collect();
+            let mut expected: Vec<ShortTag> = ancestors.map(|at| plain[at].0).collect();
             expected.reverse();
             assert_eq!(trail.tags_to(node), expected);
         }

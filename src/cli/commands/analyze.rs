@@ -6,11 +6,12 @@ use serde_json::Value;
 
 use crate::cli::failure::{Failure, Status, tell};
 use crate::cli::job::{Instance, Job, Shared};
-use crate::cli::output::{cost_json, object, printable, reason_name, status_name};
+use crate::cli::output::{cost_json, object, printable};
 use crate::cli::plugin::Plugin;
 use crate::graph::{self, Analysis};
 use crate::problem::cost_text;
 use crate::search::Reason;
+use crate::search::{reason_name, status_name};
 
 /// Deeper spaces are drawn with several layers to a bar.
 const MAX_BARS: usize = 64;

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use crate::cli::failure::{Failure, Status, tell};
 use crate::cli::job::{Job, Shared};
 use crate::cli::plugin::Plugin;
-use crate::graph::{self, Cut, Destination, Export, Scope};
+use crate::graph::{self, Cut, Export, Scope};
 use crate::search::CancelToken;
+use crate::store::Destination;
 
 /// Write one instance's state graph, for Graphviz, NetworkX, a spreadsheet or a browser
 #[derive(Debug, clap::Args)]
@@ -102,7 +103,7 @@ pub(crate) fn run<T: Plugin>(args: &Args, job: &Job<'_, T>) -> Result<Status, Fa
 
     let (states, moves) = (built.graph().node_count(), built.graph().edge_count());
     let is_too_large = states as u64 > most || moves > graph::Format::EXPLORER_MOVES;
-    if is_explorer && (is_too_large || (is_capped && built.cut() == Some(Cut::MaxStates))) {
+    if is_explorer && (is_too_large || (is_capped && built.cut() == Some(Cut::StateLimit))) {
         // The layer of the first state that is not expanded, or whose moves do not fit, is whole.
         let mut nodes = built.graph().node_weights();
         let crowded = built.graph().raw_edges().get(graph::Format::EXPLORER_MOVES);

@@ -10,10 +10,10 @@ use crate::cli::failure::{Failure, Status, tell};
 use crate::cli::job::{Input, Instance, Job, Shared, parse_positive};
 use crate::cli::output::{cost_json, object, printable, stats_json};
 use crate::cli::plugin::{CostOf, Plugin};
-use crate::compare::{reason_name, status_name};
 use crate::graph::optimal_solutions;
 use crate::problem::{Cost, cost_text};
 use crate::search::{Error, Options, Outcome, Reason, Report};
+use crate::search::{reason_name, status_name};
 
 /// The search that `--all` begins with.
 const LISTING_ENGINE: &str = "astar";

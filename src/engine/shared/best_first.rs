@@ -15,6 +15,8 @@ const WAITING_BYTES: usize = 768;
 /// The order in which states are expanded.
 pub(crate) trait Ranking<P: SearchProblem> {
     type Rank: Cost;
+    /// Whether the first goal is the cheapest, so that a cheaper walk to one shows a broken promise.
+    const IS_EXACT: bool;
 
     /// The rank of a state reached at `cost`, or `None` if the run drops it.
     fn rank(
@@ -248,7 +250,8 @@ where
     }
 
     fn finish(self, run: &mut Run<'_, P::Cost>, goal: u32, cost: P::Cost, children: &[Child<P>]) -> Found<P> {
-        let solution = trace_tags(self.problem, &self.links.tags_to(goal), Claim::Exactly(cost))?;
+        let claim = if R::IS_EXACT { Claim::Exactly(cost) } else { Claim::AtMost(cost) };
+        let solution = trace_tags(self.problem, run.budget(), &self.links.tags_to(goal), claim)?;
         let open = self.open.items().map(|entry| (self.visited.state(&entry.handle), entry.cost));
         let open = open.chain(children.iter().map(|child| (&child.state, child.cost)));
         self.ranking.found(run, self.problem, solution.cost, open);
@@ -291,6 +294,7 @@ pub(crate) struct Cheapest {
 
 impl<P: SearchProblem> Ranking<P> for Cheapest {
     type Rank = P::Cost;
+    const IS_EXACT: bool = true;
 
     #[inline(always)]
     fn rank(

@@ -95,8 +95,6 @@ fn deepen<'p, P: SearchProblem>(
         let before = run.stats.expanded;
         if pass(&mut dfs, &mut iteration, run)? == Pass::NeedsTable {
             (dfs.table, table_pays) = (Some(Transpositions::new(run.budget())), true);
-            // Going round cycles may have overflowed where the pass with a table will not.
-            run.retract_overflow();
             continue;
         }
         if let Some((cost, keys)) = iteration.best {

@@ -59,7 +59,8 @@ impl<K: Hash + Eq + Clone, C: Cost> Transpositions<K, C> {
     pub(crate) fn is_redundant(&self, key: &K, cost: C) -> bool {
         match self.table.get(key) {
             Some(visit) if visit.iteration == self.iteration => !cost.is_below(visit.cost),
-            Some(visit) => visit.cost.is_below(cost),
+            // No tolerance here: a slightly dearer visit would shut out the way that later costs were set by.
+            Some(visit) => visit.cost < cost,
             None => self.on_path.contains(key),
         }
     }

@@ -115,9 +115,9 @@ pub(crate) fn pass<'p, P: SearchProblem, S: Seen<P>>(
 
     let tags = scan.next.trail.tags_to(scan.next.goal.unwrap_or(ROOT));
     if scan.steps.ignore_costs && scan.steps.miscounted {
-        return Ok(Pass::Done(Some(trace_tags(scan.problem, &tags, Claim::Unknown)?)));
+        return Ok(Pass::Done(Some(trace_tags(scan.problem, run.budget(), &tags, Claim::Unknown)?)));
     }
-    proven::<P>(run, trace_tags(scan.problem, &tags, Claim::Exactly(cost))?).map(Pass::Done)
+    proven::<P>(run, trace_tags(scan.problem, run.budget(), &tags, Claim::Exactly(cost))?).map(Pass::Done)
 }
 
 fn is_last_layer<C: Cost>(run: &Run<'_, C>, steps: &Steps<C>, cost: C) -> bool {

@@ -9,7 +9,7 @@ use super::keep_first;
 use super::wave::{Steps, Wave};
 use crate::problem::{Cost, SearchProblem};
 use crate::search::{Reason, Run};
-use crate::store::{Budget, Exhausted, Fifo, NodeId, Probe, Tag};
+use crate::store::{Budget, Exhausted, Fifo, NodeId, Probe, ShortTag};
 
 /// A batch this large still fits in the first-level cache.
 const BATCH_BYTES: usize = 12 << 10;
@@ -18,13 +18,15 @@ const BATCH_BYTES: usize = 12 << 10;
 pub(crate) struct Fresh<H> {
     pub(crate) handle: H,
     pub(crate) parent: NodeId,
-    pub(crate) tag: Tag,
+    pub(crate) tag: ShortTag,
 }
+
+/// States still to be looked up, each with its parent.
+pub(crate) type Unsifted<S, K> = Vec<(Probe<S, K>, NodeId)>;
 
 /// Successors on their way into the queue.
 pub(crate) struct Batch<P: SearchProblem, K, H> {
-    /// Still to be looked up, each with its parent.
-    pub(crate) unsifted: Vec<(Probe<P::State, K>, NodeId)>,
+    pub(crate) unsifted: Unsifted<P::State, K>,
     pub(crate) fresh: Vec<Fresh<H>>,
 }
 
@@ -64,7 +66,7 @@ pub(crate) fn gather_unsifted<P: SearchProblem, S: Seen<P>>(
     seen: &S,
     sweep: &mut Sweep<'_, P>,
     handles: &[S::Handle],
-    unsifted: &mut Vec<(Probe<P::State, S::Key>, NodeId)>,
+    unsifted: &mut Unsifted<P::State, S::Key>,
 ) {
     let states = handles.iter().map(|handle| seen.state(handle));
     sweep.fill(

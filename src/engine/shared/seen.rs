@@ -1,9 +1,9 @@
 //! How breadth-first search uses each kind of store.
 
-use super::scan::{Batch, Fresh, Seen, Sweep, gather_unsifted};
+use super::scan::{Batch, Fresh, Seen, Sweep, Unsifted, gather_unsifted};
 use crate::problem::SearchProblem;
 use crate::store::{
-    ByKey, ByState, Exhausted, Offer, PREFETCH_DISTANCE, Probe, SharedSet, Tag, Visited, hash_integer,
+    ByKey, ByState, Exhausted, Offer, PREFETCH_DISTANCE, Probe, SharedSet, ShortTag, Visited, hash_integer,
     integer_key,
 };
 
@@ -22,7 +22,7 @@ where
         if let Some((ahead, _)) = waiting.as_slice().get(distance - 1) {
             visited.prefetch(ahead);
         }
-        let tag = Tag::of(probe.hash);
+        let tag = ShortTag::of(probe.hash);
         if let (Offer::New, handle) = visited.offer(probe, (), |()| false)? {
             batch.fresh.push(Fresh { handle, parent, tag });
         }
@@ -63,7 +63,7 @@ impl<P: SearchProblem> Seen<P> for ByKey<'_, P, ()> {
             problem: &P,
             state: P::State,
             parent: usize,
-            unsifted: &mut Vec<(Probe<P::State, P::Key>, usize)>,
+            unsifted: &mut Unsifted<P::State, P::Key>,
         ) {
             unsifted.push((Probe::with_key(problem, state), parent));
         }
@@ -76,7 +76,7 @@ impl<P: SearchProblem> Seen<P> for ByKey<'_, P, ()> {
                 let key = integer_key(&*problem.borrow_key(&state)).unwrap_or(u64::MAX);
                 match bits.insert(key) {
                     Some(true) => {
-                        fresh.push(Fresh { handle: state, parent, tag: Tag::of(hash_integer(key)) })
+                        fresh.push(Fresh { handle: state, parent, tag: ShortTag::of(hash_integer(key)) })
                     }
                     Some(false) => {}
                     None => put_aside(problem, state, parent, unsifted),
@@ -124,7 +124,7 @@ impl<P: SearchProblem> Seen<P> for Shared<'_, P> {
     }
     fn sift(&mut self, batch: &mut Batch<P, P::Key, P::State>) -> Result<(), Exhausted> {
         self.1.insert_all(&mut batch.unsifted, |handle, hash, parent| {
-            batch.fresh.push(Fresh { handle, parent, tag: Tag::of(hash) });
+            batch.fresh.push(Fresh { handle, parent, tag: ShortTag::of(hash) });
             Ok(())
         })
     }

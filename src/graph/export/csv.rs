@@ -60,7 +60,7 @@ impl Display for Amount<'_> {
 }
 
 /// Text that a spreadsheet will neither run nor round. Dropping one leading `'` gives it back.
-struct Cell<'t>(&'t str);
+pub(crate) struct Cell<'t>(pub(crate) &'t str);
 
 impl Display for Cell<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {

@@ -61,7 +61,7 @@ pub(super) fn write_list<T>(
 }
 
 /// A JSON string that is also safe inside a `<script>` element.
-pub(super) struct Quoted<'t>(pub(super) &'t str);
+pub(crate) struct Quoted<'t>(pub(crate) &'t str);
 
 impl Display for Quoted<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {

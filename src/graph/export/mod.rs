@@ -6,14 +6,15 @@ mod graphml;
 mod html;
 mod json;
 mod rows;
-mod save;
 mod text;
 
 use std::fmt::{self, Debug};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-pub(crate) use save::Destination;
+use crate::store::Destination;
+pub(crate) use csv::Cell as CsvCell;
+pub(crate) use json::Quoted as JsonString;
 
 use super::StateGraph;
 use crate::problem::Cost;
