@@ -1,12 +1,12 @@
 //! One board a line, or a board's rows on separate lines.
 
-use statewalk::cli::{InputError, Lines, Source, Span};
+use statewalk::cli::{InputError, Lines, Source, Span, is_mostly};
 
 use super::board::{MAX_SQUARES, Shape};
 use super::{Goal, Tiles, TilesError};
 use statewalk::SearchProblem;
 
-const ALPHABET: &str = "0123456789/";
+const ALPHABET: &str = "0123456789/[]()";
 const BRACKETS: [char; 4] = ['[', ']', '(', ')'];
 
 /// Reads every board in `source`.
@@ -15,7 +15,7 @@ const BRACKETS: [char; 4] = ['[', ']', '(', ')'];
 ///
 /// The first line that is not part of a board.
 pub fn read(source: &Source, goal: Goal) -> Result<Vec<Tiles>, InputError> {
-    let mut lines = source.lines(ALPHABET)?;
+    let mut lines = source.lines_where(is_data)?;
     let mut boards = Vec::new();
     while let Some(line) = lines.next() {
         let (squares, columns) = read_squares(line, &mut lines)?;
@@ -27,10 +27,22 @@ pub fn read(source: &Source, goal: Goal) -> Result<Vec<Tiles>, InputError> {
     Ok(boards)
 }
 
+/// A row behind a label is data as well: taking it for a title would leave a smaller board to misread.
+fn is_data(line: &str) -> bool {
+    let from_end =
+        line.rsplit(|c: char| c.is_whitespace() || ",;[]()".contains(c)).filter(|word| !word.is_empty());
+    let is_tile = |word: &&str| word.parse().is_ok_and(|tile: usize| tile < MAX_SQUARES);
+    is_mostly(ALPHABET, line) || from_end.take(2).filter(is_tile).count() == 2
+}
+
 /// The squares of the board that begins on `line`, and how many make a row.
 fn read_squares<'s>(line: Span<'s>, lines: &mut Lines<'s>) -> Result<(Vec<Span<'s>>, usize), InputError> {
-    if line.as_str().contains('/') {
-        return read_slashed(line);
+    // The inner lists of a nested list are rows, too.
+    let has_rows = |end: &char| line.split(*end).filter(|&row| words(row).next().is_some()).nth(1).is_some();
+    if let Some(end) =
+        line.as_str().contains('/').then_some('/').or_else(|| [']', ')'].into_iter().find(has_rows))
+    {
+        return read_marked_rows(line, end);
     }
     let mut squares = numbers(line)?;
     let count = squares.len();
@@ -60,9 +72,11 @@ fn peek_row(lines: &mut Lines<'_>, columns: usize) -> Option<Vec<usize>> {
     row.filter(|row| row.len() == columns)
 }
 
-fn read_slashed(line: Span<'_>) -> Result<(Vec<Span<'_>>, usize), InputError> {
+/// At least two rows on one line, with `end` between them.
+fn read_marked_rows(line: Span<'_>, end: char) -> Result<(Vec<Span<'_>>, usize), InputError> {
     let mut rows = Vec::new();
-    for row in line.split('/').take(MAX_SQUARES + 1) {
+    for row in line.split(end).filter(|&row| end == '/' || words(row).next().is_some()).take(MAX_SQUARES + 1)
+    {
         rows.push((row, numbers(row)?));
     }
     let columns = rows[1].1.len();
