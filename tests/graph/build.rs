@@ -77,7 +77,7 @@ fn max_states_bounds_the_nodes_and_cuts_only_a_larger_graph() {
         assert_well_formed(&maze, &built);
         assert!(built.graph().node_count() as u64 <= limit);
         let is_larger = maze.depths().iter().flatten().count() as u64 > limit;
-        assert_eq!(built.cut(), is_larger.then_some(Cut::MaxStates));
+        assert_eq!(built.cut(), is_larger.then_some(Cut::StateLimit));
         assert_eq!(built.analyze().is_err(), is_larger);
     }
 }
@@ -106,7 +106,7 @@ fn the_optimal_scope_works_in_an_endless_space() {
     let built = graph::build_with(&plane, Scope::Optimal, &Options::new()).unwrap();
     assert_eq!((built.graph().node_count(), built.graph().edge_count()), (31 * 21, 30 * 21 + 31 * 20));
     let bounded = graph::build_with(&plane, Scope::Optimal, &Options::new().max_cost(49)).unwrap();
-    assert_eq!((bounded.cut(), bounded.graph().node_count()), (Some(Cut::MaxCost), 1));
+    assert_eq!((bounded.cut(), bounded.graph().node_count()), (Some(Cut::CostBound), 1));
 }
 
 #[test]
@@ -115,7 +115,7 @@ fn each_limit_cuts_an_endless_space() {
     for scope in [Scope::Whole, Scope::Optimal] {
         let build = |options: Options<u32>| graph::build_with(&endless, scope, &options).unwrap();
         assert_eq!(build(Options::new().time_limit(Duration::ZERO)).cut(), Some(Cut::TimeLimit));
-        assert_eq!(build(Options::new().max_states(50)).cut(), Some(Cut::MaxStates));
+        assert_eq!(build(Options::new().max_states(50)).cut(), Some(Cut::StateLimit));
         let built = build(Options::new().memory_limit(1 << 20));
         assert_eq!(built.cut(), Some(Cut::MemoryLimit));
         assert!(((1 << 19)..=(1 << 20)).contains(&built.stats().peak_memory));

@@ -1,0 +1,92 @@
+//! Distance tables: their entries and their files.
+
+use statewalk::heuristic::{DistanceTable, LoadError};
+use statewalk::{Options, Reason};
+
+use crate::explicit::Explicit;
+
+const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/conformance/fixtures");
+
+fn dense(graph: Explicit<u32, u64>) -> Explicit<u32, u64> {
+    Explicit { key_bound: Some(graph.heuristic.len() as u64), ..graph }
+}
+
+fn entries(table: &DistanceTable) -> Vec<Option<u32>> {
+    (0..table.entries()).map(|index| table.get(index)).collect()
+}
+
+#[test]
+fn entries_match_bellman_ford_before_and_after_saving() {
+    let folder = tempfile::tempdir().unwrap();
+    for (seed, costs) in (0..300).zip([&[1][..], &[0, 1, 1, 2], &[1, 127, 128, 70_000]].into_iter().cycle()) {
+        let graph = dense(Explicit::random(seed, costs));
+        let table = DistanceTable::build(&graph, &Options::new()).unwrap();
+        assert_eq!(entries(&table), graph.costs_to_goal(), "seed {seed}");
+        assert_eq!(table.get(table.entries()), None);
+
+        let halved = DistanceTable::build_projected(
+            &graph,
+            table.entries().div_ceil(2),
+            |&(node, _)| node as u64 / 2,
+            &Options::new(),
+        );
+        let least: Vec<_> =
+            graph.costs_to_goal().chunks(2).map(|pair| pair.iter().flatten().copied().min()).collect();
+        assert_eq!(entries(&halved.unwrap()), least, "seed {seed}");
+        if seed < 12 {
+            table.save(folder.path().join("table"), "graph").unwrap();
+            assert_eq!(DistanceTable::load(folder.path().join("table"), "graph").unwrap(), table);
+        }
+    }
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+#[test]
+fn a_problem_that_does_not_suit_is_refused() {
+    let reason = |graph, options| DistanceTable::build(&graph, &options).unwrap_err().reason;
+    let line = || Explicit::new(&[(0, 1, u32::MAX), (1, 2, 1)], 2);
+    assert!(matches!(reason(line(), Options::new()), Reason::Unfit(_)));
+    assert!(matches!(
+        reason(Explicit { key_bound: Some(2), ..line() }, Options::new()),
+        Reason::BrokenPromise(_)
+    ));
+    assert_eq!(reason(Explicit { key_bound: Some(u64::MAX), ..line() }, Options::new()), Reason::MemoryLimit);
+    assert_eq!(reason(dense(line()), Options::new()), Reason::Overflow);
+    assert_eq!(reason(dense(line()), Options::new().max_states(1)), Reason::StateLimit);
+}
+
+#[test]
+fn version_1_files_open() {
+    let load = |name| entries(&DistanceTable::load(format!("{FIXTURES}/{name}"), "fixture").unwrap());
+    assert_eq!(load("narrow-v1.table"), [Some(0), Some(3), None, Some(254)]);
+    assert_eq!(load("wide-v1.table"), [Some(0), Some(255), None, Some(70_000)]);
+}
+
+#[test]
+fn a_foreign_or_damaged_file_is_never_used() {
+    let fixture = format!("{FIXTURES}/wide-v1.table");
+    assert!(matches!(DistanceTable::load(&fixture, "another"), Err(LoadError::Foreign(_))));
+    assert!(matches!(DistanceTable::load(format!("{fixture}.missing"), "fixture"), Err(LoadError::Io(..))));
+
+    let (sound, file) = (std::fs::read(fixture).unwrap(), tempfile::NamedTempFile::new().unwrap());
+    let rounds = std::env::var("STATEWALK_FUZZ_ROUNDS").map_or(3000, |rounds| rounds.parse().unwrap());
+    let mut random = fastrand::Rng::with_seed(4);
+    for _ in 0..rounds {
+        let mut bytes = sound.clone();
+        for _ in 0..random.usize(1..4) {
+            let at = random.usize(..=bytes.len());
+            match random.u8(..4) {
+                0 => bytes.truncate(at),
+                1 => bytes.insert(at, random.u8(..)),
+                2 => bytes.iter_mut().skip(at).take(8).for_each(|byte| *byte = 0xff),
+                _ => bytes.iter_mut().skip(at).take(1).for_each(|byte| *byte ^= 1 << random.u8(..8)),
+            }
+        }
+        std::fs::write(&file, &bytes).unwrap();
+        let loaded = DistanceTable::load(&file, "fixture");
+        assert!(
+            bytes == sound || matches!(loaded, Err(LoadError::Damaged(_) | LoadError::Version(..))),
+            "{bytes:?}"
+        );
+    }
+}

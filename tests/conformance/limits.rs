@@ -1,0 +1,156 @@
+//! Limits, cancelling, progress and panics, on a space with no end.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
+
+use statewalk::{Abilities, Backward, CancelToken, Decode, Options, Reason, SearchProblem};
+
+use crate::engines::{in_memory, run_all};
+
+/// A tree whose goal is out of reach. `on_expand` sees each state that is expanded.
+struct Endless<'a> {
+    goal: u64,
+    on_expand: &'a (dyn Fn(u64) + Sync),
+}
+
+const QUIET: Endless<'static> = Endless { goal: u64::MAX, on_expand: &|_| {} };
+
+fn scramble(n: u64) -> u64 {
+    (n ^ n >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9)
+}
+
+impl SearchProblem for Endless<'_> {
+    type State = u64;
+    type Action = ();
+    type Key = u64;
+    type Cost = u32;
+
+    fn start(&self) -> u64 {
+        0
+    }
+    fn successors(&self, &n: &u64, emit: &mut impl FnMut((), u64, u32)) {
+        (self.on_expand)(n);
+        (1..=3).for_each(|branch| emit((), scramble(n).wrapping_add(branch), 1));
+    }
+    fn is_goal(&self, &n: &u64) -> bool {
+        n == self.goal
+    }
+    fn memo_key(&self, &n: &u64) -> u64 {
+        n
+    }
+}
+
+// The two trees never meet, so it does not matter that these are not the true predecessors.
+impl Backward for Endless<'_> {
+    fn goals(&self, emit: &mut impl FnMut(u64)) {
+        emit(self.goal);
+    }
+    fn predecessors(&self, n: &u64, emit: &mut impl FnMut(u64, u32)) {
+        self.successors(n, &mut |(), next, cost| emit(next, cost));
+    }
+}
+
+impl Decode for Endless<'_> {
+    fn decode(&self, key: u64) -> u64 {
+        key
+    }
+}
+
+fn every_engine<'a>() -> Abilities<Endless<'a>> {
+    in_memory().cluster()
+}
+
+#[test]
+fn the_time_limit_stops_every_engine() {
+    for (name, outcome) in
+        run_all(&every_engine(), &QUIET, &Options::new().time_limit(Duration::from_millis(20)))
+    {
+        assert_eq!(outcome.unwrap_err().reason, Reason::TimeLimit, "{name}");
+    }
+}
+
+#[test]
+fn the_limit_on_states_stops_every_engine_in_memory_near_that_count() {
+    for limit in [0, 1, 10, 200_000] {
+        for (name, outcome) in run_all(&in_memory(), &QUIET, &Options::new().max_states(limit)) {
+            let error = outcome.unwrap_err();
+            assert_eq!(error.reason, Reason::StateLimit, "{name}");
+            let most = error.stats.expanded.max(error.stats.stored);
+            assert!(limit <= most && most <= limit + limit / 10 + 5, "{name}: {most} for {limit}");
+        }
+    }
+}
+
+#[test]
+fn the_memory_limit_holds_before_a_store_grows() {
+    for limit in [0, 100 << 10, 8 << 20] {
+        for (name, outcome) in
+            run_all(&in_memory(), &QUIET, &Options::new().memory_limit(limit).max_states(1_500_000))
+        {
+            let error = outcome.unwrap_err();
+            assert!(error.stats.peak_memory <= limit, "{name}: {} over {limit}", error.stats.peak_memory);
+            if !name.ends_with("idastar") {
+                assert_eq!(error.reason, Reason::MemoryLimit, "{name}");
+                assert!(
+                    error.stats.peak_memory >= limit / 2,
+                    "{name}: only {} of {limit}",
+                    error.stats.peak_memory
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_cancel_from_inside_a_tiny_search_is_an_error() {
+    for name in every_engine().engine_names() {
+        let token = CancelToken::new();
+        let cancel = |_| token.cancel();
+        let problem = Endless { goal: 1, on_expand: &cancel };
+        let Ok(engine) = every_engine().engine(name) else { continue };
+        let error = engine.solve_with(&problem, &Options::new().cancel_token(token.clone())).unwrap_err();
+        assert_eq!(error.reason, Reason::Cancelled, "{name}");
+    }
+}
+
+#[test]
+fn progress_is_reported_and_another_thread_can_cancel() {
+    for name in every_engine().engine_names() {
+        let Ok(engine) = every_engine().engine(name) else { continue };
+        let (token, reported) = (CancelToken::new(), Arc::new(AtomicU64::new(0)));
+        let seen = Arc::clone(&reported);
+        let options = Options::new().threads(2).cancel_token(token.clone());
+        let options = options.on_progress(move |progress| seen.store(progress.stats.expanded, Relaxed));
+        let error = std::thread::scope(|scope| {
+            scope.spawn(|| {
+                while reported.load(Relaxed) < 50_000 {
+                    std::thread::sleep(Duration::from_millis(1));
+                }
+                token.cancel();
+            });
+            engine.solve_with(&QUIET, &options).unwrap_err()
+        });
+        assert!(error.reason == Reason::Cancelled && error.stats.expanded >= 50_000, "{name}: {error}");
+    }
+}
+
+#[test]
+fn a_panic_in_the_problem_reaches_the_caller() {
+    for name in every_engine().engine_names() {
+        let expanded = AtomicU64::new(0);
+        // Late enough that the parallel engines have started their threads.
+        let trip = |_| {
+            if expanded.fetch_add(1, Relaxed) == 150_000 {
+                std::panic::resume_unwind(Box::new("the user's panic"));
+            }
+        };
+        let problem = Endless { on_expand: &trip, ..QUIET };
+        let Ok(engine) = every_engine().engine(name) else { continue };
+        let payload =
+            catch_unwind(AssertUnwindSafe(|| engine.solve_with(&problem, &Options::new().threads(4))))
+                .unwrap_err();
+        assert_eq!(payload.downcast_ref(), Some(&"the user's panic"), "{name}");
+    }
+}

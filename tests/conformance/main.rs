@@ -1,0 +1,11 @@
+//! One table of tests over every engine, through the public API.
+
+mod costs;
+mod distance_tables;
+mod distances;
+mod engines;
+mod explicit;
+mod keys;
+mod limits;
+mod random_graphs;
+mod shapes;
