@@ -1,3 +1,115 @@
-//! Benchmarks beside our peers.
+//! Prints our time and peak memory as ratios to a peer's: `cargo bench --bench peers [-- FILTER...]`.
+//!
+//! Each run has a process of its own, so that one side's memory cannot hide the other's. The sides
+//! take turns, and the median of their runs counts.
 
-fn main() {}
+#[path = "../workloads/mod.rs"]
+mod workloads;
+
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use workloads::{Row, Side};
+
+const ROUNDS: usize = 5;
+/// A row stops after three rounds once it has taken this long.
+const LONG_ROW: Duration = Duration::from_secs(8);
+/// Work that is quicker than this is repeated, and timed by its mean.
+const SHORTEST_TIMING: Duration = Duration::from_millis(100);
+
+#[derive(Clone, Copy)]
+struct Sample {
+    seconds: f64,
+    /// NaN where the system does not tell.
+    bytes: f64,
+}
+
+fn main() {
+    let arguments: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    let rows = workloads::rows();
+    if let [mode @ ("--ours" | "--peer"), name] = arguments.iter().map(String::as_str).collect::<Vec<_>>()[..]
+    {
+        let row = rows.iter().find(|row| row.name == name).expect("the name of a row");
+        return run_here(if mode == "--ours" { row.ours } else { row.peer });
+    }
+    println!(
+        "| Work | Ours | Peer | Time, ours / peer | Speed-up | Memory, ours / peer | Ratio |\n|---|---|---|---|---|---|---|"
+    );
+    let is_wanted =
+        |row: &&Row| arguments.is_empty() || arguments.iter().any(|filter| row.name.contains(filter));
+    rows.iter().filter(is_wanted).filter(|row| row.can_run()).for_each(compare);
+}
+
+fn compare(row: &Row) {
+    let (started, mut ours, mut peer) = (Instant::now(), Vec::new(), Vec::new());
+    while ours.len() < ROUNDS && (ours.len() != 3 || started.elapsed() < LONG_ROW) {
+        let ((our_sample, our_answer), (peer_sample, peer_answer)) =
+            (run_apart("--ours", row), run_apart("--peer", row));
+        assert!(
+            our_answer.zip(peer_answer).is_none_or(|(a, b)| a == b),
+            "{}: {our_answer:?} against {peer_answer:?}",
+            row.name
+        );
+        ours.push(our_sample);
+        peer.push(peer_sample);
+    }
+    let (ours, peer) = (median(&ours), median(&peer));
+    // Below a megabyte, resident memory tells more of the allocator than of the search.
+    let memory = if peer.bytes >= 1e6 {
+        format!("{:.1} / {:.1} MB | {:.2}", ours.bytes / 1e6, peer.bytes / 1e6, ours.bytes / peer.bytes)
+    } else {
+        "|".to_owned()
+    };
+    let (time, peer_time) = (Duration::from_secs_f64(ours.seconds), Duration::from_secs_f64(peer.seconds));
+    println!(
+        "| {} | {} | {} | {time:.1?} / {peer_time:.1?} | {:.2} | {memory} |",
+        row.name,
+        row.ours.0,
+        row.peer.0,
+        peer.seconds / ours.seconds
+    );
+}
+
+fn median(samples: &[Sample]) -> Sample {
+    let middle = |measure: fn(&Sample) -> f64| {
+        let mut values: Vec<f64> = samples.iter().map(measure).collect();
+        values.sort_by(f64::total_cmp);
+        values[values.len() / 2]
+    };
+    Sample { seconds: middle(|sample| sample.seconds), bytes: middle(|sample| sample.bytes) }
+}
+
+fn run_apart(mode: &str, row: &Row) -> (Sample, Option<u64>) {
+    let mut command = Command::new(std::env::current_exe().unwrap());
+    let output = command.args([mode, row.name]).output().unwrap();
+    assert!(output.status.success(), "{}: {}", row.name, String::from_utf8_lossy(&output.stderr));
+    let text = String::from_utf8(output.stdout).unwrap();
+    let fields: Vec<&str> = text.split_whitespace().collect();
+    (
+        Sample { seconds: fields[0].parse().unwrap(), bytes: fields[1].parse().unwrap() },
+        fields[2].parse().ok(),
+    )
+}
+
+fn run_here((_, set_up): Side) {
+    let work = set_up();
+    // This resets the high-water mark, so that setting up does not count.
+    let _ = std::fs::write("/proc/self/clear_refs", "5");
+    let (before, started) = (memory_status("VmRSS:"), Instant::now());
+    let (done, mut runs) = (work(), 1);
+    let bytes = memory_status("VmHWM:") - before;
+    while started.elapsed() < SHORTEST_TIMING {
+        work();
+        runs += 1;
+    }
+    let seconds = started.elapsed().as_secs_f64() / f64::from(runs);
+    let answer = done.answer.map_or("-".to_owned(), |answer| answer.to_string());
+    println!("{} {} {answer}", seconds * done.time_scale, bytes * done.memory_scale);
+}
+
+fn memory_status(field: &str) -> f64 {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let kibibytes =
+        status.lines().find_map(|line| line.strip_prefix(field)?.split_whitespace().next()?.parse().ok());
+    kibibytes.unwrap_or(f64::NAN) * 1024.0
+}
