@@ -33,7 +33,7 @@ impl Layers {
         // Taking the previous layer frees its pages as the merge passes them.
         let older = if self.reversible { std::mem::take(&mut self.older) } else { self.older.clone() };
         let known = Stream::of_sets(older.into_iter().chain([self.current.clone()]), &self.shelf.budget)?;
-        KeySet::collect(self.candidates.drain()?.without(known), &self.shelf)
+        self.candidates.drain()?.without(known).into_set(&self.shelf)
     }
 
     /// Makes the result of [`sift`](Self::sift) the deepest layer.
@@ -54,7 +54,7 @@ impl Layers {
         }
         if self.older.len() - first > 1 {
             let streams = Stream::of_sets(self.older.drain(first..), &self.shelf.budget)?;
-            self.older.push(KeySet::collect(Stream::union(streams), &self.shelf)?);
+            self.older.push(Stream::union(streams).into_set(&self.shelf)?);
         }
         Ok(())
     }

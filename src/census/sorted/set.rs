@@ -4,7 +4,6 @@ use std::rc::Rc;
 use std::vec;
 
 use super::block::{self, BLOCK_KEYS, Block, MAX_BLOCK_BYTES};
-use super::stream::Stream;
 use crate::census::folder::{Extent, Folder, PAGE_BYTES, PageReader, PageWriter};
 use crate::search::Reason;
 use crate::store::{Budget, Charge};
@@ -91,15 +90,6 @@ impl KeySet {
             Ok(())
         })?;
         Ok(sound && count == self.len)
-    }
-
-    /// Stores all of a stream.
-    pub(super) fn collect(mut stream: Stream<'_>, shelf: &Shelf) -> Result<Self, Reason> {
-        let mut writer = SetWriter::new(shelf);
-        while let keys @ [_, ..] = stream.next_keys()? {
-            writer.extend(keys)?;
-        }
-        writer.finish()
     }
 }
 

@@ -96,7 +96,7 @@ impl Sorter {
 
     fn spill(&mut self) -> Result<(), Reason> {
         sort_distinct(&mut self.buffer, &mut self.scratch, &self.shelf.budget)?;
-        self.runs.push((0, KeySet::collect(Stream::of_slice(&self.buffer), &self.shelf)?));
+        self.runs.push((0, Stream::of_slice(&self.buffer).into_set(&self.shelf)?));
         self.buffer.clear();
         while let Some(first) = self.runs.len().checked_sub(self.fan_in)
             && self.runs[first].0 == self.runs[self.runs.len() - 1].0
@@ -110,7 +110,7 @@ impl Sorter {
         let first = self.runs.len() - count;
         let merges = self.runs[first].0 + 1;
         let streams = Stream::of_sets(self.runs.drain(first..).map(|(_, run)| run), &self.shelf.budget)?;
-        self.runs.push((merges, KeySet::collect(Stream::union(streams), &self.shelf)?));
+        self.runs.push((merges, Stream::union(streams).into_set(&self.shelf)?));
         Ok(())
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! The inner loops have no branch on the keys, whose order no predictor can guess.
 
-use super::set::{KeySet, SetReader};
+use super::set::{KeySet, SetReader, SetWriter, Shelf};
 use crate::search::Reason;
 use crate::store::Budget;
 
@@ -27,6 +27,15 @@ enum Source<'k> {
 impl<'k> Stream<'k> {
     fn new(source: Source<'k>) -> Self {
         Self { source, buffer: Vec::new(), consumed: 0 }
+    }
+
+    /// Stores all the keys.
+    pub(super) fn into_set(mut self, shelf: &Shelf) -> Result<KeySet, Reason> {
+        let mut writer = SetWriter::new(shelf);
+        while let keys @ [_, ..] = self.next_keys()? {
+            writer.extend(keys)?;
+        }
+        writer.finish()
     }
 
     pub(super) fn of_slice(keys: &'k [u64]) -> Self {

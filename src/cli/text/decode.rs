@@ -2,7 +2,8 @@
 
 use std::io::Read;
 
-use super::Source;
+pub(super) const MAX_BYTES: usize = 1280 << 20;
+pub(super) const MAX_LINES: usize = 20_000_000;
 
 /// Input is checked block by block, so that an endless stream is refused as it arrives.
 const BLOCK: usize = 1 << 18;
@@ -27,8 +28,8 @@ pub(super) struct Decoded {
 
 /// Reads to the end. `size` is the length if known, else 0. The error is the cause, in words.
 pub(super) fn read(reader: &mut dyn Read, size: u64) -> Result<Decoded, String> {
-    let too_large = || format!("the input is larger than the limit of {} MiB", Source::MAX_BYTES >> 20);
-    let size = usize::try_from(size).ok().filter(|&size| size <= Source::MAX_BYTES).ok_or_else(too_large)?;
+    let too_large = || format!("the input is larger than the limit of {} MiB", MAX_BYTES >> 20);
+    let size = usize::try_from(size).ok().filter(|&size| size <= MAX_BYTES).ok_or_else(too_large)?;
     let mut bytes = Vec::new();
     bytes.try_reserve_exact(size + BLOCK).map_err(|_| out_of_memory())?;
     let (mut encoding, mut feeds, mut returns) = (Encoding::Utf8, 0, 0);
@@ -45,11 +46,11 @@ pub(super) fn read(reader: &mut dyn Read, size: u64) -> Result<Decoded, String> 
         }
         feeds += count(block, b'\n');
         returns += count(block, b'\r');
-        if bytes.len() > Source::MAX_BYTES {
+        if bytes.len() > MAX_BYTES {
             return Err(too_large());
         }
-        if feeds.max(returns) > Source::MAX_LINES {
-            return Err(format!("the input is longer than the limit of {} lines", Source::MAX_LINES));
+        if feeds.max(returns) > MAX_LINES {
+            return Err(format!("the input is longer than the limit of {MAX_LINES} lines"));
         }
         if length < BLOCK {
             break;

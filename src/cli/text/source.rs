@@ -3,10 +3,9 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use super::document::Document;
 use super::error::harmless;
-use super::notes::Notes;
 use super::{InputError, Lines, Span, decode, is_mostly};
 
 /// The text of one input file, however it was saved.
@@ -26,26 +25,19 @@ use super::{InputError, Lines, Span, decode, is_mostly};
 /// # Ok::<(), statewalk::cli::InputError>(())
 /// ```
 pub struct Source {
-    name: String,
+    document: Document,
     path: Option<PathBuf>,
-    text: String,
-    notes: Mutex<Notes>,
 }
 
 impl Source {
     /// The most bytes that are read: 1,280 MiB.
-    pub const MAX_BYTES: usize = 1280 << 20;
-    /// The most lines that are read.
-    pub const MAX_LINES: usize = 20_000_000;
+    pub const MAX_BYTES: usize = decode::MAX_BYTES;
+    /// The most lines that are read: 20 million.
+    pub const MAX_LINES: usize = decode::MAX_LINES;
 
     /// Text that is already in memory. Errors call it `name`.
     pub fn new(name: &str, text: impl Into<String>) -> Self {
-        Self {
-            name: harmless(name),
-            path: None,
-            text: decode::normalize(text.into()),
-            notes: Mutex::default(),
-        }
+        Self { document: Document::new(harmless(name), decode::normalize(text.into())), path: None }
     }
 
     /// Reads a file, or standard input for `-`.
@@ -85,7 +77,7 @@ impl Source {
 
     /// What errors call this input.
     pub fn name(&self) -> &str {
-        &self.name
+        &self.document.name
     }
 
     /// The file that this was read from, if any.
@@ -95,12 +87,12 @@ impl Source {
 
     /// The whole text.
     pub fn text(&self) -> &str {
-        &self.text
+        &self.document.text
     }
 
     /// The whole text, as a span.
     pub fn span(&self) -> Span<'_> {
-        Span::whole(self)
+        Span::whole(&self.document)
     }
 
     /// The lines of data, for a puzzle written in the characters of `alphabet`.
@@ -135,16 +127,12 @@ impl Source {
 
     /// Leaves a remark about the whole input, which commands print on standard error.
     pub fn note(&self, remark: impl fmt::Display) {
-        self.notes().remark(|| harmless(&format!("{}: {remark}", self.name)));
+        self.document.notes().remark(|| harmless(&format!("{}: {remark}", self.document.name)));
     }
 
     /// What the reader remarked on, such as a skipped title. Long lists are cut short.
     pub fn take_notes(&self) -> Vec<String> {
-        std::mem::take(&mut *self.notes()).into_lines(&self.name)
-    }
-
-    pub(super) fn notes(&self) -> MutexGuard<'_, Notes> {
-        self.notes.lock().unwrap_or_else(PoisonError::into_inner)
+        std::mem::take(&mut *self.document.notes()).into_lines(&self.document.name)
     }
 }
 
@@ -154,6 +142,9 @@ fn unreadable(name: &str, cause: &dyn fmt::Display) -> InputError {
 
 impl fmt::Debug for Source {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Source").field("name", &self.name).field("bytes", &self.text.len()).finish()
+        f.debug_struct("Source")
+            .field("name", &self.document.name)
+            .field("bytes", &self.document.text.len())
+            .finish()
     }
 }

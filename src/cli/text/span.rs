@@ -3,10 +3,11 @@ use std::fmt::{self, Display};
 use std::ops::{Bound, Range, RangeBounds, RangeInclusive};
 use std::str::FromStr;
 
+use super::InputError;
+use super::document::Document;
 use super::error::{harmless, is_invisible, line_number, quote};
-use super::{InputError, Source};
 
-/// A piece of a [`Source`], such as a line or a word, that knows its place.
+/// A piece of a [`Source`](super::Source), such as a line or a word, that knows its place.
 ///
 /// Lines and columns are counted only when an error is made, so spans cost no more than `&str`s.
 /// An error costs a pass over the text before it: to merely test a word, use [`as_str`](Self::as_str).
@@ -22,13 +23,13 @@ use super::{InputError, Source};
 /// ```
 #[derive(Clone, Copy)]
 pub struct Span<'s> {
-    source: &'s Source,
+    document: &'s Document,
     text: &'s str,
 }
 
 impl<'s> Span<'s> {
-    pub(super) fn whole(source: &'s Source) -> Self {
-        Self { source, text: source.text() }
+    pub(super) fn whole(document: &'s Document) -> Self {
+        Self { document, text: &document.text }
     }
 
     /// The text.
@@ -43,9 +44,9 @@ impl<'s> Span<'s> {
         self.text.is_empty()
     }
 
-    /// Where this lies in [`Source::text`], in bytes.
+    /// Where this lies in [`Source::text`](super::Source::text), in bytes.
     pub fn range(self) -> Range<usize> {
-        let start = self.text.as_ptr().addr() - self.source.text().as_ptr().addr();
+        let start = self.text.as_ptr().addr() - self.document.text.as_ptr().addr();
         start..start + self.text.len()
     }
 
@@ -196,7 +197,7 @@ impl<'s> Span<'s> {
 
     /// An error that points at the start of this span.
     pub fn error(self, message: impl Display) -> InputError {
-        InputError::at(self.source.name(), self.source.text(), self.range().start, &message.to_string())
+        InputError::at(&self.document.name, &self.document.text, self.range().start, &message.to_string())
     }
 
     /// The error "expected `what` but found" this text.
@@ -213,13 +214,13 @@ impl<'s> Span<'s> {
 
     /// Leaves a remark about this line, which commands print on standard error.
     pub fn note(self, remark: impl Display) {
-        self.source.notes().remark(|| self.located(&remark));
+        self.document.notes().remark(|| self.located(&remark));
     }
 
     /// Notes that this line was passed over as a title or a comment.
     pub fn note_skipped(self) {
         let remark = || format!("skipped a title or comment: {}", quote(self.trim().text));
-        self.source.notes().skipped_line(|| self.located(&remark()));
+        self.document.notes().skipped_line(|| self.located(&remark()));
     }
 
     /// From the start of this span to the end of the input.
@@ -229,17 +230,17 @@ impl<'s> Span<'s> {
     }
 
     pub(super) fn whole_input(self) -> Self {
-        Self::whole(self.source)
+        Self::whole(self.document)
     }
 
     #[inline]
     fn with(self, text: &'s str) -> Self {
-        Self { source: self.source, text }
+        Self { document: self.document, text }
     }
 
     fn located(self, remark: &dyn Display) -> String {
-        let line = line_number(self.source.text(), self.range().start);
-        harmless(&format!("{}:{line}: {remark}", self.source.name()))
+        let line = line_number(&self.document.text, self.range().start);
+        harmless(&format!("{}:{line}: {remark}", self.document.name))
     }
 
     fn describe(self) -> String {
