@@ -6,6 +6,7 @@ use super::shared::layers::{self, Current};
 use super::shared::run_search;
 use super::shared::scan::Scan;
 use super::shared::seen::Shared;
+use super::shared::wave::Wave;
 use crate::problem::SearchProblem;
 use crate::search::{Options, Outcome, Reason, Run};
 use crate::store::SharedSet;
@@ -83,18 +84,25 @@ where
     let parts = run.in_parallel(threads, |run| {
         let mut part = Scan::new(*problem, Shared(*problem, set), steps, run.budget());
         part.is_last_layer = is_last_layer;
-        let mut block = Vec::new();
+        let (mut block, mut waves) = (Vec::new(), Vec::new());
         while let Some(first) = claim_block(&mut block) {
             part.expand(run, &block, first, has_enough.load(Relaxed))?;
             if part.has_enough() {
                 has_enough.store(true, Relaxed);
             }
+            waves.push((first, std::mem::replace(&mut part.next, Wave::new(run.budget()))));
         }
-        Ok((part.next, part.steps))
+        Ok((waves, part.steps))
     })?;
-    for (wave, steps) in parts {
+    let mut waves = Vec::new();
+    for (part_waves, steps) in parts {
         steps.unit.map_or(Ok(()), |unit| scan.steps.observe(unit))?;
         scan.steps.miscounted |= steps.miscounted;
+        waves.extend(part_waves);
+    }
+    // Keeping the order of one thread keeps its work too: the goal turns up as far into its layer.
+    waves.sort_unstable_by_key(|&(first, _)| first);
+    for (_, wave) in waves {
         scan.next.append(wave)?;
     }
     Ok(())

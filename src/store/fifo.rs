@@ -63,6 +63,7 @@ impl<T> Fifo<T> {
 
     fn seal(&mut self) {
         if !self.back.is_empty() {
+            self.back.shrink_to_fit();
             self.sealed_len += self.back.len();
             self.sealed.push_back(std::mem::take(&mut self.back));
         }
