@@ -62,7 +62,7 @@ fn compare(row: &Row) {
     };
     let (time, peer_time) = (Duration::from_secs_f64(ours.seconds), Duration::from_secs_f64(peer.seconds));
     println!(
-        "| {} | {} | {} | {time:.1?} / {peer_time:.1?} | {:.2} | {memory} |",
+        "| {} | {} | {} | {time:.2?} / {peer_time:.2?} | {:.2} | {memory} |",
         row.name,
         row.ours.0,
         row.peer.0,

@@ -20,6 +20,11 @@ pub(crate) fn rows() -> Vec<Row> {
             ("recursion with rustc-hash", || work(cases("hard"), |cases| recurse_each(cases))),
         ),
         Row::new(
+            "pattern-dense.in",
+            ("bfs", || work(cases("dense"), |cases| ours(Bfs::default(), cases))),
+            ("pathfinding::dijkstra", || work(cases("dense"), |cases| peer_dijkstra::<_, 5>(cases))),
+        ),
+        Row::new(
             "pattern-small.in",
             ("bfs", || work(cases("small"), |cases| ours(Bfs::default(), cases))),
             ("pathfinding::dijkstra", || work(cases("small"), |cases| peer_dijkstra::<_, 5>(cases))),

@@ -87,12 +87,10 @@ fn a_borrowed_key_is_not_cloned_to_be_looked_up() {
 
 #[test]
 fn a_broken_promise_never_gives_a_path_that_cannot_be_walked() {
-    let calls = AtomicUsize::new(0);
-    let fickle = statewalk::from_fn(
-        0_u8,
-        |&n| (n != 0 || calls.fetch_add(1, Relaxed) == 0).then_some(n + 1),
-        |&n| n == 2,
-    );
+    // The first move vanishes once the goal has been generated.
+    let goals_seen = AtomicUsize::new(0);
+    let moves = |&n: &u8| (goals_seen.fetch_add(usize::from(n == 1), Relaxed) == 0).then_some(n + 1);
+    let fickle = statewalk::from_fn(0_u8, moves, |&n| n == 2);
     let error = Bfs::default().solve(&fickle).unwrap_err();
     assert!(
         matches!(error.reason, Reason::BrokenPromise(_)) && error.to_string().contains("check"),
