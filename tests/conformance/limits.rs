@@ -72,6 +72,15 @@ fn the_time_limit_stops_every_engine() {
 }
 
 #[test]
+fn the_clock_is_read_after_the_first_slow_expansion() {
+    let slow = Endless { on_expand: &|_| std::thread::sleep(Duration::from_millis(20)), ..QUIET };
+    for (name, outcome) in run_all(&in_memory(), &slow, &Options::new().time_limit(Duration::from_millis(10)))
+    {
+        assert!(outcome.unwrap_err().stats.expanded <= 1, "{name}");
+    }
+}
+
+#[test]
 fn the_limit_on_states_stops_every_engine_in_memory_near_that_count() {
     for limit in [0, 1, 10, 200_000] {
         for (name, outcome) in run_all(&in_memory(), &QUIET, &Options::new().max_states(limit)) {

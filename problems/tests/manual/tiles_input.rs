@@ -79,6 +79,8 @@ fn a_bad_board_is_refused_at_its_place_before_any_is_solved() {
         assert!(has_place && ended.errors.contains(cause), "{bad:?}: {}", ended.errors);
     }
     assert_eq!(user.solve_tiles("", "\n").status, Some(2));
+    // Without its first row, this would be a sound 2 x 3 board.
+    assert_eq!(user.solve_tiles("", "Board: 8 6 7\n2 5 4\n3 0 1\n").status, Some(2));
 }
 
 #[test]
