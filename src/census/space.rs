@@ -30,8 +30,8 @@ pub(super) trait Space {
 /// The [`Space`] of a census, or with `pricing` that of a search for a goal.
 pub(super) struct KeySpace<'p, P: Decode> {
     problem: &'p P,
-    pricing: Option<Pricing<P::Cost>>,
     cost: P::Cost,
+    pricing: Option<Pricing<P::Cost>>,
 }
 
 #[derive(Clone, Copy)]

@@ -88,9 +88,9 @@ enum Mark {
 
 /// Arriving in a state. A start has no action.
 struct Step<P: SearchProblem> {
-    action: Option<P::Action>,
     state: P::State,
     cost: P::Cost,
+    action: Option<P::Action>,
 }
 
 /// A state on the current path.

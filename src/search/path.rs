@@ -47,11 +47,11 @@ impl<S, A, C: Cost> Solution<S, A, C> {
 }
 
 /// A state that may be the next on the path.
-struct Candidate<P: SearchProblem> {
+struct Candidate<S, A, C> {
     depth: usize,
-    action: Option<P::Action>,
-    state: P::State,
-    cost: P::Cost,
+    action: Option<A>,
+    state: S,
+    cost: C,
 }
 
 /// Finds a path of at most `length` states to a goal, whose key at each depth `matches`.
@@ -95,7 +95,7 @@ pub(crate) fn trace_to<P: SearchProblem>(
     is_end: impl Fn(&P::State) -> bool,
 ) -> Result<SolutionOf<P>, Reason> {
     let (mut states, mut actions) = (Vec::with_capacity(length), Vec::with_capacity(length));
-    let mut candidates: Vec<Candidate<P>> = Vec::new();
+    let mut candidates = Vec::new();
     let mut tried = HashMap::with_hasher(KeyHasher);
     let mut overflowed = false;
     problem.starts(&mut |state| {
