@@ -21,7 +21,9 @@ use crate::search::{Options, Outcome, Run};
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct AStar;
+pub struct AStar {}
+
+by_name!(AStar = AStar {});
 
 impl AStar {
     pub(super) fn search<P: SearchProblem>(problem: &P, run: &mut Run<'_, P::Cost>) -> Found<P> {

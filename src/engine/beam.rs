@@ -28,6 +28,8 @@ pub struct Beam {
     width: usize,
 }
 
+by_name!(Beam = Beam { width: 1000 });
+
 impl Beam {
     /// Keeps `width` states at each depth, and at least one.
     pub fn new(width: usize) -> Self {
@@ -38,7 +40,7 @@ impl Beam {
 /// A width of 1,000.
 impl Default for Beam {
     fn default() -> Self {
-        Self::new(1000)
+        Beam
     }
 }
 

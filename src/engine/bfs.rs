@@ -26,6 +26,8 @@ pub struct Bfs {
     fewest_steps: bool,
 }
 
+by_name!(Bfs = Bfs { fewest_steps: false });
+
 impl Bfs {
     /// Finds the path with the fewest moves, whatever they cost.
     ///

@@ -22,7 +22,9 @@ use crate::store::{KeyMap, Links, Offer, OpenList, Tag, hash_key};
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Bidirectional;
+pub struct Bidirectional {}
+
+by_name!(Bidirectional = Bidirectional {});
 
 impl<P: Backward> Engine<P> for Bidirectional {
     fn solve_with(&self, problem: &P, options: &Options<P::Cost>) -> Outcome<P> {

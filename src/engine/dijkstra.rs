@@ -18,7 +18,9 @@ use crate::search::{Options, Outcome};
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Dijkstra;
+pub struct Dijkstra {}
+
+by_name!(Dijkstra = Dijkstra {});
 
 impl<P: SearchProblem> Engine<P> for Dijkstra {
     fn solve_with(&self, problem: &P, options: &Options<P::Cost>) -> Outcome<P> {

@@ -22,7 +22,9 @@ use crate::search::{Options, Outcome};
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct IdaStar;
+pub struct IdaStar {}
+
+by_name!(IdaStar = IdaStar {});
 
 impl<P: SearchProblem> Engine<P> for IdaStar {
     fn solve_with(&self, problem: &P, options: &Options<P::Cost>) -> Outcome<P> {

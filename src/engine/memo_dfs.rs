@@ -23,7 +23,9 @@ use crate::store::{Exhausted, MeteredVec, OpenList, Tag, hash_key};
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct MemoDfs;
+pub struct MemoDfs {}
+
+by_name!(MemoDfs = MemoDfs {});
 
 impl<P: SearchProblem> Engine<P> for MemoDfs {
     fn solve_with(&self, problem: &P, options: &Options<P::Cost>) -> Outcome<P> {

@@ -1,5 +1,14 @@
 //! The search algorithms. `docs/engines.md` helps to choose one.
 
+/// Lets an engine's name stand for its default, as a unit struct's would, and leaves room for settings.
+macro_rules! by_name {
+    ($engine:ident = $default:expr) => {
+        #[doc(hidden)]
+        #[allow(non_upper_case_globals)]
+        pub const $engine: $engine = $default;
+    };
+}
+
 mod astar;
 mod automatic;
 mod beam;
@@ -31,6 +40,8 @@ use crate::problem::SearchProblem;
 use crate::search::{Options, Outcome};
 
 /// A search algorithm.
+///
+/// The name of each engine in this module stands for its default: `AStar.solve(&problem)`.
 ///
 /// The trait is object safe, so a `Box<dyn Engine<P>>` swaps engines at run time. Given the same
 /// order of successors, a single-threaded engine returns the same path on every run.

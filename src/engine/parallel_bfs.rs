@@ -33,6 +33,8 @@ pub struct ParallelBfs {
     fewest_steps: bool,
 }
 
+by_name!(ParallelBfs = ParallelBfs { fewest_steps: false });
+
 impl ParallelBfs {
     /// As [`Bfs::fewest_steps`](super::Bfs::fewest_steps).
     pub fn fewest_steps() -> Self {

@@ -31,7 +31,9 @@ const DEEPEST_SPLIT: usize = 40;
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct ParallelIdaStar;
+pub struct ParallelIdaStar {}
+
+by_name!(ParallelIdaStar = ParallelIdaStar {});
 
 impl<P> Engine<P> for ParallelIdaStar
 where

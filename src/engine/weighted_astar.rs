@@ -25,6 +25,8 @@ pub struct WeightedAStar {
     weight: f64,
 }
 
+by_name!(WeightedAStar = WeightedAStar { weight: 2.0 });
+
 impl WeightedAStar {
     /// A weight that is below 1 or not finite makes every run end in [`Reason::Unfit`].
     pub fn new(weight: f64) -> Self {
@@ -35,7 +37,7 @@ impl WeightedAStar {
 /// A weight of 2.
 impl Default for WeightedAStar {
     fn default() -> Self {
-        Self::new(2.0)
+        WeightedAStar
     }
 }
 
