@@ -1,7 +1,7 @@
 //! Expanding keys in batches, with an eye on the limits.
 
 use std::ops::ControlFlow;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::sorted::{KeySet, Stream};
 use super::space::{Batch, Space};
@@ -32,12 +32,12 @@ pub(super) struct Expander<'e> {
     batch: Batch,
     stride: usize,
     until_poll: usize,
-    last_poll: Instant,
+    last_poll: Duration,
 }
 
 impl<'e> Expander<'e> {
     pub(super) fn new(space: &'e mut dyn Space, watch: &'e mut dyn Watch) -> Self {
-        Self { space, watch, batch: Batch::default(), stride: 1, until_poll: 0, last_poll: Instant::now() }
+        Self { space, watch, batch: Batch::default(), stride: 1, until_poll: 0, last_poll: Duration::ZERO }
     }
 
     /// Expands a set until `visit` breaks off. Work that is `new` counts in the statistics.
@@ -81,7 +81,7 @@ impl<'e> Expander<'e> {
     pub(super) fn expand(&mut self, keys: &[u64]) -> Result<(usize, &Batch), Reason> {
         if self.until_poll == 0 {
             self.watch.poll()?;
-            let now = Instant::now();
+            let now = self.watch.budget().elapsed();
             let is_slow = now - std::mem::replace(&mut self.last_poll, now) >= SLOW_STRIDE;
             self.stride = if is_slow { self.stride.div_ceil(2) } else { (self.stride * 4).min(MAX_STRIDE) };
             self.until_poll = self.stride;

@@ -1,5 +1,5 @@
 use std::fmt;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::comparison::{Comparison, Row, Timing, Verdict, find_faults};
 use super::replay::replay;
@@ -7,6 +7,7 @@ use crate::abilities::{Abilities, EngineSettings};
 use crate::engine::Engine;
 use crate::problem::{Cost, SearchProblem};
 use crate::search::{Options, Reason, Report, Stats};
+use crate::store::Stopwatch;
 
 pub(crate) const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(5);
 const DEFAULT_MEMORY_LIMIT: usize = 1 << 30;
@@ -131,7 +132,7 @@ fn attempt<P: SearchProblem>(
     if options.cancel.as_ref().is_some_and(|token| token.is_cancelled()) {
         return Attempt::not_run(Reason::Cancelled);
     }
-    let started = Instant::now();
+    let started = Stopwatch::start();
     let outcome = engine.solve_with(problem, options);
     let time = Some(started.elapsed());
     let (verdict, stats) = match outcome {

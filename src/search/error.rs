@@ -71,6 +71,9 @@ impl From<Exhausted> for Reason {
         match exhausted {
             Exhausted::Memory => Self::MemoryLimit,
             Exhausted::Time => Self::TimeLimit,
+            Exhausted::NoClock => Self::Unfit(
+                "this platform has no clock for a time limit; use `max_states` or a cancel token".into(),
+            ),
             Exhausted::Cancelled => Self::Cancelled,
             Exhausted::Indices => Self::TooLarge("this engine numbers at most 2^32 - 1 states".into()),
         }

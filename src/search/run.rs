@@ -1,5 +1,5 @@
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::team::Team;
 use super::{Error, Options, Progress, Reason, Report, Solution, Stats, resident_memory};
@@ -21,7 +21,6 @@ pub struct Run<'o, C> {
     pub(crate) options: &'o Options<C>,
     pub(crate) stats: Stats,
     pub(super) charge: Charge,
-    pub(super) started: Instant,
     pub(super) lower_bound: C,
     pub(super) overflowed: bool,
     /// The cheapest path that the cost bound cut short.
@@ -30,33 +29,30 @@ pub struct Run<'o, C> {
     pub(super) team: Option<(Arc<Team>, usize)>,
     next_poll: u64,
     poll_interval: u64,
-    last_poll: Instant,
-    last_resident_check: Instant,
+    last_poll: Duration,
+    last_resident_check: Duration,
 }
 
 impl<'o, C: Cost> Run<'o, C> {
     /// Starts the clock.
     pub fn new(options: &'o Options<C>) -> Self {
-        let started = Instant::now();
-        let deadline = options.time_limit.and_then(|limit| started.checked_add(limit));
         let cancelled = options.cancel.as_ref().map(|token| Arc::clone(&token.0));
-        Self::with_budget(options, &Budget::new(options.memory_limit, deadline, cancelled), started)
+        Self::with_budget(options, &Budget::new(options.memory_limit, options.time_limit, cancelled))
     }
 
-    pub(super) fn with_budget(options: &'o Options<C>, budget: &Budget, started: Instant) -> Self {
+    pub(super) fn with_budget(options: &'o Options<C>, budget: &Budget) -> Self {
         Self {
             options,
             stats: Stats::default(),
             charge: budget.charge(),
-            started,
             lower_bound: C::ZERO,
             overflowed: false,
             cheapest_cut: None,
             team: None,
             next_poll: 0,
             poll_interval: 1,
-            last_poll: started,
-            last_resident_check: started,
+            last_poll: Duration::ZERO,
+            last_resident_check: Duration::ZERO,
         }
     }
 
@@ -228,7 +224,7 @@ impl<'o, C: Cost> Run<'o, C> {
 
     /// The statistics so far, with time and memory filled in.
     pub(crate) fn snapshot(&self) -> Stats {
-        Stats { peak_memory: self.budget().peak(), time: self.started.elapsed(), ..self.stats }
+        Stats { peak_memory: self.budget().peak(), time: self.budget().elapsed(), ..self.stats }
     }
 
     /// Checks every limit and reports progress. For long work that expands no states.
@@ -244,11 +240,11 @@ impl<'o, C: Cost> Run<'o, C> {
             None => (self.stats, 1, true),
         };
         self.budget().check_time()?;
-        let now = Instant::now();
+        let now = self.budget().elapsed();
         if leads {
             self.check_resident_memory(now)?;
             if let Some(observer) = &self.options.on_progress {
-                let stats = Stats { peak_memory: self.budget().peak(), time: now - self.started, ..totals };
+                let stats = Stats { peak_memory: self.budget().peak(), time: now, ..totals };
                 observer(&Progress { stats, lower_bound: self.proven_bound() });
             }
         }
@@ -282,7 +278,7 @@ impl<'o, C: Cost> Run<'o, C> {
         Ok(self.next_poll - self.stats.expanded)
     }
 
-    fn check_resident_memory(&mut self, now: Instant) -> Result<(), Reason> {
+    fn check_resident_memory(&mut self, now: Duration) -> Result<(), Reason> {
         if let Some(limit) = self.options.resident_limit
             && now - self.last_resident_check >= RESIDENT_CHECK_PERIOD
         {

@@ -66,7 +66,7 @@ impl<C: Cost> Run<'_, C> {
         });
         let member = |number: usize| {
             let _alarm = PanicAlarm(&team);
-            let mut run = Run::with_budget(self.options, self.budget(), self.started);
+            let mut run = Run::with_budget(self.options, self.budget());
             (run.lower_bound, run.overflowed, run.cheapest_cut) =
                 (self.lower_bound, self.overflowed, self.cheapest_cut);
             run.team = Some((Arc::clone(&team), number));

@@ -1,12 +1,16 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::time::Instant;
+use std::time::Duration;
+
+use super::clock::{HAS_CLOCK, Stopwatch};
 
 /// Why a store cannot go on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Exhausted {
     Memory,
     Time,
+    /// A time limit is set where there is no clock.
+    NoClock,
     Cancelled,
     /// More entries than a 32-bit index can number.
     Indices,
@@ -21,21 +25,23 @@ struct Ledger {
     limit: usize,
     used: AtomicUsize,
     peak: AtomicUsize,
-    deadline: Option<Instant>,
+    started: Stopwatch,
+    time_limit: Option<Duration>,
     cancelled: Option<Arc<AtomicBool>>,
 }
 
 impl Budget {
     pub(crate) fn new(
         limit: Option<usize>,
-        deadline: Option<Instant>,
+        time_limit: Option<Duration>,
         cancelled: Option<Arc<AtomicBool>>,
     ) -> Self {
         Self(Arc::new(Ledger {
             limit: limit.unwrap_or(usize::MAX),
             used: AtomicUsize::new(0),
             peak: AtomicUsize::new(0),
-            deadline,
+            started: Stopwatch::start(),
+            time_limit,
             cancelled,
         }))
     }
@@ -43,6 +49,10 @@ impl Budget {
     /// An empty account, for one store.
     pub(crate) fn charge(&self) -> Charge {
         Charge { budget: self.clone(), bytes: 0 }
+    }
+
+    pub(crate) fn elapsed(&self) -> Duration {
+        self.0.started.elapsed()
     }
 
     pub(crate) fn peak(&self) -> usize {
@@ -60,12 +70,11 @@ impl Budget {
 
     /// For long work between expansions, such as growing a table of many gigabytes.
     pub(crate) fn check_time(&self) -> Result<(), Exhausted> {
-        if self.is_cancelled() {
-            Err(Exhausted::Cancelled)
-        } else if self.0.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
-            Err(Exhausted::Time)
-        } else {
-            Ok(())
+        match self.0.time_limit {
+            _ if self.is_cancelled() => Err(Exhausted::Cancelled),
+            Some(_) if !HAS_CLOCK => Err(Exhausted::NoClock),
+            Some(limit) if self.elapsed() >= limit => Err(Exhausted::Time),
+            _ => Ok(()),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod arena;
 mod budget;
+mod clock;
 mod destination;
 mod fifo;
 mod flat;
@@ -20,6 +21,7 @@ mod trail;
 mod visited;
 
 pub(crate) use budget::{Budget, Charge, Exhausted};
+pub(crate) use clock::Stopwatch;
 pub(crate) use destination::Destination;
 pub(crate) use fifo::Fifo;
 pub(crate) use hardware::advise_huge_pages;

@@ -141,7 +141,7 @@ impl Sort<'_> {
 
 #[cfg(test)]
 mod tests {
-    use std::time::Instant;
+    use std::time::Duration;
 
     use super::*;
 
@@ -163,7 +163,7 @@ mod tests {
 
     #[test]
     fn a_long_sort_looks_at_the_clock() {
-        let expired = Budget::new(None, Some(Instant::now()), None);
+        let expired = Budget::new(None, Some(Duration::ZERO), None);
         let mut keys = (0..100_000).rev().collect();
         assert_eq!(sort_distinct(&mut keys, &mut Vec::new(), &expired), Err(Exhausted::Time));
     }
