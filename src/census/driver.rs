@@ -4,8 +4,10 @@ use super::expander::Watch;
 use super::space::Pricing;
 use super::walk::{Ending, Task};
 use super::{Census, CensusOutcome, Plan};
-use crate::problem::{Cost, Decode};
-use crate::search::{Options, Outcome, Reason, Run, Solution, SolutionOf, Stats, check_step};
+use crate::problem::{Cost, Decode, is_wall};
+use crate::search::{
+    Options, Outcome, Reason, Run, Solution, SolutionOf, Stats, check_step, with_repeatable_moves,
+};
 use crate::store::{Budget, MeteredVec};
 
 /// An engine that works on keys alone.
@@ -82,7 +84,7 @@ pub(super) fn solve<P: Decode>(
     options: &Options<P::Cost>,
 ) -> Outcome<P> {
     let mut run = Run::new(options);
-    let found = search(engine, reversible, problem, &mut run);
+    let found = with_repeatable_moves(problem, || search(engine, reversible, problem, &mut run));
     run.finish(found)
 }
 
@@ -98,7 +100,7 @@ fn search<P: Decode>(
         if problem.is_goal(&state) {
             goal.get_or_insert(problem.memo_key(&state));
         } else if step.is_none() && !problem.is_dead_end(&state) {
-            problem.successors(&state, &mut |_, _, cost| step = step.or(Some(cost)));
+            problem.successors(&state, &mut |_, _, cost| step = step.or((!is_wall(cost)).then_some(cost)));
         }
     });
     if !run.is_within_bound(P::Cost::ZERO) {

@@ -8,12 +8,8 @@ use super::{Census, CensusEngine, CensusOutcome, Plan};
 use crate::engine::{Bfs, ParallelBfs};
 use crate::problem::SearchProblem;
 use crate::search::{Options, Reason, Run};
+use crate::store::threshold::{BATCH, WORK_FOR_A_THREAD};
 use crate::store::{Budget, Exhausted, Fifo, KeyMap, MeteredVec, Offer, PREFETCH_DISTANCE, Probe, SharedSet};
-
-/// Look-ups made together, so that their cache misses overlap.
-const BATCH_BYTES: usize = 16 << 10;
-/// A thread is worth starting for about this many bytes of states.
-const BYTES_PER_THREAD: usize = 64 << 10;
 
 type Batch<S, K> = Vec<(Probe<S, K>, ())>;
 
@@ -63,7 +59,7 @@ impl<'p, P: SearchProblem, T: Seen<P::State, P::Key>> Builder<'p, P, T> {
     #[inline(always)]
     fn offer(&mut self, state: P::State) {
         self.batch.push((Probe::with_key(self.problem, state), ()));
-        if size_of_val(&self.batch[..]) >= BATCH_BYTES {
+        if BATCH.is_passed_by(size_of_val(&self.batch[..])) {
             self.flush();
         }
     }
@@ -172,7 +168,8 @@ where
         let run = Run::new(options);
         let seen = SharedSet::new(run.budget(), problem.key_bound(), options.thread_count());
         Builder::new(problem, &seen, run.budget()).count(plan, run, |builder, mut layer, run| {
-            let threads = options.thread_count().min(layer.len() * size_of::<P::State>() / BYTES_PER_THREAD);
+            let threads =
+                options.thread_count().min(layer.len() * size_of::<P::State>() / WORK_FOR_A_THREAD.size());
             if threads < 2 {
                 return builder.expand(run, &mut |block| layer.pop_block(block));
             }

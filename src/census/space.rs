@@ -1,6 +1,6 @@
 //! A problem seen as keys that lead to keys, so that the engines behind it are not generic.
 
-use crate::problem::{Cost, Decode, cost_text};
+use crate::problem::{Cost, Decode, cost_text, is_wall};
 use crate::search::{Reason, check_step};
 
 /// A batch ends once it holds this many successors.
@@ -85,6 +85,9 @@ impl<P: Decode> Space for KeySpace<'_, P> {
             }
             batch.expanded += 1;
             problem.successors(&state, &mut |_, next, cost| {
+                if is_wall(cost) {
+                    return;
+                }
                 let next_key = problem.memo_key(&next);
                 batch.successors.push(next_key);
                 if cost != step {

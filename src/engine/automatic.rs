@@ -1,9 +1,9 @@
 //! The one-line entry.
 
-use super::shared::{first_lower_bound, live_starts, run_search};
+use super::shared::{live_starts, run_search};
 use super::{AStar, Bfs};
 use crate::problem::{Cost, SearchProblem};
-use crate::search::{Options, Outcome, Reason};
+use crate::search::{Options, Outcome, Reason, with_repeatable_moves};
 
 /// Finds a cheapest solution, for any costs.
 ///
@@ -31,12 +31,15 @@ pub fn solve<P: SearchProblem>(problem: &P) -> Outcome<P> {
 /// As `solve`, and the limits.
 pub fn solve_with<P: SearchProblem>(problem: &P, options: &Options<P::Cost>) -> Outcome<P> {
     run_search::<P>(options, |run| {
-        if first_lower_bound(problem, &live_starts(problem)) == P::Cost::ZERO {
-            match Bfs::default().search(problem, run) {
-                Err(Reason::Unfit(_)) => run.stats.stored = 0,
-                found => return found,
-            }
+        if live_starts(problem).iter().all(|start| problem.heuristic(start) > P::Cost::ZERO) {
+            return AStar::search(problem, run);
         }
-        AStar::search(problem, run)
+        with_repeatable_moves(problem, || match Bfs.search(problem, run) {
+            Err(Reason::Unfit(_)) => {
+                run.stats.stored = 0;
+                AStar::search(problem, run)
+            }
+            found => found,
+        })
     })
 }

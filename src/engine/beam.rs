@@ -86,14 +86,14 @@ fn search<P: SearchProblem>(problem: &P, run: &mut Run<'_, P::Cost>, width: usiz
         for Candidate { state, cost, estimate, parent, .. } in level.drain_from(0) {
             let key = problem.borrow_key(&state);
             if room == 0 {
-                if kept.get(&key).is_none_or(|known| cost.is_below(known)) {
+                if kept.get(&key).is_none_or(|known| cost < known) {
                     best_dropped = Some(cheaper(best_dropped, estimate));
                     break;
                 }
                 continue;
             }
             let hash = hash_key(&*key);
-            match kept.offer_hashed(Cow::Borrowed(&key), hash, cost, |known| cost.is_below(known))? {
+            match kept.offer_hashed(Cow::Borrowed(&key), hash, cost, |known| cost < known)? {
                 Offer::Refused(_) => continue,
                 Offer::New => run.store(),
                 Offer::Replaced(_) => run.reopen(),

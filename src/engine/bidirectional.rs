@@ -1,9 +1,10 @@
 use std::borrow::Cow;
 
 use super::Engine;
+use super::shared::best_first::settle_overflow;
 use super::shared::{Found, proven, run_search};
 use crate::problem::{Backward, Cost, SearchProblem, cheaper};
-use crate::search::{Claim, Options, Outcome, Reason, Run, trace_tags};
+use crate::search::{Claim, Options, Outcome, Reason, Run, trace_tags, with_repeatable_moves};
 use crate::store::{KeyMap, Links, Offer, OpenList, Tag, hash_key};
 
 /// Dijkstra's algorithm from the starts and from the goals at once.
@@ -28,7 +29,12 @@ by_name!(Bidirectional = Bidirectional {});
 
 impl<P: Backward> Engine<P> for Bidirectional {
     fn solve_with(&self, problem: &P, options: &Options<P::Cost>) -> Outcome<P> {
-        run_search::<P>(options, |run| search(problem, run))
+        run_search::<P>(options, |run| {
+            with_repeatable_moves(problem, || {
+                let found = search(problem, run);
+                settle_overflow(problem, run, found)
+            })
+        })
     }
 }
 
@@ -145,7 +151,7 @@ impl<P: Backward> Search<'_, P> {
         let hash = hash_key(&*key);
         match self.sides[side]
             .ways
-            .offer_hashed(Cow::Borrowed(&key), hash, way, |known| way.cost.is_below(known.cost))?
+            .offer_hashed(Cow::Borrowed(&key), hash, way, |known| way.cost < known.cost)?
         {
             Offer::Refused(_) => return Ok(()),
             Offer::New => run.store(),

@@ -4,9 +4,9 @@ use std::fmt;
 use std::iter::FusedIterator;
 
 use super::shared::try_successors;
-use crate::problem::{Cost, SearchProblem};
-use crate::search::{Claim, Error, Options, Reason, Run, SolutionOf, Stats, trace_to};
-use crate::store::{KeyMap, Links, Offer, OpenList, Tag, hash_key};
+use crate::problem::{Cost, SearchProblem, is_wall};
+use crate::search::{Claim, Error, Options, Reason, Role, Run, SolutionOf, Stats, trace_to};
+use crate::store::{KeyMap, Links, MeteredVec, Offer, OpenList, Tag, hash_key};
 
 /// Every reachable state with its cost from the nearest start, lazily and nearest first.
 ///
@@ -41,6 +41,7 @@ pub fn distances<'p, 'o, P: SearchProblem>(
         map,
         open: OpenList::new(run.budget()),
         unexpanded: None,
+        too_far: MeteredVec::new(run.budget()),
         has_started: false,
         failure: None,
         run: Some(run),
@@ -61,6 +62,8 @@ pub struct Distances<'p, 'o, P: SearchProblem> {
     open: OpenList<P::Cost, P::State>,
     /// The state given out last. It is expanded only when another is asked for.
     unexpanded: Option<(P::State, Best<P::Cost>)>,
+    /// States behind a sum that overflowed. A cheaper way to them may still turn up.
+    too_far: MeteredVec<P::State>,
     has_started: bool,
     failure: Option<Error<P::Cost>>,
     run: Option<Run<'o, P::Cost>>,
@@ -99,7 +102,11 @@ impl<'p, P: SearchProblem> Distances<'p, '_, P> {
             run.expand()?;
             try_successors(problem, &state, |next, step| match run.generate(cost, step)? {
                 Some(cost) => self.relax(run, next, Best { cost, parent }),
-                None => Ok(()),
+                None if is_wall(step) || cost.checked_add(step).is_some() => Ok(()),
+                None if self.map.cost_to(&next).is_some_and(|known| known <= cost) => Ok(()),
+                // The next state to give out may be this one.
+                None if !P::Cost::OVERFLOW_IS_DEAREST => Err(Reason::Overflow),
+                None => Ok(self.too_far.push(next)?),
             })?;
         }
         while let Some((cost, state)) = self.open.pop()? {
@@ -110,7 +117,12 @@ impl<'p, P: SearchProblem> Distances<'p, '_, P> {
                 return Ok(Some((state, cost)));
             }
         }
-        if run.retract_overflow() { Err(Reason::Overflow) } else { Ok(None) }
+        let is_missing = |state| self.map.cost_to(state).is_none();
+        if run.options.max_cost.is_none() && self.too_far.iter().any(is_missing) {
+            Err(Reason::Overflow)
+        } else {
+            Ok(None)
+        }
     }
 
     fn relax(
@@ -119,11 +131,7 @@ impl<'p, P: SearchProblem> Distances<'p, '_, P> {
         state: P::State,
         way: Best<P::Cost>,
     ) -> Result<(), Reason> {
-        match self
-            .map
-            .best
-            .offer(self.map.problem.borrow_key(&state), way, |known| way.cost.is_below(known.cost))?
-        {
+        match self.map.best.offer(self.map.problem.borrow_key(&state), way, |known| way.cost < known.cost)? {
             Offer::Refused(_) => return Ok(()),
             Offer::New => run.store(),
             Offer::Replaced(_) => {}
@@ -170,8 +178,10 @@ impl<P: SearchProblem> DistanceMap<'_, P> {
         let mut tags = self.links.tags_to(parent);
         tags.push(Tag::of(hash_key(&*key)));
         let matches = |depth: usize, key: &P::Key| Tag::of(hash_key(key)) == tags[depth];
-        let is_end = |reached: &P::State| self.problem.borrow_key(reached) == key;
-        let mut path = trace_to(self.problem, tags.len(), Claim::Exactly(cost), matches, is_end)?;
+        let role = |reached: &P::State| {
+            if self.problem.borrow_key(reached) == key { Role::End } else { Role::OnTheWay }
+        };
+        let mut path = trace_to(self.problem, tags.len(), Claim::Exactly(cost), matches, role)?;
         (path.optimal, path.lower_bound) = (true, path.cost);
         Ok(Some(path))
     }

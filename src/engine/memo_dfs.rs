@@ -1,7 +1,7 @@
 use super::Engine;
 use super::shared::memo::{Mark, Memo};
 use super::shared::{Found, first_lower_bound, live_starts, proven, run_search, try_successors};
-use crate::problem::{Cost, SearchProblem, at_least_zero};
+use crate::problem::{Cost, SearchProblem, at_least_zero, is_hopeless, is_wall};
 use crate::search::{Claim, Options, Outcome, Reason, Run, check_step, trace_tags};
 use crate::store::{Exhausted, MeteredVec, OpenList, Tag, hash_key};
 
@@ -162,9 +162,11 @@ impl<'p, P: SearchProblem> Search<'p, P> {
         if self.problem.is_goal(&state) {
             return Ok(Some(self.settle(&key, Some(Route { cost: P::Cost::ZERO, next: Mark::HOPELESS }))?));
         }
-        if self.problem.is_dead_end(&state) {
+        let heuristic = (!self.problem.is_dead_end(&state)).then(|| self.problem.heuristic(&state));
+        let Some(heuristic) = heuristic.filter(|&heuristic| !is_hopeless(heuristic)).map(at_least_zero)
+        else {
             return Ok(Some(self.settle(&key, None)?));
-        }
+        };
 
         run.expand()?;
         let (first_child, mut generated) = (self.children.len(), 0);
@@ -177,8 +179,11 @@ impl<'p, P: SearchProblem> Search<'p, P> {
                 generated += 1;
                 check_step(step)?;
                 let key = problem.memo_key(&child);
-                let is_hopeless = memo.rules_out(&key);
-                if is_hopeless { Ok(()) } else { Ok(children.push((child, key, step))?) }
+                if is_wall(step) || memo.rules_out(&key) {
+                    Ok(())
+                } else {
+                    Ok(children.push((child, key, step))?)
+                }
             },
         )?;
         run.stats.generated += generated;
@@ -186,7 +191,6 @@ impl<'p, P: SearchProblem> Search<'p, P> {
             return Ok(Some(self.settle(&key, None)?));
         }
         self.children[first_child..].reverse();
-        let heuristic = at_least_zero(self.problem.heuristic(&state));
         self.open.push(Open { key, exit: None })?;
         self.path.push(Frame { index, low: index, first_child, step_from_parent: step, heuristic })?;
         Ok(None)

@@ -10,9 +10,7 @@ use super::shared::wave::Wave;
 use crate::problem::SearchProblem;
 use crate::search::{Options, Outcome, Reason, Run};
 use crate::store::SharedSet;
-
-/// A thread is worth starting for about this many bytes of states, which is two blocks of the queue.
-const BYTES_PER_THREAD: usize = 64 << 10;
+use crate::store::threshold::WORK_FOR_A_THREAD;
 
 /// Breadth-first search on several [threads](Options::threads).
 ///
@@ -68,9 +66,9 @@ where
     P::State: Send + Sync,
     P::Key: Send + Sync,
 {
-    let threads =
-        run.options.thread_count().min(current.queue.len() * size_of::<P::State>() / BYTES_PER_THREAD);
-    if threads < 2 {
+    let bytes = current.queue.len() * size_of::<P::State>();
+    let threads = run.options.thread_count().min(bytes / WORK_FOR_A_THREAD.size());
+    if !WORK_FOR_A_THREAD.is_passed_by(bytes) || threads < 2 {
         return current.expand_here(scan, run);
     }
     let (Shared(problem, set), steps, is_last_layer) = (&scan.seen, scan.steps, scan.is_last_layer);

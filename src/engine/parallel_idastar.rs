@@ -8,9 +8,8 @@ use super::shared::run_search;
 use crate::problem::SearchProblem;
 use crate::search::{Options, Outcome, Reason, Run};
 use crate::store::MeteredVec;
+use crate::store::threshold::NARROW_PASS;
 
-/// A pass after one with fewer expansions than this is over before threads would help.
-const NARROW_PASS: u64 = 10_000;
 /// Many small subtrees, taken in order, keep the threads near the path that one thread would take.
 const MOST_SUBTREES_PER_THREAD: usize = 512;
 const DEEPEST_SPLIT: usize = 40;
@@ -110,10 +109,11 @@ where
     P::Key: Send + Sync,
 {
     let threads = run.options.thread_count();
-    if threads == 1 || dfs.table.is_some() || iteration.last_work < NARROW_PASS {
+    if threads == 1 || dfs.table.is_some() || !NARROW_PASS.is_passed_by(iteration.last_work as usize) {
         return pass_here(dfs, iteration, run);
     }
-    let wanted = (threads * MOST_SUBTREES_PER_THREAD).min((iteration.last_work / 128) as usize);
+    let wanted =
+        ((iteration.last_work / 128) as usize).clamp(2 * threads, threads * MOST_SUBTREES_PER_THREAD);
     let split = Split::new(dfs, iteration, run, wanted)?;
     let (next_root, needs_table) = (AtomicUsize::new(0), AtomicBool::new(false));
     let (first_limit, has_goal) = (iteration.limit(), AtomicBool::new(iteration.best.is_some()));

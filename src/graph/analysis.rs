@@ -7,13 +7,11 @@ use petgraph::visit::NodeFiltered;
 use super::build::build_whole;
 use super::clock::Clock;
 use super::count::{SolutionCount, count_optimal};
+use super::optimal::COMPONENT_BYTES_PER_NODE;
 use super::state_graph::{Scope, StateGraph};
 use crate::problem::{Cost, SearchProblem};
 use crate::search::{Error, Options, Reason, Run};
 use crate::store::Budget;
-
-/// What `kosaraju_scc` takes for each node if all are components: two lists, and a `Vec` for each.
-const COMPONENT_BYTES_PER_NODE: usize = 64;
 
 /// Facts about every state that a problem can reach, going on past goals and dead ends.
 #[derive(Clone, Debug, PartialEq)]

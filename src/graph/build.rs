@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use castaway::cast;
 
-use super::explore::Exploration;
+use super::explore::{Exploration, near_optimal};
+use super::optimal::OptimalMoves;
 use super::routes::Routes;
 use super::state_graph::{Cut, GraphOf, Scope, StateGraph, StateGraphOf};
-use super::survey::{Survey, Until};
+use super::survey::{Survey, Until, lost_optimum};
 use crate::problem::SearchProblem;
 use crate::search::{Error, Options, Reason, Run, Stats};
 use crate::store::{Budget, Charge};
@@ -107,21 +108,19 @@ fn optimal_part<P: SearchProblem>(
     if survey.optimum.is_none() {
         return Ok(None);
     }
-    let mut exploration = Exploration::new(problem, run, Some(&survey), 0);
-    exploration.walk(run, u32::MAX)?;
-    let (graph, mut charge) = exploration.finish();
+    let (graph, mut charge) = near_optimal(problem, run, &survey)?;
     drop(survey);
 
-    // Every path here is a cheapest one and every goal is optimal, so what leads to a goal stays.
-    let routes = Routes::to_goals(&graph, run.budget())?;
-    if routes.best_path(&graph).is_none() {
-        return Err(Reason::BrokenPromise("the optimal solution could not be walked again".into()));
-    }
+    let moves = OptimalMoves::find(&graph, run.budget())?.ok_or_else(lost_optimum)?;
+    let nodes: Vec<bool> = graph.node_indices().map(|node| moves.place(node).is_some()).collect();
+    let edges: Vec<bool> = graph.edge_references().map(|edge| moves.includes(edge)).collect();
+    drop(moves);
     // Filtering makes a second graph.
     charge.add(size_of_val(graph.raw_nodes()) + size_of_val(graph.raw_edges()))?;
-    let kept =
-        graph.filter_map_owned(|index, node| routes.costs[index.index()].map(|_| node), |_, edge| Some(edge));
-    Ok(Some(kept))
+    Ok(Some(graph.filter_map_owned(
+        |index, node| nodes[index.index()].then_some(node),
+        |index, edge| edges[index.index()].then_some(edge),
+    )))
 }
 
 fn annotate<P: SearchProblem>(
@@ -130,7 +129,7 @@ fn annotate<P: SearchProblem>(
     cut: Option<Cut>,
     budget: &Budget,
 ) -> Result<StateGraphOf<P>, Reason> {
-    let routes = Routes::to_goals(&graph, budget)?;
+    let routes = Routes::to_goals(&graph, |cost| cost, budget)?;
     for (node, &cost) in graph.node_weights_mut().zip(routes.costs.iter()) {
         node.cost_to_goal = cost;
     }

@@ -1,18 +1,19 @@
 //! Counting optimal solutions without listing them.
 
+use std::cmp::Ordering;
 use std::collections::HashMap;
 use std::fmt;
 
 use num_bigint::BigUint;
-use petgraph::Direction::Incoming;
 use petgraph::algo::toposort;
-use petgraph::graph::{EdgeReference, NodeIndex};
+use petgraph::graph::NodeIndex;
 use petgraph::visit::{EdgeFiltered, EdgeRef, NodeFiltered};
 
 use super::clock::Clock;
+use super::optimal::OptimalMoves;
 use super::routes::Routes;
-use super::state_graph::{Edge, Graph};
-use super::ties::{is_dearer, is_tight};
+use super::state_graph::Graph;
+use super::ties::Total;
 use crate::problem::Cost;
 use crate::search::Reason;
 use crate::store::{Budget, KeyHasher, MeteredVec};
@@ -55,83 +56,79 @@ pub(super) fn count_optimal<S, A, C: Cost>(
     graph: &Graph<S, A, C>,
     budget: &Budget,
 ) -> Result<(Option<C>, SolutionCount), Reason> {
-    let Routes { costs, overflowed, .. } = Routes::from_starts(graph, budget)?;
-    let goals = || {
-        let goals = graph.node_indices().filter(|&node| graph[node].goal);
-        goals.filter_map(|node| Some((node, costs[node.index()]?)))
-    };
-    let optimum = goals().map(|(_, cost)| cost).reduce(|best, cost| if cost < best { cost } else { best });
-    let Some(optimum) = optimum.filter(|_| C::OVERFLOW_IS_DEAREST || !overflowed) else {
-        let is_solvable = graph.node_weights().any(|node| node.goal);
-        return if is_solvable {
-            Err(Reason::Overflow)
-        } else {
-            Ok((None, SolutionCount(Some(BigUint::ZERO))))
-        };
-    };
-
-    // Walk back from the optimal goals, along the moves of cheapest paths.
-    let (mut is_optimal, mut is_seen) = (MeteredVec::new(budget), MeteredVec::new(budget));
-    is_optimal.resize(graph.edge_count(), false)?;
-    is_seen.resize(graph.node_count(), false)?;
-    let mut pending = MeteredVec::new(budget);
-    for (goal, _) in goals().filter(|&(_, cost)| !is_dearer(cost, optimum)) {
-        is_seen[goal.index()] = true;
-        pending.push(goal)?;
-    }
-    let clock = Clock::new(budget);
-    while let Some(node) = pending.pop() {
-        clock.tick()?;
-        for edge in graph.edges_directed(node, Incoming).filter(|edge| !graph[edge.source()].goal) {
-            let ends = costs[edge.source().index()].zip(costs[node.index()]);
-            if ends.is_some_and(|(from, to)| is_tight(from, edge.weight().cost, to)) {
-                is_optimal[edge.id().index()] = true;
-                if !std::mem::replace(&mut is_seen[edge.source().index()], true) {
-                    pending.push(edge.source())?;
-                }
-            }
-        }
-    }
-    drop(costs);
-    Ok((Some(optimum), SolutionCount(count_paths(graph, &is_seen, &is_optimal, budget)?)))
+    // The least sum as engines add it, so that the analysis gives the very cost that they do.
+    let optimum = Routes::from_starts(graph, |cost| cost, budget)?.optimum(graph)?;
+    let moves = OptimalMoves::find(graph, budget)?;
+    let count = moves.map_or(Ok(Some(BigUint::ZERO)), |moves| count_paths(&moves, budget))?;
+    Ok((optimum, SolutionCount(count)))
 }
 
-/// The paths from starts to goals over the chosen nodes and edges, or `None` if those hold a cycle.
-fn count_paths<S, A, C>(
-    graph: &Graph<S, A, C>,
-    nodes: &[bool],
-    edges: &[bool],
+/// The paths that have reached a node, by their cost so far. `None` stands for all the costs that
+/// will tie with the optimum whichever way they go on, which are nearly always all that there are.
+type Arrivals<C> = Vec<(Option<Total<C>>, BigUint)>;
+
+/// The optimal paths from starts to goals, or `None` if their moves hold a cycle.
+fn count_paths<S, A, C: Cost>(
+    moves: &OptimalMoves<'_, S, A, C>,
     budget: &Budget,
 ) -> Result<Option<BigUint>, Reason> {
-    let is_chosen = |edge: EdgeReference<'_, Edge<A, C>>| edges[edge.id().index()];
-    let mut charge = budget.charge();
+    let (graph, clock, mut charge) = (moves.graph, Clock::new(budget), budget.charge());
     // The order and the stack of `toposort`.
     charge.add((graph.node_count() + graph.edge_count()) * size_of::<NodeIndex>())?;
-    let (clock, chosen) = (Clock::new(budget), EdgeFiltered::from_fn(graph, is_chosen));
-    let order = toposort(
-        &NodeFiltered::from_fn(&chosen, |node: NodeIndex| nodes[node.index()] && clock.tick().is_ok()),
-        None,
-    );
+    let chosen = EdgeFiltered::from_fn(graph, |edge| moves.includes(edge));
+    let on_routes =
+        NodeFiltered::from_fn(&chosen, |node| moves.place(node).is_some() && clock.tick().is_ok());
+    let order = toposort(&on_routes, None);
     clock.tick()?;
     let Ok(order) = order else { return Ok(None) };
+    let steps_from = |node| {
+        let edges = graph.edges(node).filter(|&edge| moves.includes(edge));
+        edges.map(|edge| (edge.target(), Total::of(edge.weight().cost)))
+    };
+
+    // Moves that each tie can add up to a path that does not.
+    let mut dearest_rest = MeteredVec::new(budget);
+    dearest_rest.resize(graph.node_count(), Total::ZERO)?;
+    for &node in order.iter().rev() {
+        clock.tick()?;
+        let rests = steps_from(node).filter_map(|(next, step)| step.checked_add(dearest_rest[next.index()]));
+        dearest_rest[node.index()] =
+            rests.fold(Total::ZERO, |most, rest| if rest > most { rest } else { most });
+    }
+    let arrive = |arrivals: &mut Arrivals<C>, node: NodeIndex, cost: Option<Total<C>>, count: &BigUint| {
+        let cost = cost.filter(|&cost| !moves.optimum.is_met(cost, dearest_rest[node.index()]));
+        if cost.zip(moves.place(node)).is_some_and(|(cost, place)| !moves.optimum.is_met(cost, place.to_goal))
+        {
+            return;
+        }
+        match arrivals.binary_search_by(|(known, _)| known.partial_cmp(&cost).unwrap_or(Ordering::Equal)) {
+            Ok(index) => arrivals[index].1 += count,
+            Err(index) => arrivals.insert(index, (cost, count.clone())),
+        }
+    };
 
     // A count can run to kilobytes, so only those still to be passed on are kept.
-    let mut waiting: HashMap<NodeIndex, BigUint, _> = HashMap::with_hasher(KeyHasher);
-    let bytes = |count: &BigUint| if count.bits() == 0 { 0 } else { 96 + count.bits() as usize / 8 };
+    let mut waiting: HashMap<NodeIndex, Arrivals<C>, _> = HashMap::with_hasher(KeyHasher);
+    let bytes =
+        |arrivals: &Arrivals<C>| arrivals.iter().map(|(_, count)| 256 + count.bits() as usize / 8).sum();
     let mut total = BigUint::ZERO;
     for node in order {
-        clock.tick()?;
-        let arrived = waiting.remove(&node).unwrap_or_default();
+        let mut arrived = waiting.remove(&node).unwrap_or_default();
         charge.release(bytes(&arrived));
-        let count = arrived + u32::from(graph[node].start);
-        for edge in graph.edges(node).filter(|&edge| is_chosen(edge)) {
-            let sum = waiting.entry(edge.target()).or_default();
-            let before = bytes(sum);
-            *sum += &count;
-            charge.add(bytes(sum) - before)?;
+        if graph[node].start {
+            arrive(&mut arrived, node, Some(Total::ZERO), &BigUint::from(1_u8));
+        }
+        for (next, step) in steps_from(node) {
+            let onward = waiting.entry(next).or_default();
+            charge.release(bytes(onward));
+            for (cost, count) in &arrived {
+                clock.tick()?;
+                arrive(onward, next, cost.and_then(|cost| cost.checked_add(step)), count);
+            }
+            charge.add(bytes(onward))?;
         }
         if graph[node].goal {
-            total += count;
+            total += arrived.into_iter().map(|(_, count)| count).sum::<BigUint>();
         }
     }
     Ok(Some(total))

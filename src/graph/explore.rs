@@ -4,7 +4,6 @@ use petgraph::graph::{EdgeIndex, IndexType, NodeIndex};
 
 use super::state_graph::{Edge, GraphOf, Node};
 use super::survey::Survey;
-use super::ties::is_tight;
 use crate::problem::SearchProblem;
 use crate::search::{Reason, Run, check_step};
 use crate::store::{Charge, KeyMap};
@@ -19,6 +18,17 @@ pub(super) struct Exploration<'a, P: SearchProblem, Ix = u32> {
     index: KeyMap<P::Key, u32>,
     graph: GraphOf<P, Ix>,
     charge: Charge,
+}
+
+/// Every move that may lie on an optimal solution, after a survey to the last tie, and the charge for them.
+pub(super) fn near_optimal<P: SearchProblem>(
+    problem: &P,
+    run: &mut Run<'_, P::Cost>,
+    survey: &Survey<P>,
+) -> Result<(GraphOf<P>, Charge), Reason> {
+    let mut exploration = Exploration::new(problem, run, Some(survey), 0);
+    exploration.walk(run, u32::MAX)?;
+    Ok(exploration.finish())
 }
 
 impl<'a, P: SearchProblem, Ix: IndexType> Exploration<'a, P, Ix> {
@@ -73,7 +83,7 @@ impl<'a, P: SearchProblem, Ix: IndexType> Exploration<'a, P, Ix> {
             run.stats.generated += 1;
             check_step(cost)?;
             if let Some((survey, from)) = self.survey.zip(source_cost)
-                && !survey.promising_cost(problem, &state).is_some_and(|to| is_tight(from, cost, to))
+                && !survey.may_follow(problem, from, cost, &state)
             {
                 return Ok(());
             }

@@ -25,6 +25,7 @@ mod clock;
 mod count;
 mod explore;
 mod export;
+mod optimal;
 mod problem;
 mod routes;
 mod solutions;

@@ -10,7 +10,8 @@ use petgraph::visit::EdgeRef;
 
 use super::clock::Clock;
 use super::state_graph::Graph;
-use crate::problem::Cost;
+use crate::problem::{Cost, cheaper, is_wall};
+use crate::search::Reason;
 use crate::store::{Budget, Exhausted, MeteredVec, OpenList};
 
 /// The cheapest cost between each node and a set of sources.
@@ -27,16 +28,37 @@ impl<C: Cost> Routes<C> {
     pub(super) const BYTES_PER_NODE: usize =
         size_of::<(Option<C>, EdgeIndex)>() + size_of::<(C, NodeIndex)>();
 
-    /// From the starts, never going on through a goal.
-    pub(super) fn from_starts<S, A>(graph: &Graph<S, A, C>, budget: &Budget) -> Result<Self, Exhausted> {
-        Self::find(graph, Outgoing, budget)
+    /// From the starts, never going on through a goal. `price` turns an edge's cost into a `C`.
+    pub(super) fn from_starts<S, A, E: Copy>(
+        graph: &Graph<S, A, E>,
+        price: fn(E) -> C,
+        budget: &Budget,
+    ) -> Result<Self, Exhausted> {
+        Self::find(graph, Outgoing, price, budget)
     }
 
-    pub(super) fn to_goals<S, A>(graph: &Graph<S, A, C>, budget: &Budget) -> Result<Self, Exhausted> {
-        Self::find(graph, Incoming, budget)
+    pub(super) fn to_goals<S, A, E: Copy>(
+        graph: &Graph<S, A, E>,
+        price: fn(E) -> C,
+        budget: &Budget,
+    ) -> Result<Self, Exhausted> {
+        Self::find(graph, Incoming, price, budget)
     }
 
-    fn find<S, A>(graph: &Graph<S, A, C>, direction: Direction, budget: &Budget) -> Result<Self, Exhausted> {
+    /// For routes from the starts: the cost of the nearest goal.
+    pub(super) fn optimum<S, A, E>(&self, graph: &Graph<S, A, E>) -> Result<Option<C>, Reason> {
+        let goals = || graph.node_indices().filter(|&node| graph[node].goal);
+        let optimum = goals().filter_map(|node| self.costs[node.index()]).reduce(|a, b| cheaper(Some(a), b));
+        let is_in_doubt = self.overflowed && !(optimum.is_some() && C::OVERFLOW_IS_DEAREST);
+        if is_in_doubt && goals().next().is_some() { Err(Reason::Overflow) } else { Ok(optimum) }
+    }
+
+    fn find<S, A, E: Copy>(
+        graph: &Graph<S, A, E>,
+        direction: Direction,
+        price: fn(E) -> C,
+        budget: &Budget,
+    ) -> Result<Self, Exhausted> {
         let forward = direction == Outgoing;
         let (mut costs, mut via) = (MeteredVec::new(budget), MeteredVec::new(budget));
         costs.resize(graph.node_count(), None)?;
@@ -58,12 +80,14 @@ impl<C: Cost> Routes<C> {
             }
             for edge in graph.edges_directed(node, direction) {
                 let next = if forward { edge.target() } else { edge.source() };
-                match cost.checked_add(edge.weight().cost) {
+                let step = price(edge.weight().cost);
+                match cost.checked_add(step) {
                     Some(sum) if costs[next.index()].is_none_or(|known| sum < known) => {
                         (costs[next.index()], via[next.index()]) = (Some(sum), edge.id());
                         open.push(sum, next)?;
                     }
                     Some(_) => {}
+                    None if is_wall(step) || costs[next.index()].is_some_and(|known| known <= cost) => {}
                     None => out_of_range.push(next)?,
                 }
             }

@@ -7,9 +7,11 @@
 use std::fmt;
 use std::iter::FusedIterator;
 
-use super::survey::{Survey, Until, advance};
-use super::ties::is_dearer;
-use crate::problem::{Cost, SearchProblem};
+use super::explore::near_optimal;
+use super::optimal::{OptimalMoves, Place};
+use super::survey::{Survey, Until, advance, lost_optimum};
+use super::ties::{Optimum, Total};
+use crate::problem::{Cost, SearchProblem, cheaper};
 use crate::search::{Error, Options, Reason, Run, Solution, SolutionOf, Stats};
 use crate::store::{Budget, MeteredVec};
 
@@ -19,7 +21,7 @@ use crate::store::{Budget, MeteredVec};
 /// way, so the list ends even where free cycles make the [count](super::SolutionCount) unbounded.
 /// An empty list is a proof that there is no solution.
 ///
-/// The first solution costs about one A* search. The limits cover the whole list, and the time
+/// The first solution costs about one A* search; with floats, one that goes through every tie. The limits cover the whole list, and the time
 /// limit runs from this call, pauses between items included.
 ///
 /// ```
@@ -89,7 +91,9 @@ enum Mark {
 /// Arriving in a state. A start has no action.
 struct Step<P: SearchProblem> {
     state: P::State,
-    cost: P::Cost,
+    /// Of the last move, and of the whole path.
+    last: P::Cost,
+    cost: Total<P::Cost>,
     action: Option<P::Action>,
 }
 
@@ -107,6 +111,9 @@ struct Frame<P: SearchProblem> {
 struct Walk<'a, P: SearchProblem> {
     problem: &'a P,
     survey: Survey<P>,
+    optimum: Option<Optimum<P::Cost>>,
+    /// With floats, the place of each state that lies on an optimal solution, by its number.
+    places: MeteredVec<Option<Place<P::Cost>>>,
     marks: MeteredVec<Mark>,
     path: MeteredVec<Frame<P>>,
     untried: MeteredVec<Step<P>>,
@@ -119,6 +126,8 @@ impl<'a, P: SearchProblem> Walk<'a, P> {
         Self {
             problem,
             survey: Survey::new(problem, budget),
+            optimum: None,
+            places: MeteredVec::new(budget),
             marks: MeteredVec::new(budget),
             path: MeteredVec::new(budget),
             untried: MeteredVec::new(budget),
@@ -131,28 +140,41 @@ impl<'a, P: SearchProblem> Walk<'a, P> {
         if self.has_listed {
             run.budget().check_time()?;
         } else {
-            self.survey.search(self.problem, run, Until::FirstGoal)?;
-            while let Some(state) = self.survey.starts.pop() {
-                self.untried.push(Step { action: None, state, cost: P::Cost::ZERO })?;
-            }
+            self.prepare(run)?;
         }
-        let Some(optimum) = self.survey.optimum else { return Ok(None) };
+        let Some((optimum, least_sum)) = self.optimum.zip(self.survey.optimum) else { return Ok(None) };
 
         while let Some(step) = self.next_step()? {
-            let Some(number) = self.admit(run, &step)? else { continue };
+            let Some(number) = self.admit(run, &step, optimum)? else { continue };
             if !self.problem.is_goal(&step.state) {
                 self.descend(run, step, number)?;
-            } else if is_dearer(optimum, step.cost) {
+            } else if step.cost.sum < least_sum && !step.cost.sum.is_close(least_sum) {
                 return Err(Reason::BrokenPromise("A* missed a cheaper solution".into()));
-            } else {
-                return Ok(Some(self.solution(step)));
+            } else if optimum.is_met(step.cost, Total::ZERO) {
+                return Ok(Some(self.solution(step, least_sum)));
             }
         }
-        if self.has_listed {
-            Ok(None)
-        } else {
-            Err(Reason::BrokenPromise("the optimal solution could not be walked again".into()))
+        if self.has_listed { Ok(None) } else { Err(lost_optimum()) }
+    }
+
+    /// Finds the optimum, and lines up the starts.
+    fn prepare(&mut self, run: &mut Run<'_, P::Cost>) -> Result<(), Reason> {
+        self.survey.search(self.problem, run, Until::FirstGoal)?;
+        while let Some(state) = self.survey.starts.pop() {
+            self.untried.push(Step { action: None, state, last: P::Cost::ZERO, cost: Total::ZERO })?;
         }
+        self.optimum = self.survey.optimum.map(|cost| Optimum::new(Total::of(cost)));
+        if self.optimum.is_some_and(Optimum::is_rounded) {
+            let (graph, _charge) = near_optimal(self.problem, run, &self.survey)?;
+            let moves = OptimalMoves::find(&graph, run.budget())?.ok_or_else(lost_optimum)?;
+            self.optimum = Some(moves.optimum);
+            for node in graph.node_indices() {
+                let (number, _) = self.survey.number(self.problem, run, &graph[node].state, P::Cost::ZERO)?;
+                self.places.resize(self.survey.costs.len(), None)?;
+                self.places[number] = moves.place(node);
+            }
+        }
+        Ok(())
     }
 
     /// The next move to try, after backing out of states that have none left.
@@ -164,19 +186,34 @@ impl<'a, P: SearchProblem> Walk<'a, P> {
     }
 
     /// The number of the step's state, if it is worth entering.
-    fn admit(&mut self, run: &mut Run<'_, P::Cost>, step: &Step<P>) -> Result<Option<usize>, Reason> {
-        if !self.survey.is_promising(self.problem, &step.state, step.cost) {
+    fn admit(
+        &mut self,
+        run: &mut Run<'_, P::Cost>,
+        step: &Step<P>,
+        optimum: Optimum<P::Cost>,
+    ) -> Result<Option<usize>, Reason> {
+        let cost = step.cost.sum;
+        if !self.survey.is_promising(self.problem, &step.state, cost) {
             return Ok(None);
         }
-        let (number, _) = self.survey.number(self.problem, run, &step.state, step.cost)?;
+        let (number, _) = self.survey.number(self.problem, run, &step.state, cost)?;
         self.marks.resize(self.survey.costs.len(), Mark::Open)?;
         let known = self.survey.costs[number];
-        if is_dearer(step.cost, known) {
+        if optimum.is_rounded() {
+            let place = |number: usize| *self.places.get(number)?;
+            let from = self.path.last().and_then(|frame| place(frame.number));
+            let ties = |to: Place<P::Cost>| {
+                optimum.is_met(step.cost, to.to_goal)
+                    && !from.is_some_and(|from| from.is_detour(step.last, &to))
+            };
+            if !place(number).is_some_and(ties) {
+                return Ok(None);
+            }
+        } else if known.is_below(cost) {
             return Ok(None);
-        }
-        // A* stopped at its first goal, so the walk may find a state a cheaper way.
-        if is_dearer(known, step.cost) && self.marks[number] != Mark::OnPath {
-            (self.survey.costs[number], self.marks[number]) = (step.cost, Mark::Open);
+        } else if cost < known && self.marks[number] != Mark::OnPath {
+            // A* stopped at its first goal, so the walk may find a state a cheaper way.
+            (self.survey.costs[number], self.marks[number]) = (cost, Mark::Open);
         }
         if let (Mark::OnPath | Mark::Blocked, Some(frame)) = (self.marks[number], self.path.last_mut()) {
             frame.met_path |= frame.number != number;
@@ -188,11 +225,12 @@ impl<'a, P: SearchProblem> Walk<'a, P> {
         run.expand()?;
         let (untried_before, blocked_before) = (self.untried.len(), self.blocked.len());
         let mut outcome = Ok(());
-        self.problem.successors(&step.state, &mut |action, state, cost| {
+        self.problem.successors(&step.state, &mut |action, state, last| {
             if outcome.is_ok() {
-                outcome = advance(run, step.cost, cost).and_then(|cost| match cost {
-                    Some(cost) => Ok(self.untried.push(Step { action: Some(action), state, cost })?),
-                    None => Ok(()),
+                outcome = advance(run, step.cost.sum, last).and_then(|sum| {
+                    let cost = sum.and_then(|_| step.cost.checked_add(Total::of(last)));
+                    let next = cost.map(|cost| Step { action: Some(action), state, last, cost });
+                    next.map_or(Ok(()), |next| Ok(self.untried.push(next)?))
                 });
             }
         });
@@ -227,18 +265,18 @@ impl<'a, P: SearchProblem> Walk<'a, P> {
         Ok(())
     }
 
-    fn solution(&mut self, goal: Step<P>) -> SolutionOf<P> {
+    fn solution(&mut self, goal: Step<P>, least_sum: P::Cost) -> SolutionOf<P> {
         self.has_listed = true;
         if let Some(frame) = self.path.last_mut() {
             frame.led_to_goal = true;
         }
         let steps = || self.path.iter().map(|frame| &frame.step).chain([&goal]);
         Solution {
-            cost: goal.cost,
+            cost: goal.cost.sum,
             actions: steps().filter_map(|step| step.action.clone()).collect(),
             states: steps().map(|step| step.state.clone()).collect(),
             optimal: true,
-            lower_bound: goal.cost,
+            lower_bound: cheaper(Some(least_sum), goal.cost.sum),
         }
     }
 }

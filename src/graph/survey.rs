@@ -1,14 +1,14 @@
 //! An A* search that keeps its table, to tell which moves can lie on an optimal solution.
 
-use super::ties::is_dearer;
-use crate::problem::{Cost, SearchProblem, is_valid_step};
+use super::ties::{Optimum, Total, may_tie};
+use crate::problem::{Cost, SearchProblem, is_wall, least_total};
 use crate::search::{Reason, Run};
 use crate::store::{Budget, KeyMap, MeteredVec, OpenList};
 
 /// How far a survey goes.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Until {
-    /// The optimal cost is known.
+    /// The optimal cost is known. With floats that takes the last tie, as rounding may hide a cheaper one.
     FirstGoal,
     /// Every state on an optimal solution has its cheapest cost too.
     LastTie,
@@ -53,14 +53,14 @@ impl<P: SearchProblem> Survey<P> {
                 if is_new && path.is_none() {
                     self.starts.push(state.clone());
                 }
-                if is_new || cost.is_below(self.costs[number]) {
+                if is_new || cost < self.costs[number] {
                     self.costs[number] = cost;
                     open.push(estimate, (number, cost, state))?;
                 }
             }
 
             let Some((estimate, (number, cost, state))) = open.pop()? else { return Ok(()) };
-            if self.optimum.is_some_and(|optimum| is_dearer(estimate, optimum)) {
+            if self.optimum.is_some_and(|optimum| !may_tie(estimate, optimum, optimum)) {
                 return Ok(());
             }
             if cost > self.costs[number] {
@@ -69,7 +69,7 @@ impl<P: SearchProblem> Survey<P> {
             run.raise_lower_bound(self.optimum.unwrap_or(estimate));
             if problem.is_goal(&state) {
                 self.optimum.get_or_insert(cost);
-                if until == Until::FirstGoal {
+                if until == Until::FirstGoal && !Optimum::new(Total::of(cost)).is_rounded() {
                     return Ok(());
                 }
             } else {
@@ -105,10 +105,17 @@ impl<P: SearchProblem> Survey<P> {
         self.is_promising(problem, state, cost).then_some(cost)
     }
 
+    /// Whether an optimal solution may take this `step` to `state`, from a state that costs `from`.
+    pub(super) fn may_follow(&self, problem: &P, from: P::Cost, step: P::Cost, state: &P::State) -> bool {
+        let costs = from.checked_add(step).zip(self.promising_cost(problem, state)).zip(self.optimum);
+        costs.is_some_and(|((cost, known), optimum)| may_tie(cost, known, optimum))
+    }
+
     /// Whether an optimal solution may pass through `state` at this cost.
     pub(super) fn is_promising(&self, problem: &P, state: &P::State, cost: P::Cost) -> bool {
-        let total = total(problem, state, cost).zip(self.optimum);
-        total.is_some_and(|(total, optimum)| !is_dearer(total, optimum)) && !problem.is_dead_end(state)
+        let rest = (!problem.is_dead_end(state)).then(|| problem.heuristic(state));
+        let total = rest.and_then(|rest| least_total(cost, rest)).zip(self.optimum);
+        total.is_some_and(|(total, optimum)| may_tie(total, optimum, optimum))
     }
 }
 
@@ -116,29 +123,23 @@ impl<P: SearchProblem> Survey<P> {
 pub(super) fn advance<C: Cost>(run: &mut Run<'_, C>, path: C, step: C) -> Result<Option<C>, Reason> {
     match run.generate(path, step)? {
         // This path may be the cheapest, so nothing that follows could be called optimal.
-        None if !C::OVERFLOW_IS_DEAREST && path.checked_add(step).is_none() => Err(Reason::Overflow),
+        None if !C::OVERFLOW_IS_DEAREST && !is_wall(step) && path.checked_add(step).is_none() => {
+            Err(Reason::Overflow)
+        }
         cost => Ok(cost),
     }
 }
 
-/// The least that a solution through `state` can cost, or `None` if that overflows.
-fn total<P: SearchProblem>(problem: &P, state: &P::State, cost: P::Cost) -> Option<P::Cost> {
-    let rest = Some(problem.heuristic(state)).filter(|&rest| is_valid_step(rest));
-    cost.checked_add(rest.unwrap_or(P::Cost::ZERO)).or((!P::Cost::OVERFLOW_IS_DEAREST).then_some(cost))
-}
-
-/// As [`total`], for a state worth searching. The run learns why one is not.
+/// The least that a solution through `state` can cost, if it is worth searching.
 fn estimate<P: SearchProblem>(
     problem: &P,
     run: &mut Run<'_, P::Cost>,
     state: &P::State,
     cost: P::Cost,
 ) -> Option<P::Cost> {
-    if problem.is_dead_end(state) {
-        return None;
-    }
-    match total(problem, state, cost) {
-        Some(total) => run.is_within_bound(total).then_some(total),
-        None => run.extend(cost, problem.heuristic(state)),
-    }
+    if problem.is_dead_end(state) { None } else { run.estimate(cost, problem.heuristic(state)) }
+}
+
+pub(super) fn lost_optimum() -> Reason {
+    Reason::BrokenPromise("the optimal solution could not be walked again".into())
 }

@@ -55,7 +55,8 @@ pub trait Cost: Copy + PartialOrd + Debug + Send + Sync + 'static {
     /// Whether `self` is less than `other` by more than the last few bits. Exact types keep the
     /// default, `<`.
     ///
-    /// Engines decide by this, so that the same moves added in another order are no improvement.
+    /// This is the rule for ties: a solution is optimal, or within a bound, unless the optimum or
+    /// the bound is below its whole cost.
     fn is_below(self, other: Self) -> bool {
         self < other
     }
@@ -63,9 +64,17 @@ pub trait Cost: Copy + PartialOrd + Debug + Send + Sync + 'static {
     /// Whether two sums differ by no more than the rounding of a long path. Exact types keep the
     /// default, `==`.
     ///
-    /// Answers are checked and compared by this.
+    /// This only keeps rounding from being reported as a fault, where one cost is added up in two
+    /// ways. No path is chosen by it.
     fn is_close(self, other: Self) -> bool {
         self == other
+    }
+
+    /// Whether this is dearer than every finite cost.
+    #[doc(hidden)]
+    #[inline]
+    fn is_beyond_reach(self) -> bool {
+        is_wall(self)
     }
 }
 
@@ -73,6 +82,28 @@ pub trait Cost: Copy + PartialOrd + Debug + Send + Sync + 'static {
 #[inline]
 pub(crate) fn is_valid_step<C: Cost>(step: C) -> bool {
     step >= C::ZERO && step.partial_cmp(&step).is_some()
+}
+
+/// Whether a step is infinite, and so no move at all. No other valid step fails to be added to zero.
+#[inline]
+pub(crate) fn is_wall<C: Cost>(step: C) -> bool {
+    C::ZERO.checked_add(step).is_none() && is_valid_step(step)
+}
+
+/// The least that a solution through a state can cost, given the path to it and its heuristic.
+/// `None` if that is more than every cost that fits.
+#[inline]
+pub(crate) fn least_total<C: Cost>(path: C, heuristic: C) -> Option<C> {
+    let heuristic = at_least_zero(heuristic);
+    // The second part of a pair may be far too high while the whole is still a lower bound.
+    path.checked_add(heuristic)
+        .or_else(|| (!C::OVERFLOW_IS_DEAREST && !heuristic.is_beyond_reach()).then_some(path))
+}
+
+/// Whether a heuristic says that no goal can be reached.
+#[inline]
+pub(crate) fn is_hopeless<C: Cost>(heuristic: C) -> bool {
+    at_least_zero(heuristic).is_beyond_reach()
 }
 
 /// A negative or NaN heuristic says no more than zero does.
@@ -118,7 +149,8 @@ integer_cost!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
 
 macro_rules! float_cost {
     ($($float:ty: $last_bits:literal, $tolerance:literal),*) => {$(
-        /// An infinite sum counts as an overflow.
+        /// A move of infinite cost is a wall, and an infinite heuristic marks a dead end. An infinite sum of
+        /// finite costs is an overflow.
         #[doc = concat!("The relative tolerances are ", stringify!($last_bits), " to be below and ", stringify!($tolerance), " to be close.")]
         impl Cost for $float {
             const ZERO: Self = 0.0;
@@ -166,7 +198,15 @@ impl<A: Cost, B: Cost> Cost for (A, B) {
     fn checked_add(self, other: Self) -> Option<Self> {
         Some((self.0.checked_add(other.0)?, self.1.checked_add(other.1)?))
     }
+    #[inline]
+    fn is_below(self, other: Self) -> bool {
+        self < other && (self.0.is_below(other.0) || self.1.is_below(other.1))
+    }
     fn is_close(self, other: Self) -> bool {
         self.0.is_close(other.0) && self.1.is_close(other.1)
+    }
+    #[inline]
+    fn is_beyond_reach(self) -> bool {
+        self.0.is_beyond_reach()
     }
 }

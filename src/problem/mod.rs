@@ -8,7 +8,7 @@ mod search_problem;
 
 pub use adapt::*;
 pub use cost::Cost;
-pub(crate) use cost::{at_least_zero, cheaper, cost_text, is_valid_step};
+pub(crate) use cost::{at_least_zero, cheaper, cost_text, is_hopeless, is_valid_step, is_wall, least_total};
 pub use optional::{Backward, Decode, Reversible};
 pub use pack::*;
 pub use search_problem::SearchProblem;

@@ -59,7 +59,8 @@ pub trait SearchProblem {
     /// Calls `emit(action, next_state, cost)` for every legal move from `state`.
     ///
     /// The moves may come in any order, but must be the same moves on every call: never prune by
-    /// history, such as the last move. No cost may be negative or NaN.
+    /// history, such as the last move. No cost may be negative or NaN. A move of infinite cost is a
+    /// wall: no solver takes it.
     fn successors(&self, state: &Self::State, emit: &mut impl FnMut(Self::Action, Self::State, Self::Cost));
 
     /// Whether `state` solves the puzzle. A search ends at the first goal on its path.
@@ -76,7 +77,8 @@ pub trait SearchProblem {
         emit(self.start());
     }
 
-    /// An estimate that is never more than the cheapest cost from `state` to a goal.
+    /// An estimate that is never more than the cheapest cost from `state` to a goal. Infinity
+    /// says that there is no way to one.
     fn heuristic(&self, _state: &Self::State) -> Self::Cost {
         Self::Cost::ZERO
     }

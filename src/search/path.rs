@@ -9,7 +9,7 @@ use std::cmp::Ordering;
 use std::collections::HashMap;
 
 use super::{Reason, Solution, SolutionOf};
-use crate::problem::{Cost, SearchProblem, cost_text};
+use crate::problem::{Cost, SearchProblem, cost_text, is_wall};
 use crate::store::{Budget, HashBits, KeyHasher, hash_key};
 
 /// What an engine says its path costs.
@@ -46,6 +46,15 @@ impl<S, A, C: Cost> Solution<S, A, C> {
     }
 }
 
+/// What a state is to a walk.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Role {
+    End,
+    OnTheWay,
+    /// Its successors must not be asked for.
+    DeadEnd,
+}
+
 /// A state that may be the next on the path.
 struct Candidate<S, A, C> {
     depth: usize,
@@ -63,7 +72,12 @@ fn trace<P: SearchProblem>(
     claim: Claim<P::Cost>,
     matches: impl Fn(usize, &P::Key) -> bool,
 ) -> Result<SolutionOf<P>, Reason> {
-    trace_to(problem, length, claim, matches, |state| problem.is_goal(state))
+    let role = |state: &P::State| match state {
+        _ if problem.is_goal(state) => Role::End,
+        _ if problem.is_dead_end(state) => Role::DeadEnd,
+        _ => Role::OnTheWay,
+    };
+    trace_to(problem, length, claim, matches, role)
 }
 
 /// As [`trace`], through states with these tags. Backing out of false matches takes time, so it stops
@@ -86,13 +100,13 @@ pub(crate) fn trace_tags<P: SearchProblem, const BITS: u32>(
     walked
 }
 
-/// As [`trace`], to the first state that `is_end`.
+/// As [`trace`], to the first state whose `role` is to end it.
 pub(crate) fn trace_to<P: SearchProblem>(
     problem: &P,
     length: usize,
     claim: Claim<P::Cost>,
     matches: impl Fn(usize, &P::Key) -> bool,
-    is_end: impl Fn(&P::State) -> bool,
+    role: impl Fn(&P::State) -> Role,
 ) -> Result<SolutionOf<P>, Reason> {
     let (mut states, mut actions) = (Vec::with_capacity(length), Vec::with_capacity(length));
     let mut candidates = Vec::new();
@@ -117,17 +131,18 @@ pub(crate) fn trace_to<P: SearchProblem>(
         states.truncate(depth);
         actions.truncate(depth.saturating_sub(1));
         actions.extend(action);
-        if is_end(&state) {
+        let role = role(&state);
+        if role == Role::End {
             states.push(state);
             return match claim {
                 Claim::Exactly(claimed) if !cost.is_close(claimed) => Err(mismatch(claim)),
                 _ => Ok(Solution { cost, actions, states, optimal: false, lower_bound: P::Cost::ZERO }),
             };
         }
-        if depth + 1 < length {
+        if role == Role::OnTheWay && depth + 1 < length {
             let first = candidates.len();
             problem.successors(&state, &mut |action, state, step| {
-                if matches(depth + 1, &problem.borrow_key(&state)) {
+                if !is_wall(step) && matches(depth + 1, &problem.borrow_key(&state)) {
                     match cost.checked_add(step) {
                         Some(cost) if claim.allows(cost) => {
                             candidates.push(Candidate {

@@ -35,7 +35,8 @@ pub struct Solution<S, A, C> {
     pub states: Vec<S>,
     /// Whether it is proven that no solution is cheaper.
     pub optimal: bool,
-    /// No solution costs less than this. It equals `cost` when the solution is optimal.
+    /// No solution costs less than this. It equals `cost` when the solution is optimal, up to the
+    /// rounding of floats.
     pub lower_bound: C,
 }
 

@@ -3,7 +3,7 @@ use std::time::Duration;
 
 use super::team::Team;
 use super::{Error, Options, Progress, Reason, Report, Solution, Stats, resident_memory};
-use crate::problem::{Cost, at_least_zero, cost_text, is_valid_step};
+use crate::problem::{Cost, cost_text, is_hopeless, is_valid_step, is_wall, least_total};
 use crate::store::{Budget, Charge};
 
 /// The most expansions between two looks at the clock and the limits.
@@ -72,8 +72,8 @@ impl<'o, C: Cost> Run<'o, C> {
 
     /// Call for each successor, with the cost of the path to its parent and of the move.
     ///
-    /// Gives the cost of the path to the successor, or `None` if that overflows or passes the cost
-    /// bound. Drop such a successor; [`finish`](Self::finish) takes it into account.
+    /// Gives the cost of the path to the successor, or `None` if the move is a wall or the sum overflows or
+    /// passes the cost bound. Drop such a successor; [`finish`](Self::finish) takes it into account.
     ///
     /// # Errors
     ///
@@ -82,7 +82,7 @@ impl<'o, C: Cost> Run<'o, C> {
     pub fn generate(&mut self, path: C, step: C) -> Result<Option<C>, Reason> {
         self.stats.generated += 1;
         check_step(step)?;
-        Ok(self.extend(path, step))
+        Ok(if is_wall(step) { None } else { self.extend(path, step) })
     }
 
     /// Counts a state that is remembered for the first time.
@@ -150,6 +150,8 @@ impl<'o, C: Cost> Run<'o, C> {
 
     fn prove_unsolvable(&mut self) -> Result<(), Reason> {
         match self.cheapest_cut {
+            // The path that overflowed may be within the bound.
+            Some(_) if self.overflowed && !C::OVERFLOW_IS_DEAREST => Err(Reason::Overflow),
             Some(cut) => {
                 self.raise_lower_bound(cut);
                 Err(Reason::CostBound)
@@ -195,17 +197,27 @@ impl<'o, C: Cost> Run<'o, C> {
     }
 
     /// The least that a solution through a state can cost, given the path to it and its heuristic;
-    /// `None` if that overflows or passes the cost bound.
+    /// `None` if there is none within the cost type and the cost bound.
     #[inline]
     pub(crate) fn estimate(&mut self, path: C, heuristic: C) -> Option<C> {
-        self.extend(path, at_least_zero(heuristic))
+        self.unbounded_estimate(path, heuristic).filter(|&total| self.is_within_bound(total))
+    }
+
+    /// As [`estimate`](Self::estimate), whatever the cost bound.
+    #[inline]
+    pub(crate) fn unbounded_estimate(&mut self, path: C, heuristic: C) -> Option<C> {
+        let total = least_total(path, heuristic);
+        if total.is_none() && !is_hopeless(heuristic) {
+            self.note_overflow();
+        }
+        total
     }
 
     /// Whether a dropped overflow is all that keeps an empty search from proving "no solution".
     /// If so it is forgotten, so that a second search can settle the question.
     pub(crate) fn retract_overflow(&mut self) -> bool {
         self.lower_bound = self.proven_bound();
-        self.cheapest_cut.is_none() && std::mem::take(&mut self.overflowed)
+        (self.cheapest_cut.is_none() || !C::OVERFLOW_IS_DEAREST) && std::mem::take(&mut self.overflowed)
     }
 
     /// Whether a solution may cost this much. A "no" is remembered as a path cut short.

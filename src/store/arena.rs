@@ -1,6 +1,7 @@
 //! Items of any type, numbered in order of arrival and found by hash.
 
-use super::flat::{Flat, SMALL_BYTES, Slot};
+use super::flat::{Flat, Slot};
+use super::threshold::CACHED_TABLE;
 use super::{Budget, Exhausted, MeteredVec};
 
 /// Holds enough of the hash to move without its item being read, and to rule out most items unread.
@@ -43,7 +44,7 @@ impl<T> Arena<T> {
 
     #[inline]
     pub(super) fn misses_cache(&self) -> bool {
-        self.table.bytes() > SMALL_BYTES
+        CACHED_TABLE.is_passed_by(self.table.bytes())
     }
 
     #[inline]

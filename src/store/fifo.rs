@@ -1,8 +1,7 @@
 use std::collections::VecDeque;
 
+use super::threshold::QUEUE_BLOCK;
 use super::{Budget, Charge, Exhausted};
-
-const BLOCK_BYTES: usize = 32 << 10;
 
 /// A queue that is filled item by item and emptied block by block, freeing each block as it goes.
 #[derive(Debug)]
@@ -14,7 +13,8 @@ pub(crate) struct Fifo<T> {
 }
 
 impl<T> Fifo<T> {
-    const BLOCK_LEN: usize = BLOCK_BYTES.div_ceil(if size_of::<T>() == 0 { 1 } else { size_of::<T>() });
+    const BLOCK_LEN: usize =
+        QUEUE_BLOCK.size().div_ceil(if size_of::<T>() == 0 { 1 } else { size_of::<T>() });
 
     pub(crate) fn new(budget: &Budget) -> Self {
         Self { sealed: VecDeque::new(), sealed_len: 0, back: Vec::new(), charge: budget.charge() }
@@ -54,7 +54,7 @@ impl<T> Fifo<T> {
     #[inline(never)]
     fn make_room(&mut self) -> Result<(), Exhausted> {
         let capacity = (self.back.len() * 4).max(32).min(Self::BLOCK_LEN);
-        if self.back.len() >= Self::BLOCK_LEN {
+        if QUEUE_BLOCK.is_passed_by(self.back.len() * size_of::<T>().max(1) + 1) {
             self.seal();
         }
         self.charge.set((self.sealed_len + capacity) * size_of::<T>())?;

@@ -4,13 +4,14 @@
 //! home rises with its hash, so growing is one pass from front to back.
 
 use super::hardware::{BLOCK_BYTES, RELEASES_BLOCKS, advise_huge_pages, consume_in_blocks, prefetch};
+use super::threshold::CACHED_TABLE;
 use super::{Budget, Charge, Exhausted};
 
-const FIRST_HOMES: usize = 64;
+const FIRST_HOMES: usize = if cfg!(test) { 8 } else { 64 };
 /// Probes run off the last home into these slots rather than wrap around.
 const TAIL_SLOTS: usize = 64;
 /// Tables below this size sit in the cache, where short probes matter more than memory.
-pub(super) const SMALL_BYTES: usize = 256 << 10;
+const SMALL_BYTES: usize = CACHED_TABLE.size();
 
 pub(super) trait Slot: Copy {
     fn is_vacant(&self) -> bool;

@@ -1,7 +1,8 @@
 //! A map from `u64` keys: a flat table at first, and an array once the keys prove dense enough.
 
-use super::flat::{Flat, SMALL_BYTES, Slot};
+use super::flat::{Flat, Slot};
 use super::hardware::prefetch;
+use super::threshold::CACHED_TABLE;
 use super::{Budget, Charge, Exhausted, hash_integer, integer_key};
 
 /// What became of a value that was offered for a key.
@@ -114,7 +115,7 @@ impl<V: Copy> IntegerMap<V> {
 
     #[inline]
     pub(super) fn misses_cache(&self) -> bool {
-        self.table.bytes() > SMALL_BYTES || size_of_val(&self.present[..]) > 16 * SMALL_BYTES
+        CACHED_TABLE.is_passed_by(self.table.bytes().max(size_of_val(&self.present[..]) / 16))
     }
 
     #[inline(always)]

@@ -17,6 +17,7 @@ mod radix_heap;
 mod shared_integers;
 mod shared_set;
 mod tag;
+pub(crate) mod threshold;
 mod trail;
 mod visited;
 

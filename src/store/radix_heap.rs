@@ -4,16 +4,13 @@ use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 
 use super::metered_vec::grow;
+use super::threshold::SMALL_HEAP;
 use super::{Budget, Charge, Exhausted};
 use crate::problem::Cost;
 
 const DIGIT_BITS: u32 = 6;
 const DIGITS: usize = 1 << DIGIT_BITS;
-/// Keys leave out the last bits of a float, so that sums which differ only by rounding tie.
-const ROUNDING_BITS: u32 = 6;
-const LEVELS: usize = (64 - ROUNDING_BITS).div_ceil(DIGIT_BITS) as usize;
-/// A binary heap this small is quicker than setting up the slots.
-const SMALL_HEAP: usize = 32;
+const LEVELS: usize = u64::BITS.div_ceil(DIGIT_BITS) as usize;
 
 /// An item waits on the level of the highest digit in which its key differs from the lowest key, and
 /// moves down as that comes nearer. What does not fit the scheme goes to a binary heap: costs that
@@ -32,10 +29,7 @@ pub(super) struct RadixHeap<C, T> {
 #[inline(always)]
 fn key_of<C: Cost>(priority: C) -> Option<u64> {
     // The bits of floats from zero up are in the same order as the floats.
-    priority
-        .to_f64()
-        .filter(|number| number.is_sign_positive())
-        .map(|number| number.to_bits() >> ROUNDING_BITS)
+    priority.to_f64().filter(|number| number.is_sign_positive()).map(f64::to_bits)
 }
 
 impl<C: Cost, T> RadixHeap<C, T> {
@@ -73,7 +67,7 @@ impl<C: Cost, T> RadixHeap<C, T> {
             return self.place_aside(priority, item);
         };
         // Different costs can share a key, as large integers do.
-        if level == 0 && slot.last().is_some_and(|(last, _)| last.is_below(priority)) {
+        if level == 0 && slot.last().is_some_and(|(last, _)| *last < priority) {
             return self.place_aside(priority, item);
         }
         if slot.len() == slot.capacity() {
@@ -87,11 +81,14 @@ impl<C: Cost, T> RadixHeap<C, T> {
     #[inline(never)]
     fn place_aside(&mut self, priority: C, item: T) -> Result<(), Exhausted> {
         if self.others.len() == self.others.capacity() {
-            if self.others.len() >= SMALL_HEAP && self.slots.is_empty() && key_of(priority).is_some() {
+            if SMALL_HEAP.is_passed_by(self.others.len())
+                && self.slots.is_empty()
+                && key_of(priority).is_some()
+            {
                 self.charge.add(LEVELS * DIGITS * size_of::<Vec<T>>())?;
                 self.slots.resize_with(LEVELS * DIGITS, Vec::new);
             }
-            let additional = (self.others.len() / 2).max(SMALL_HEAP);
+            let additional = (self.others.len() / 2).max(SMALL_HEAP.size() + 1);
             self.charge.add(additional * size_of::<Ranked<C, T>>())?;
             self.others.try_reserve_exact(additional).map_err(|_| Exhausted::Memory)?;
         }

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::arena::Arena;
+use super::threshold::HUGE_STATE;
 use super::{Array, Bits, Budget, Exhausted, KeyMap, Offer, Tag, hash_key, integer_key};
 use crate::problem::SearchProblem;
 
@@ -193,7 +194,7 @@ impl<P: SearchProblem, V: Copy> Visited for ByState<'_, P, V> {
     }
     #[inline(always)]
     fn value_if_large(&self, state: &P::State) -> Option<V> {
-        let key = (size_of::<P::State>() > 512).then(|| self.problem.borrow_key(state))?;
+        let key = HUGE_STATE.is_passed_by(size_of::<P::State>()).then(|| self.problem.borrow_key(state))?;
         let index =
             self.arena.find(hash_key(&*key), |kept| self.problem.borrow_key(&kept.state) == key).ok()?;
         Some(self.arena.items[index].value)

@@ -39,8 +39,12 @@ impl<C: Cost> Explicit<C, u64> {
     /// Cycles, self-loops, parallel edges, several starts and goals, true dead ends, shuffled moves, and
     /// a heuristic that is admissible but far from consistent.
     pub(crate) fn random(seed: u64, costs: &[C]) -> Self {
+        Self::random_of_size(seed, 40, costs)
+    }
+
+    pub(crate) fn random_of_size(seed: u64, size: usize, costs: &[C]) -> Self {
         let mut random = fastrand::Rng::with_seed(seed);
-        let nodes = random.usize(1..40);
+        let nodes = random.usize(1..size);
         let mut edges = Vec::new();
         for _ in 0..random.usize(nodes..=4 * nodes) {
             // Mostly local edges make long paths.

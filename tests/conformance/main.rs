@@ -7,5 +7,6 @@ mod engines;
 mod explicit;
 mod keys;
 mod limits;
+mod proofs;
 mod random_graphs;
 mod shapes;

@@ -7,3 +7,4 @@ mod maze;
 mod petgraph_problems;
 mod save;
 mod solutions;
+mod ties;

@@ -3,14 +3,12 @@
 use std::cmp::Ordering;
 
 use super::{Found, live_starts, try_successors};
-use crate::problem::{Cost, SearchProblem};
+use crate::problem::{Cost, SearchProblem, is_wall};
 use crate::search::{Claim, Reason, Run, check_step, trace_tags};
+use crate::store::threshold::WAITING_CHILDREN;
 use crate::store::{
     ByKey, ByState, Exhausted, Links, MeteredVec, Offer, OpenList, Probe, Visited, lends_keys,
 };
-
-/// Children wait for their look-ups until they take up this much.
-const WAITING_BYTES: usize = 768;
 
 /// The order in which states are expanded.
 pub(crate) trait Ranking<P: SearchProblem> {
@@ -113,6 +111,7 @@ where
 {
     fn run(mut self, run: &mut Run<'_, P::Cost>) -> Found<P> {
         let (mut children, mut last_rank, mut top_rank) = (MeteredVec::new(run.budget()), None, None);
+        let mut too_far = MeteredVec::new(run.budget());
         for start in live_starts(self.problem) {
             children.push(Child { state: start, cost: P::Cost::ZERO, parent: Links::ROOT })?;
         }
@@ -120,7 +119,7 @@ where
             // In a large table, the children of several equal states wait while their slots are fetched.
             let is_large = self.is_large();
             if !is_large
-                || size_of_val(&children[..]) >= WAITING_BYTES
+                || WAITING_CHILDREN.is_passed_by(size_of_val(&children[..]))
                 || self.open.lowest_priority()? != last_rank
             {
                 self.relax_all(run, &mut children)?;
@@ -130,7 +129,10 @@ where
                 self.open.sort_upcoming(|a, b| a.cost.partial_cmp(&b.cost).unwrap_or(Ordering::Equal));
                 top_rank = self.open.lowest_priority()?;
             }
-            let Some((rank, Open { handle, cost, parent })) = self.open.pop()? else { return Ok(None) };
+            let Some((rank, Open { handle, cost, parent })) = self.open.pop()? else {
+                self.weigh_overflows(run, &mut too_far)?;
+                return Ok(None);
+            };
             last_rank = Some(rank);
             if is_large && let Some(ahead) = self.open.upcoming().iter().nth_back(6) {
                 self.visited.prefetch_early(self.visited.state(&ahead.handle));
@@ -146,11 +148,28 @@ where
             self.ranking.reached(run, rank);
             let node = self.links.push(tag, parent)?;
             if self.problem.is_goal(self.visited.state(&handle)) {
+                self.weigh_overflows(run, &mut too_far)?;
                 return self.finish(run, node, cost, &children);
             }
             run.expand()?;
-            self.gather(run, &handle, cost, node, &mut children)?;
+            self.gather(run, &handle, cost, node, &mut children, &mut too_far)?;
         }
+    }
+
+    /// A move whose sum overflowed leaves no doubt if its state was reached a cheaper way.
+    fn weigh_overflows(
+        &mut self,
+        run: &mut Run<'_, P::Cost>,
+        too_far: &mut MeteredVec<(P::State, P::Cost)>,
+    ) -> Result<(), Exhausted> {
+        for (state, from) in too_far.drain_from(0).filter(|(state, _)| !self.problem.is_dead_end(state)) {
+            let unreached = Best { cost: from, is_expanded: true };
+            match self.visited.offer(self.visited.probe(state), unreached, |_| false)?.0 {
+                Offer::Refused(best) if P::Cost::OVERFLOW_IS_DEAREST || { best.cost } <= from => {}
+                _ => run.note_overflow(),
+            }
+        }
+        Ok(())
     }
 
     /// Adds the successors of `node` to `children`, less those that can be ruled out at once.
@@ -162,6 +181,7 @@ where
         cost: P::Cost,
         node: u32,
         children: &mut MeteredVec<Child<P>>,
+        too_far: &mut MeteredVec<(P::State, P::Cost)>,
     ) -> Result<(), Reason> {
         let (problem, visited) = (self.problem, &self.visited);
         match visited.array() {
@@ -170,10 +190,10 @@ where
                 run,
                 visited.state(handle),
                 cost,
+                too_far,
                 #[inline(always)]
                 |state, cost| {
-                    let is_beaten =
-                        array.holds(&*problem.borrow_key(&state), |best| !cost.is_below(best.cost));
+                    let is_beaten = array.holds(&*problem.borrow_key(&state), |best| cost >= { best.cost });
                     if is_beaten { Ok(()) } else { children.push(Child { state, cost, parent: node }) }
                 },
             ),
@@ -182,9 +202,10 @@ where
                 run,
                 visited.state(handle),
                 cost,
+                too_far,
                 #[inline(always)]
                 |state, cost| match visited.value_if_large(&state) {
-                    Some(best) if !cost.is_below(best.cost) => Ok(()),
+                    Some(best) if cost >= { best.cost } => Ok(()),
                     _ => {
                         visited.prefetch_early(&state);
                         children.push(Child { state, cost, parent: node })
@@ -232,7 +253,7 @@ where
         parent: u32,
     ) -> Result<(), Exhausted> {
         let (offer, handle) =
-            self.visited.offer(probe, Best { cost, is_expanded: false }, |best| cost.is_below(best.cost))?;
+            self.visited.offer(probe, Best { cost, is_expanded: false }, |best| cost < { best.cost })?;
         match offer {
             Offer::Refused(_) => return Ok(()),
             Offer::New => run.store(),
@@ -266,6 +287,7 @@ fn for_each_child<P: SearchProblem>(
     run: &mut Run<'_, P::Cost>,
     state: &P::State,
     cost: P::Cost,
+    too_far: &mut MeteredVec<(P::State, P::Cost)>,
     mut visit: impl FnMut(P::State, P::Cost) -> Result<(), Exhausted>,
 ) -> Result<(), Reason> {
     let mut generated = 0;
@@ -278,7 +300,8 @@ fn for_each_child<P: SearchProblem>(
             check_step(step)?;
             match cost.checked_add(step) {
                 Some(cost) => visit(next, cost)?,
-                None => run.note_overflow(),
+                None if is_wall(step) => {}
+                None => too_far.push((next, cost))?,
             }
             Ok(())
         },

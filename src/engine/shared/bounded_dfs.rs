@@ -2,12 +2,10 @@
 
 use super::duplicates::{RepeatGauge, Transpositions};
 use super::try_successors;
-use crate::problem::{Cost, SearchProblem, at_least_zero, cheaper};
+use crate::problem::{Cost, SearchProblem, at_least_zero, cheaper, is_hopeless, is_wall};
 use crate::search::{Reason, Run, check_step};
+use crate::store::threshold::DEPTH_WITHOUT_TABLE;
 use crate::store::{Budget, MeteredVec, hash_key};
-
-/// Past this depth a pass is probably going round a long cycle.
-const DEEPEST_WITHOUT_TABLE: usize = 1 << 12;
 
 /// A state that waits to be expanded.
 pub(crate) struct Node<P: SearchProblem> {
@@ -82,6 +80,9 @@ impl<'p, P: SearchProblem> Dfs<'p, P> {
     /// Queues a start, if it is within the threshold.
     pub(crate) fn seed(&mut self, start: &P::State, threshold: P::Cost) -> Result<(), Reason> {
         let estimate = at_least_zero(self.problem.heuristic(start));
+        if is_hopeless(estimate) {
+            return Ok(());
+        }
         if threshold.is_below(estimate) {
             self.beyond.merge(Beyond { least_estimate: Some(estimate), step: None });
             return Ok(());
@@ -108,7 +109,7 @@ impl<'p, P: SearchProblem> Dfs<'p, P> {
         if let Some(table) = &self.table {
             run.stats.stored = run.stats.stored.max(table.len() as u64);
         } else if matches!(pause, Pause::Breather)
-            && (self.path.len() > DEEPEST_WITHOUT_TABLE
+            && (DEPTH_WITHOUT_TABLE.is_passed_by(self.path.len())
                 || self.gauge.table_pays(Transpositions::<P::Key, P::Cost>::capacity(run.budget())))
         {
             return Ok(Pause::NeedsTable);
@@ -157,14 +158,17 @@ impl<'p, P: SearchProblem> Dfs<'p, P> {
                 |next, step| {
                     generated += 1;
                     check_step(step)?;
-                    if parent == Some(&*problem.borrow_key(&next)) || problem.is_dead_end(&next) {
+                    if is_wall(step)
+                        || parent == Some(&*problem.borrow_key(&next))
+                        || problem.is_dead_end(&next)
+                    {
                         return Ok(());
                     }
-                    let heuristic = at_least_zero(problem.heuristic(&next));
-                    let Some((cost, estimate)) =
-                        cost.checked_add(step).and_then(|cost| Some((cost, cost.checked_add(heuristic)?)))
-                    else {
+                    let Some(cost) = cost.checked_add(step) else {
                         run.note_overflow();
+                        return Ok(());
+                    };
+                    let Some(estimate) = run.unbounded_estimate(cost, problem.heuristic(&next)) else {
                         return Ok(());
                     };
                     if CAREFUL

@@ -5,11 +5,8 @@ use super::bounded_dfs::{Beyond, Dfs, Limit, Pause};
 use super::duplicates::{RepeatGauge, Transpositions};
 use super::{Found, first_lower_bound, live_starts, proven};
 use crate::problem::{Cost, SearchProblem, cheaper};
-use crate::search::{Reason, Run, Solution};
-
-/// Every search begins with a table, which settles a small space at once. Past this many states the
-/// table goes, until the gauge shows that it pays.
-const SMALL_SPACE: usize = 1024;
+use crate::search::{Reason, Run, Solution, with_repeatable_moves};
+use crate::store::threshold::{SHORT_PASS, SMALL_SPACE};
 
 /// What one pass is to do, and the best that any has found.
 pub(crate) struct Iteration<P: SearchProblem> {
@@ -66,8 +63,10 @@ pub(crate) fn search<'p, P: SearchProblem>(
     run: &mut Run<'_, P::Cost>,
     pass: impl Fn(&mut Dfs<'p, P>, &mut Iteration<P>, &mut Run<'_, P::Cost>) -> Result<Pass, Reason>,
 ) -> Found<P> {
-    let found = deepen(problem, run, pass);
-    settle_overflow(problem, run, found)
+    with_repeatable_moves(problem, || {
+        let found = deepen(problem, run, pass);
+        settle_overflow(problem, run, found)
+    })
 }
 
 fn deepen<'p, P: SearchProblem>(
@@ -79,6 +78,7 @@ fn deepen<'p, P: SearchProblem>(
     let floor = first_lower_bound(problem, &starts);
     let mut iteration = Iteration { threshold: floor, floor, best: None, last_work: 0 };
     let mut dfs = Dfs::new(problem, run.budget());
+    // A table settles a small space at once. In a large one it goes, until the gauge shows that it pays.
     dfs.table = Some(Transpositions::new(run.budget()));
     let (mut table_pays, mut slack) = (false, None);
 
@@ -106,7 +106,8 @@ fn deepen<'p, P: SearchProblem>(
         // float costs, the threshold runs ahead of the floor by a doubling slack. Such a pass goes
         // on after its first goal, to find the cheapest.
         let work = run.stats.expanded - before;
-        let has_stalled = work > 64 && work < iteration.last_work + iteration.last_work / 2;
+        let has_stalled =
+            SHORT_PASS.is_passed_by(work as usize) && work < iteration.last_work + iteration.last_work / 2;
         slack = if has_stalled {
             slack.map_or(dfs.beyond.step, |slack: P::Cost| slack.checked_add(slack))
         } else {
@@ -119,7 +120,7 @@ fn deepen<'p, P: SearchProblem>(
             best: None,
             last_work: work,
         };
-        if !table_pays && dfs.table.as_ref().is_some_and(|table| table.len() > SMALL_SPACE) {
+        if !table_pays && dfs.table.as_ref().is_some_and(|table| SMALL_SPACE.is_passed_by(table.len())) {
             dfs.table = None;
         }
     }

@@ -5,10 +5,8 @@ use std::collections::HashSet;
 use std::hash::Hash;
 
 use crate::problem::Cost;
+use crate::store::threshold::TRANSPOSITIONS;
 use crate::store::{Budget, Charge, Exhausted, KeyHasher, KeyMap, Offer};
-
-/// The most memory that the table aims to take.
-const TABLE_BYTES: usize = 128 << 20;
 
 #[derive(Clone, Copy)]
 struct Visit<C> {
@@ -28,6 +26,9 @@ pub(crate) struct Transpositions<K, C> {
 }
 
 impl<K: Hash + Eq + Clone, C: Cost> Transpositions<K, C> {
+    /// A table has up to twice as many slots as entries, and general keys need an index too.
+    const ENTRY_BYTES: usize = 2 * (size_of::<(K, Visit<C>)>() + 8);
+
     pub(crate) fn new(budget: &Budget) -> Self {
         Self {
             table: KeyMap::new(budget, None),
@@ -41,8 +42,7 @@ impl<K: Hash + Eq + Clone, C: Cost> Transpositions<K, C> {
 
     /// How many states a new table would hold.
     pub(crate) fn capacity(budget: &Budget) -> usize {
-        // A table has up to twice as many slots as entries, and general keys need an index too.
-        TABLE_BYTES.min(budget.available() / 2) / (2 * (size_of::<(K, Visit<C>)>() + 8))
+        TRANSPOSITIONS.size().min(budget.available() / 2) / Self::ENTRY_BYTES
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -58,8 +58,7 @@ impl<K: Hash + Eq + Clone, C: Cost> Transpositions<K, C> {
     /// iteration counts, as this iteration will take it too.
     pub(crate) fn is_redundant(&self, key: &K, cost: C) -> bool {
         match self.table.get(key) {
-            Some(visit) if visit.iteration == self.iteration => !cost.is_below(visit.cost),
-            // No tolerance here: a slightly dearer visit would shut out the way that later costs were set by.
+            Some(visit) if visit.iteration == self.iteration => visit.cost <= cost,
             Some(visit) => visit.cost < cost,
             None => self.on_path.contains(key),
         }
@@ -67,7 +66,9 @@ impl<K: Hash + Eq + Clone, C: Cost> Transpositions<K, C> {
 
     /// Records that `key` joins the current path at `cost`.
     pub(crate) fn enter(&mut self, key: &K, cost: C) -> Result<(), Exhausted> {
-        if self.len < self.capacity || self.table.get(key).is_some() {
+        let is_full =
+            TRANSPOSITIONS.is_passed_by((self.len + 1) * Self::ENTRY_BYTES) || self.len >= self.capacity;
+        if !is_full || self.table.get(key).is_some() {
             let visit = Visit { cost, iteration: self.iteration };
             self.len +=
                 usize::from(matches!(self.table.offer(Cow::Borrowed(key), visit, |_| true)?, Offer::New));

@@ -4,7 +4,7 @@ use super::scan::{Scan, Seen};
 use super::wave::Steps;
 use super::{Found, proven};
 use crate::problem::{Cost, SearchProblem};
-use crate::search::{Claim, Reason, Run, SolutionOf, trace_tags};
+use crate::search::{Claim, Reason, Run, SolutionOf, trace_tags, with_repeatable_moves};
 use crate::store::{Fifo, NodeId, ROOT};
 
 /// The states that are being expanded.
@@ -47,20 +47,14 @@ pub(crate) fn search<P: SearchProblem>(
     mut pass: impl FnMut(&mut Run<'_, P::Cost>, Steps<P::Cost>) -> Result<Pass<P>, Reason>,
 ) -> Found<P> {
     let mut steps = Steps::new(fewest_steps);
-    if !fewest_steps {
-        // A look at the first moves spares most small searches their false start.
-        let mut first = None;
-        problem.starts(&mut |start| first = first.take().or(Some(start)));
-        if let Some(start) = first.filter(|start| !problem.is_goal(start)) {
-            problem.successors(&start, &mut |_, _, step| steps.zero_one |= step == P::Cost::ZERO);
+    with_repeatable_moves(problem, || {
+        loop {
+            match pass(run, steps)? {
+                Pass::Done(solution) => return Ok(solution),
+                Pass::MetFreeStep => (steps.zero_one, run.stats.stored) = (true, 0),
+            }
         }
-    }
-    loop {
-        match pass(run, steps)? {
-            Pass::Done(solution) => return Ok(solution),
-            Pass::MetFreeStep => (steps.zero_one, run.stats.stored) = (true, 0),
-        }
-    }
+    })
 }
 
 /// One search from the starts. A wave is a whole layer, or with free steps, one step's worth of it.

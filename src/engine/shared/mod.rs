@@ -10,7 +10,7 @@ pub(super) mod scan;
 pub(super) mod seen;
 pub(super) mod wave;
 
-use crate::problem::{Cost, SearchProblem, at_least_zero, cheaper};
+use crate::problem::{Cost, SearchProblem, at_least_zero, cheaper, is_hopeless};
 use crate::search::{Options, Outcome, Reason, Run, SolutionOf};
 
 /// What a search comes to, before [`Run::finish`] grades it.
@@ -69,6 +69,7 @@ pub(super) fn live_starts<P: SearchProblem>(problem: &P) -> Vec<P::State> {
 /// What the heuristic proves before any search.
 pub(super) fn first_lower_bound<P: SearchProblem>(problem: &P, starts: &[P::State]) -> P::Cost {
     let estimates = starts.iter().map(|start| at_least_zero(problem.heuristic(start)));
+    let estimates = estimates.filter(|&estimate| !is_hopeless(estimate));
     estimates.fold(None, |best, estimate| Some(cheaper(best, estimate))).unwrap_or(P::Cost::ZERO)
 }
 

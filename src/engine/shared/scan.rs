@@ -7,12 +7,10 @@ use std::vec::Drain;
 
 use super::keep_first;
 use super::wave::{Steps, Wave};
-use crate::problem::{Cost, SearchProblem};
+use crate::problem::{Cost, SearchProblem, is_wall};
 use crate::search::{Reason, Run};
+use crate::store::threshold::BATCH;
 use crate::store::{Budget, Exhausted, Fifo, NodeId, Probe, ShortTag};
-
-/// A batch this large still fits in the first-level cache.
-const BATCH_BYTES: usize = 12 << 10;
 
 /// A state that has just been seen for the first time.
 pub(crate) struct Fresh<H> {
@@ -31,7 +29,7 @@ pub(crate) struct Batch<P: SearchProblem, K, H> {
 }
 
 pub(crate) fn is_full<T>(batch: &[T]) -> bool {
-    size_of_val(batch) >= BATCH_BYTES
+    BATCH.is_passed_by(size_of_val(batch))
 }
 
 /// The set of states seen, private to one thread or shared by several.
@@ -111,6 +109,9 @@ impl<'a, P: SearchProblem> Sweep<'a, P> {
                 #[inline(always)]
                 |_, next, step| {
                     generated += 1;
+                    if is_wall(step) {
+                        return;
+                    }
                     if Some(step) != expected && self.must_wait(step) {
                         self.put_off(next, node);
                     } else {

@@ -39,7 +39,8 @@ pub trait Adapt: SearchProblem + Sized {
 
     /// Searches for `goal`, or any state with its key.
     ///
-    /// The heuristic and the dead ends are dropped; [`Backward`](crate::Backward) is kept.
+    /// A heuristic and dead ends set before this spoke of the old goal, and are **dropped**: call
+    /// [`with_heuristic`](Self::with_heuristic) afterwards. [`Backward`](crate::Backward) is kept.
     fn with_goal_state(self, goal: Self::State) -> WithGoalState<Self, Self::State, Self::Key> {
         WithGoalState { key: self.memo_key(&goal), goal, inner: self }
     }
