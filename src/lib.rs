@@ -139,6 +139,12 @@ pub use search::{
     CancelToken, Error, Options, Outcome, Progress, Reason, Report, Run, Solution, SolutionOf, Stats,
 };
 
+#[cfg(test)]
+extern crate self as statewalk;
+#[cfg(test)]
+#[path = "../tests/conformance/tuned.rs"]
+mod tuned;
+
 /// Runs the manual's Rust blocks as doctests.
 #[cfg(doctest)]
 mod manual {

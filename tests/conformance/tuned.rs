@@ -1,0 +1,120 @@
+//! The random graphs again, as a unit test of the library, where every size threshold is tiny.
+
+#[path = "engines.rs"]
+mod engines;
+#[path = "explicit.rs"]
+#[expect(dead_code, reason = "the conformance tests use the rest")]
+mod explicit;
+
+use std::collections::HashSet;
+use std::fmt::Debug;
+use std::hash::Hash;
+use std::sync::Mutex;
+use std::thread;
+
+use engines::{BREADTH_FIRST, assert_all, in_memory};
+use explicit::{Explicit, bellman_ford};
+use statewalk::{Adapt, Backward, Cost, Options};
+
+/// The graph as closures, over states that are their own keys.
+fn with_states<C: Cost, S>(
+    graph: &Explicit<C, u64>,
+    state: fn(usize) -> S,
+    node: fn(&S) -> usize,
+    on_expand: impl Fn() + Sync,
+) -> impl Backward<State = S, Key = S, Action = (), Cost = C> + Sync
+where
+    S: Hash + Eq + Clone + Sync,
+{
+    let forward = move |from: &S| {
+        on_expand();
+        let from = node(from);
+        graph.edges.iter().filter(move |edge| edge.0 == from).map(move |edge| (state(edge.1), edge.2))
+    };
+    let backward = move |to: &S| {
+        let to = node(to);
+        graph.edges.iter().filter(move |edge| edge.1 == to).map(move |edge| (state(edge.0), edge.2))
+    };
+    statewalk::from_weighted_fn(state(0), forward, move |at| graph.goals.contains(&node(at)))
+        .with_starts(graph.starts.iter().copied().map(state))
+        .with_heuristic(move |at| graph.heuristic[node(at)])
+        .with_dead_ends(move |at| graph.dead_ends.contains(&node(at)))
+        .with_predecessors(graph.goals.iter().copied().map(state), backward)
+}
+
+/// Holds every engine, `distances` and the census to what Bellman-Ford says of `graph`.
+fn assert_answers<P, C: Cost, K>(problem: &P, graph: &Explicit<C, K>, context: &str)
+where
+    P: Backward<State: PartialEq + Debug + Send + Sync, Key: Send + Sync, Action: PartialEq, Cost = C> + Sync,
+{
+    let abilities = in_memory();
+    let fits =
+        |step: &C| *step == C::ZERO || graph.edges.iter().all(|edge| edge.2 == C::ZERO || edge.2 == *step);
+    let may_refuse = if graph.edges.iter().all(|edge| fits(&edge.2)) { &[][..] } else { &BREADTH_FIRST };
+    assert_all(&abilities, problem, graph.optimum(), may_refuse, context);
+
+    let (nodes, options) = (graph.heuristic.len(), Options::new().threads(3));
+    let mut costs: Vec<C> = bellman_ford(nodes, &graph.starts, &graph.edges).into_iter().flatten().collect();
+    costs.sort_by(|a, b| a.partial_cmp(b).unwrap());
+    let reached = statewalk::distances(problem, &options).map(|reached| reached.unwrap().1);
+    assert_eq!(reached.collect::<Vec<_>>(), costs, "distances on {context}");
+
+    let moves: Vec<_> = graph.edges.iter().map(|&(from, to, _)| (from, to, 1_usize)).collect();
+    let mut layers = Vec::new();
+    for depth in bellman_ford(nodes, &graph.starts, &moves).into_iter().flatten() {
+        layers.resize(layers.len().max(depth + 1), 0);
+        layers[depth] += 1;
+    }
+    for name in ["bfs", "parallel-bfs"] {
+        let census =
+            abilities.census_engine(name).unwrap().census_with(problem, Default::default(), &options);
+        assert_eq!(census.unwrap().layers, layers, "the {name} census on {context}");
+    }
+}
+
+#[test]
+fn both_sides_of_every_threshold_agree_with_the_oracle() {
+    let cost_sets = [&[1_u32][..], &[0, 1], &[0, 3, 3, 3, 3], &[1, 2, 9], &[0, 1, 100, 70_000, 10_000_000]];
+    for (seed, costs) in (0..400).zip(cost_sets.into_iter().cycle()) {
+        let graph = || Explicit::random_of_size(seed, if seed % 4 == 0 { 120 } else { 40 }, costs);
+        let context = |kind| format!("{kind}, seed {seed}, costs {costs:?}");
+        assert_answers(&graph(), &graph(), &context("integer keys"));
+        assert_answers(&graph().with_key(|node| (node, ())), &graph(), &context("general keys"));
+        let graph = graph();
+        let vectors = with_states(&graph, |node| (vec![node], 0_u64), |state| state.0[0], || ());
+        assert_answers(&vectors, &graph, &context("large states"));
+        let words = with_states(&graph, |node| node.to_string(), |word| word.parse().unwrap(), || ());
+        assert_answers(&words, &graph, &context("strings"));
+    }
+    for seed in 0..200 {
+        let graph = Explicit::random_of_size(seed, 80, &[0.0, 0.1, 0.2, 0.3, std::f64::consts::SQRT_2]);
+        assert_answers(&graph, &graph, &format!("floats, seed {seed}"));
+    }
+    assert_eq!(crate::store::threshold::coverage::sides_not_met(), []);
+}
+
+#[test]
+fn a_second_thread_takes_part_and_agrees_with_the_oracle() {
+    for name in ["parallel-bfs", "parallel-idastar"] {
+        let threads = Mutex::new(HashSet::new());
+        for seed in 0..300 {
+            let graph = Explicit::random_of_size(seed, 60, if seed % 2 == 0 { &[1_u32] } else { &[0, 1] });
+            let problem = with_states(
+                &graph,
+                |node| node,
+                |&node| node,
+                || {
+                    threads.lock().unwrap().insert(thread::current().id());
+                    thread::yield_now();
+                },
+            );
+            let report = in_memory().engine(name).unwrap().solve_with(&problem, &Options::new().threads(2));
+            assert_eq!(
+                report.unwrap().solution.map(|path| path.cost),
+                graph.optimum(),
+                "{name}, seed {seed}"
+            );
+        }
+        assert!(threads.into_inner().unwrap().len() > 1, "{name}");
+    }
+}
