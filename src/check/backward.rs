@@ -1,6 +1,7 @@
 //! The promises of `Backward` and `Reversible`.
 
-use super::graph::{Edge, contains, edges_with, is_same_cost};
+use super::graph::{Edge, contains, edges_with, is_infinite, is_same_cost};
+use super::panics::catching;
 use super::report::{Kind, Witness};
 use super::space::Space;
 use crate::abilities::BackwardCalls;
@@ -9,6 +10,9 @@ use crate::search::Reason;
 
 /// How many goals outside the explored part have their predecessors tested.
 const MOST_UNSEEN_GOALS: usize = 1000;
+
+/// Each previous state, with the cost of its move. Walls are left out.
+type MovesInto<P> = Vec<(<P as SearchProblem>::State, <P as SearchProblem>::Cost)>;
 
 impl<P: SearchProblem> Space<'_, P> {
     pub(super) fn check_reversible(&mut self) {
@@ -38,17 +42,37 @@ impl<P: SearchProblem> Space<'_, P> {
         for (class, incoming) in self.graph.incoming().iter().enumerate() {
             if let Some((node, _)) = self.graph.expansion(class) {
                 self.run.expand()?;
-                self.check_predecessors(calls, node, incoming);
+                let Some(moves) = self.predecessors(calls, node) else { break };
+                if let Err(panic) = catching(|| self.check_predecessors(node, moves, incoming)) {
+                    self.remark_off_path(&self.nodes[node].state.clone(), &panic);
+                    break;
+                }
             }
         }
         self.check_goals(calls);
         Ok(())
     }
 
-    fn check_predecessors(&mut self, calls: &BackwardCalls<P>, node: usize, incoming: &[Edge<P::Cost>]) {
+    /// The moves that are said to lead to `node`; `None` after a panic, which is reported.
+    pub(super) fn predecessors(&mut self, calls: &BackwardCalls<P>, node: usize) -> Option<MovesInto<P>> {
+        catching(|| self.moves_into(calls, &self.nodes[node].state))
+            .map_err(|panic| {
+                self.report_panic(node, &panic, format!("`predecessors` panicked at this state: {panic}"))
+            })
+            .ok()
+    }
+
+    fn moves_into(&self, calls: &BackwardCalls<P>, state: &P::State) -> MovesInto<P> {
+        let mut moves = Vec::new();
+        (calls.predecessors)(self.problem, state, &mut |previous, cost| moves.push((previous, cost)));
+        moves.retain(|&(_, cost)| !is_infinite(cost));
+        moves
+    }
+
+    fn check_predecessors(&mut self, node: usize, moves: MovesInto<P>, incoming: &[Edge<P::Cost>]) {
         let state = &self.nodes[node].state;
         let (mut listed, mut invented) = (Vec::new(), None);
-        (calls.predecessors)(self.problem, state, &mut |previous, cost| {
+        for (previous, cost) in moves {
             let class = self.class_of(&previous);
             listed.extend(class.map(|class| Edge { class, cost }));
             let exists = match class.filter(|&class| self.graph.expansion(class).is_some()) {
@@ -58,7 +82,7 @@ impl<P: SearchProblem> Space<'_, P> {
             if !exists && invented.is_none() {
                 invented = Some((previous, cost));
             }
-        });
+        }
         if let Some((previous, cost)) = invented {
             self.accuse(Kind::FalsePredecessor, node, |space| {
                 space.false_predecessor(space.witness("state", node), &previous, cost)
@@ -80,11 +104,17 @@ impl<P: SearchProblem> Space<'_, P> {
     fn check_goals(&mut self, calls: &BackwardCalls<P>) {
         let mut is_listed = vec![false; self.graph.classes.len()];
         let (mut unseen, mut false_goal) = (Vec::new(), None);
-        (calls.goals)(self.problem, &mut |goal| match self.class_of(&goal) {
-            _ if !self.problem.is_goal(&goal) => false_goal = false_goal.take().or(Some(goal)),
-            Some(class) => is_listed[class] = true,
-            None if unseen.len() < MOST_UNSEEN_GOALS => unseen.push(goal),
-            None => {}
+        (calls.goals)(self.problem, &mut |goal| {
+            if !self.problem.is_goal(&goal) {
+                false_goal.get_or_insert(goal);
+                return;
+            }
+            let class = self.class_of(&goal).inspect(|&class| is_listed[class] = true);
+            if class.and_then(|class| self.graph.expansion(class)).is_none()
+                && unseen.len() < MOST_UNSEEN_GOALS
+            {
+                unseen.push(goal);
+            }
         });
         if let Some(state) = false_goal {
             let message = "`goals` gives a state of which `is_goal` is false".into();
@@ -97,12 +127,11 @@ impl<P: SearchProblem> Space<'_, P> {
             }
         }
         for goal in unseen {
-            let mut invented = None;
-            (calls.predecessors)(self.problem, &goal, &mut |previous, cost| {
-                if !self.has_move(&previous, &goal, cost) {
-                    invented = Some((previous, cost));
-                }
-            });
+            let is_invented = |(previous, cost): &(P::State, P::Cost)| !self.has_move(previous, &goal, *cost);
+            let invented = match catching(|| self.moves_into(calls, &goal).into_iter().find(is_invented)) {
+                Ok(invented) => invented,
+                Err(panic) => return self.remark_off_path(&goal, &panic),
+            };
             if let Some((previous, cost)) =
                 invented.filter(|_| !self.faults.has_any(&[Kind::FalsePredecessor]))
             {
@@ -112,9 +141,9 @@ impl<P: SearchProblem> Space<'_, P> {
         }
     }
 
-    fn has_move(&self, from: &P::State, to: &P::State, cost: P::Cost) -> bool {
+    pub(super) fn has_move(&self, from: &P::State, to: &P::State, cost: P::Cost) -> bool {
         let (key, mut exists) = (self.problem.memo_key(to), false);
-        self.problem.successors(from, &mut |_, next, step| {
+        self.successors(from, |_, next, step| {
             exists |= is_same_cost(step, cost) && self.problem.memo_key(&next) == key;
         });
         exists

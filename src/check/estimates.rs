@@ -33,7 +33,8 @@ impl<P: SearchProblem> Space<'_, P> {
         let with_route = |space: &Self, message| {
             (message, vec![space.witness("state", node), space.route_witness(node, routes)])
         };
-        match estimate {
+        // An infinite estimate is the heuristic's fault, and not that of `is_dead_end`.
+        match estimate.or_else(|| self.heuristic(&self.nodes[node].state)) {
             None => self.accuse(Kind::FalseDeadEnd, node, |space| {
                 with_route(space, "`is_dead_end` is true of a state from which a goal can be reached".into())
             }),
@@ -110,7 +111,7 @@ impl<P: SearchProblem> Space<'_, P> {
         let mut class = self.nodes[node].class;
         while let Some(next_class) = routes[class].and_then(|route| route.next) {
             let mut cheapest: Option<(P::Action, P::State, P::Cost)> = None;
-            self.problem.successors(&state, &mut |action, next, cost| {
+            self.successors(&state, |action, next, cost| {
                 if self.class_of(&next) == Some(next_class)
                     && cheapest.as_ref().is_none_or(|known| cost < known.2)
                 {

@@ -4,26 +4,36 @@
 //! the fewest moves. In a large space, the rest of the sample goes where the evidence is: a
 //! heuristic or a dead end can only be refuted by a path to a goal.
 
-use std::any::Any;
 use std::collections::{BinaryHeap, VecDeque};
 use std::fmt::Debug;
-use std::panic::{self, AssertUnwindSafe};
 
 use super::graph::Least;
+use super::panics::catching;
 use super::report::Kind;
-use super::space::Space;
-use crate::problem::SearchProblem;
+use super::space::{Node, OFF_PATH, Space};
+use super::visit::Origin;
+use crate::problem::{Cost, SearchProblem};
 use crate::search::Reason;
 
 /// This many moves use up as much of the sample as one state, so that dense spaces end too.
 const MOVES_PER_STATE: u64 = 16;
 const LONGEST_WALK: usize = 256;
 const VISITS_PAST_A_DEAD_END: usize = 16;
+/// One declared goal is taken for this much of the sample, so that many goals leave room around each.
+const SAMPLE_PER_GOAL: usize = 256;
 
 /// Why the exploration ends before its time.
 enum Halt {
     Limit(Reason),
     Panic,
+}
+
+/// Whether a part of the exploration ended with no panic.
+fn ran_through(part: Result<(), Halt>) -> Result<bool, Reason> {
+    match part {
+        Err(Halt::Limit(reason)) => Err(reason),
+        ended => Ok(ended.is_ok()),
+    }
 }
 
 struct Explorer<'s, 'a, P: SearchProblem> {
@@ -38,20 +48,22 @@ impl<P: SearchProblem<State: Debug>> Space<'_, P> {
         let mut starts = Vec::new();
         self.problem.starts(&mut |start| starts.push(start));
         for start in starts {
-            self.arrive(start, None, false)?;
+            self.arrive(start, Origin::Root { depth: 0, cost: P::Cost::ZERO }, false)?;
         }
         let size = self.size;
         let mut explorer = Explorer { space: self, goes_past_ends: true, random: Random(seed) };
-        let explored = explorer
+        let forward = explorer
             .by_breadth(size / 2)
             .and_then(|()| explorer.towards_goals(size - size / 4))
-            .and_then(|()| explorer.around_goals(size - size / 8 - size / 16))
-            .and_then(|()| explorer.past_dead_ends(size - size / 8))
-            .and_then(|()| explorer.at_random());
-        match explored {
-            Err(Halt::Limit(reason)) => Err(reason),
-            Ok(()) | Err(Halt::Panic) => Ok(()),
+            .and_then(|()| explorer.around_goals(size - size / 8 - size / 16, Explorer::classes_after))
+            .and_then(|()| explorer.past_dead_ends(size - size / 8));
+        // A panic far from the goals does not keep the check from looking at them.
+        let may_walk = ran_through(forward)?;
+        ran_through(explorer.before_declared_goals(size - size / 16))?;
+        if may_walk {
+            ran_through(explorer.at_random())?;
         }
+        Ok(())
     }
 }
 
@@ -117,21 +129,105 @@ impl<P: SearchProblem<State: Debug>> Explorer<'_, '_, P> {
     }
 
     /// Spreads out from the goals. Greed shuns the very states that a heuristic overestimates.
-    fn around_goals(&mut self, share: usize) -> Result<(), Halt> {
+    fn around_goals(
+        &mut self,
+        share: usize,
+        mut neighbours: impl FnMut(&mut Self, usize) -> Result<Vec<usize>, Halt>,
+    ) -> Result<(), Halt> {
         let mut is_queued: Vec<bool> = self.space.graph.classes.iter().map(|class| class.is_goal).collect();
         let mut queue: VecDeque<usize> = (0..is_queued.len()).filter(|&class| is_queued[class]).collect();
         while let Some(class) = queue.pop_front().filter(|_| self.is_within(share)) {
             if self.space.graph.expansion(class).is_none() {
                 self.visit(self.space.graph.classes[class].first, None)?;
             }
+            let neighbours = neighbours(self, class)?;
             is_queued.resize(self.space.graph.classes.len(), false);
-            for edge in self.space.graph.edges(class) {
-                if !std::mem::replace(&mut is_queued[edge.class], true) {
-                    queue.push_back(edge.class);
-                }
+            queue.extend(
+                neighbours.into_iter().filter(|&class| !std::mem::replace(&mut is_queued[class], true)),
+            );
+        }
+        Ok(())
+    }
+
+    fn classes_after(&mut self, class: usize) -> Result<Vec<usize>, Halt> {
+        Ok(self.space.graph.edges(class).iter().map(|edge| edge.class).collect())
+    }
+
+    /// Spreads backward from the declared goals, which may be too far off for any start to reach.
+    ///
+    /// `predecessors` only says where to look. The evidence is still the moves of `successors`.
+    fn before_declared_goals(&mut self, share: usize) -> Result<(), Halt> {
+        let space = &*self.space;
+        // In a space that was seen whole, no start leads to any other state.
+        let Some(calls) = space.declared.backward.as_ref().filter(|_| !space.graph.is_whole()) else {
+            return Ok(());
+        };
+        // Rounding is judged by the cost of the path so far, which these states lack. The dearest
+        // path that was seen, or a start's estimate, stands in for it.
+        let seen = space
+            .nodes
+            .iter()
+            .filter_map(|node| if node.depth == 0 { node.estimate } else { Some(node.cost) });
+        let cost = seen.fold(P::Cost::ZERO, |most, cost| if cost > most { cost } else { most });
+
+        let mut goals = Vec::new();
+        (calls.goals)(space.problem, &mut |goal| {
+            if goals.len() <= space.size / SAMPLE_PER_GOAL && space.problem.is_goal(&goal) {
+                goals.push(goal);
+            }
+        });
+        for goal in goals {
+            self.adopt(goal, cost, |_, _| true)?;
+        }
+        let mut first_new = self.space.nodes.len();
+        self.around_goals(share, |explorer, class| {
+            explorer.visit_variants(first_new)?;
+            first_new = explorer.space.nodes.len();
+            let node = explorer.space.graph.classes[class].first;
+            let moves = explorer.space.predecessors(calls, node).ok_or(Halt::Panic)?;
+            explorer.space.run.expand().map_err(Halt::Limit)?;
+            explorer.space.run.stats.generated += moves.len() as u64;
+            let mut classes = Vec::new();
+            for (previous, step) in moves {
+                // A false predecessor may be no state at all, and would be accused of much else.
+                classes.extend(explorer.adopt(previous, cost, |space, previous| {
+                    space.has_move(previous, &space.nodes[node].state, step)
+                })?);
+            }
+            Ok(classes)
+        })
+    }
+
+    /// Visits the nodes from `first` on that share an earlier one's key, to show what the key forgets.
+    fn visit_variants(&mut self, first: usize) -> Result<(), Halt> {
+        for node in first..self.space.nodes.len() {
+            if self.space.graph.classes[self.space.nodes[node].class].first != node {
+                self.visit(node, None)?;
             }
         }
         Ok(())
+    }
+
+    /// The class of a state that `Backward` gave. One with a new key is taken in if it `is_real`.
+    fn adopt(
+        &mut self,
+        state: P::State,
+        cost: P::Cost,
+        is_real: impl FnOnce(&Space<'_, P>, &P::State) -> bool,
+    ) -> Result<Option<usize>, Halt> {
+        let space = &mut *self.space;
+        // States come in order of their distance from the goals, so the nearest is shown.
+        let origin = Origin::Root { depth: OFF_PATH + space.nodes.len(), cost };
+        let adopted = catching(|| match space.class_of(&state) {
+            None if is_real(space, &state) => space.arrive(state.clone(), origin, false).map(Some),
+            known => Ok(known),
+        });
+        adopted
+            .map_err(|panic| {
+                space.remark_off_path(&state, &panic);
+                Halt::Panic
+            })?
+            .map_err(Halt::Limit)
     }
 
     /// Walks reach deep states, and states whose differences their `Debug` text hides.
@@ -152,17 +248,16 @@ impl<P: SearchProblem<State: Debug>> Explorer<'_, '_, P> {
     }
 
     fn visit(&mut self, node: usize, pick: Option<usize>) -> Result<Option<usize>, Halt> {
-        let is_past_end = self.space.nodes[node].is_past_end;
+        let Node { is_past_end, depth, .. } = self.space.nodes[node];
         if is_past_end && !self.goes_past_ends {
             return Ok(None);
         }
         // A visit calls the problem before it changes anything, so a panic leaves the space whole.
-        let payload = match panic::catch_unwind(AssertUnwindSafe(|| self.space.visit(node, pick))) {
+        let panic = match catching(|| self.space.visit(node, pick)) {
             Ok(visited) => return visited.map_err(Halt::Limit),
-            Err(payload) => payload,
+            Err(panic) => panic,
         };
-        let text = panic_text(&*payload);
-        let message = format!("the problem panicked at this state or at a successor: {text}");
+        let message = format!("the problem panicked at this state or at a successor: {panic}");
         if is_past_end {
             self.space.remark(Kind::Panic, node, |_| {
                 format!("{message}; solvers stop before it, but `export` and `census` go on past goals and dead ends")
@@ -170,19 +265,13 @@ impl<P: SearchProblem<State: Debug>> Explorer<'_, '_, P> {
             self.goes_past_ends = false;
             return Ok(None);
         }
-        if text.contains("overflow") {
-            // In an endless space a check goes further than any search needs to.
-            self.space.remark(Kind::Panic, node, |_| format!("{message}; the exploration ended there"));
+        if depth >= OFF_PATH {
+            self.space.remark_off_path(&self.space.nodes[node].state.clone(), &panic);
         } else {
-            self.space.accuse_state(Kind::Panic, node, |_| message);
+            self.space.report_panic(node, &panic, message);
         }
         Err(Halt::Panic)
     }
-}
-
-fn panic_text(payload: &(dyn Any + Send)) -> &str {
-    let text = payload.downcast_ref::<String>().map(String::as_str);
-    text.or(payload.downcast_ref::<&str>().copied()).unwrap_or("no message")
 }
 
 /// SplitMix64, written out so that a seed means the same sample in every release.

@@ -123,6 +123,11 @@ pub(super) fn is_same_cost<C: Cost>(a: C, b: C) -> bool {
     a.is_close(b) || (is_nan(a) && is_nan(b))
 }
 
+/// Such a move is a wall, and such an estimate marks a dead end.
+pub(super) fn is_infinite<C: Cost>(cost: C) -> bool {
+    crate::problem::is_valid_step(cost) && C::ZERO.checked_add(cost).is_none()
+}
+
 pub(super) fn is_nan<C: Cost>(cost: C) -> bool {
     cost.partial_cmp(&cost).is_none()
 }

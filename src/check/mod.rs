@@ -20,6 +20,7 @@ mod estimates;
 mod explore;
 mod findings;
 mod graph;
+mod panics;
 mod report;
 mod space;
 mod visit;
@@ -65,6 +66,9 @@ impl<P: SearchProblem<State: Debug, Action: Debug>> Checker<P> {
     }
 
     /// Also checks the goals and predecessors.
+    ///
+    /// In a space too large to see whole, part of the sample then spreads backward from the declared
+    /// goals. So the heuristic and the dead ends are tested however far away the starts are.
     #[must_use]
     pub fn backward(mut self) -> Self
     where

@@ -58,8 +58,8 @@ pub struct Finding {
 pub struct Witness {
     /// What the message calls the state.
     pub role: &'static str,
-    /// The path, which ends with the state. A finding's first path begins at a start, unless its
-    /// state came from [`Backward::goals`](crate::Backward::goals).
+    /// The path, which ends with the state. A finding's first path begins at a start, unless the check
+    /// came to it through [`Backward`](crate::Backward).
     pub states: Vec<String>,
     /// The moves: `actions[i]` leads from `states[i]` to `states[i + 1]`.
     pub actions: Vec<String>,
@@ -69,7 +69,7 @@ pub struct Witness {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Kind {
-    /// The problem panicked. It is only a note past a goal or a dead end, and for an arithmetic overflow.
+    /// The problem panicked. It is only a note where no solver is known to go, and for an arithmetic overflow.
     Panic,
     /// Two calls of `successors` gave different moves.
     UnstableSuccessors,
@@ -85,7 +85,7 @@ pub enum Kind {
     InvalidCost,
     /// The heuristic is not zero at a goal.
     EstimateAtGoal,
-    /// The heuristic is more than the cost of a path to a goal.
+    /// The heuristic is more than the cost of a path to a goal. An infinite one always is.
     Overestimate,
     /// The heuristic falls by more than a move costs. This is a note: engines stay exact.
     Inconsistent,

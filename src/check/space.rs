@@ -3,12 +3,15 @@
 use std::collections::{HashMap, HashSet};
 
 use super::findings::{Evidence, Findings};
-use super::graph::Graph;
+use super::graph::{Graph, is_infinite};
 use super::report::{Coverage, Kind, Report, Witness};
 use crate::abilities::BackwardCalls;
 use crate::problem::SearchProblem;
 use crate::search::{Reason, Run};
 use crate::store::KeyHasher;
+
+/// The depth of a state that only `Backward` gave, so that any finding with a path from a start comes first.
+pub(super) const OFF_PATH: usize = usize::MAX / 2;
 
 /// How states and moves are written in a report.
 pub(crate) struct Labels<'a, P: SearchProblem> {
@@ -30,10 +33,11 @@ pub(super) struct Node<P: SearchProblem> {
     pub(super) state: P::State,
     pub(super) class: usize,
     pub(super) parent: Option<(usize, P::Action)>,
+    /// Counted from [`OFF_PATH`] if no start is known to lead here.
     pub(super) depth: usize,
     /// The cost of the path, as far as it fits the cost type.
     pub(super) cost: P::Cost,
-    /// `None` at a dead end, where no solver asks for it.
+    /// `None` at a dead end, which an infinite estimate marks too.
     pub(super) estimate: Option<P::Cost>,
     /// Whether the path holds a goal or a dead end, so that no solver would expand this state.
     pub(super) is_past_end: bool,
@@ -113,6 +117,20 @@ impl<'a, P: SearchProblem> Space<'a, P> {
     pub(super) fn has_sound_keys(&self) -> bool {
         use Kind::{KeyForgetsGoal, KeyForgetsMoves, UnstableKey, UnstableSuccessors};
         !self.faults.has_any(&[UnstableSuccessors, UnstableKey, KeyForgetsGoal, KeyForgetsMoves])
+    }
+
+    /// The moves of `state`, without the walls.
+    pub(super) fn successors(&self, state: &P::State, mut emit: impl FnMut(P::Action, P::State, P::Cost)) {
+        self.problem.successors(state, &mut |action, next, cost| {
+            if !is_infinite(cost) {
+                emit(action, next, cost);
+            }
+        });
+    }
+
+    /// The heuristic, unless `is_dead_end` keeps solvers from asking for it.
+    pub(super) fn heuristic(&self, state: &P::State) -> Option<P::Cost> {
+        (!self.problem.is_dead_end(state)).then(|| self.problem.heuristic(state))
     }
 
     pub(super) fn class_of(&self, state: &P::State) -> Option<usize> {

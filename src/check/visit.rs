@@ -3,22 +3,33 @@
 use std::fmt::{self, Debug, Write};
 use std::hash::{DefaultHasher, Hasher};
 
-use super::graph::{Class, Edge, difference, is_nan};
+use super::graph::{Class, Edge, difference, is_infinite, is_nan};
 use super::report::Kind;
 use super::space::{Node, Space};
 use crate::problem::{Cost, SearchProblem, cost_text, is_valid_step};
 use crate::search::Reason;
 use crate::store::integer_key;
 
-/// A move to a state: the node that it leaves, its action and its cost.
-type Step<P> = (usize, <P as SearchProblem>::Action, <P as SearchProblem>::Cost);
+/// How a check came to a state.
+pub(super) enum Origin<A, C> {
+    /// By no move that it can show: a start, or a state that `Backward` gave.
+    Root {
+        depth: usize,
+        cost: C,
+    },
+    Move {
+        parent: usize,
+        action: A,
+        cost: C,
+    },
+}
 
 impl<P: SearchProblem<State: Debug>> Space<'_, P> {
     /// Takes in a state and gives its class. It becomes a node if it is new, or if `must_keep`.
     pub(super) fn arrive(
         &mut self,
         state: P::State,
-        step: Option<Step<P>>,
+        origin: Origin<P::Action, P::Cost>,
         must_keep: bool,
     ) -> Result<usize, Reason> {
         let key = self.problem.memo_key(&state);
@@ -36,16 +47,18 @@ impl<P: SearchProblem<State: Debug>> Space<'_, P> {
         }
 
         let is_stable = *self.problem.borrow_key(&state) == key;
-        let estimate = (!self.problem.is_dead_end(&state)).then(|| self.problem.heuristic(&state));
+        let estimate = self.heuristic(&state).filter(|&estimate| !is_infinite(estimate));
         // Twice the size, since lists and tables grow by doubling.
         self.run.reserve(2 * size_of::<(Node<P>, Class, P::Key, [usize; 3])>())?;
         let node = self.nodes.len();
-        let before = step.as_ref().map(|&(parent, _, cost)| (&self.nodes[parent], cost));
-        let (depth, cost, is_past_end) = before.map_or((0, P::Cost::ZERO, false), |(parent, cost)| {
-            (parent.depth + 1, parent.cost.checked_add(cost).unwrap_or(parent.cost), parent.is_past_end)
-        });
+        let (parent, depth, cost, is_past_end) = match origin {
+            Origin::Root { depth, cost } => (None, depth, cost, false),
+            Origin::Move { parent, action, cost: step } => {
+                let Node { depth, cost, is_past_end, .. } = self.nodes[parent];
+                (Some((parent, action)), depth + 1, cost.checked_add(step).unwrap_or(cost), is_past_end)
+            }
+        };
         let is_past_end = is_past_end || is_goal || estimate.is_none();
-        let parent = step.map(|(parent, action, _)| (parent, action));
         self.nodes.push(Node { state, class, parent, depth, cost, estimate, is_past_end, is_visited: false });
         self.looks.insert(look);
         if known.is_none() {
@@ -103,8 +116,7 @@ impl<P: SearchProblem<State: Debug>> Space<'_, P> {
         self.run.expand()?;
         self.nodes[node].is_visited = true;
         let mut moves = Vec::new();
-        self.problem
-            .successors(&self.nodes[node].state, &mut |action, next, cost| moves.push((action, next, cost)));
+        self.successors(&self.nodes[node].state, |action, next, cost| moves.push((action, next, cost)));
         self.run.stats.generated += moves.len() as u64;
 
         let pick = pick.and_then(|pick| pick.checked_rem(moves.len()));
@@ -119,7 +131,8 @@ impl<P: SearchProblem<State: Debug>> Space<'_, P> {
             }
             let is_picked = pick == Some(number);
             picked = is_picked.then_some(self.nodes.len()).or(picked);
-            edges.push(Edge { class: self.arrive(next, Some((node, action, cost)), is_picked)?, cost });
+            let class = self.arrive(next, Origin::Move { parent: node, action, cost }, is_picked)?;
+            edges.push(Edge { class, cost });
         }
         edges.sort_by_key(|edge| edge.class);
 
@@ -140,7 +153,7 @@ impl<P: SearchProblem<State: Debug>> Space<'_, P> {
     /// The moves of `state`, sorted by class, or else a successor whose key has never been seen.
     fn known_edges(&self, state: &P::State) -> Result<Vec<Edge<P::Cost>>, P::State> {
         let (mut edges, mut stranger) = (Vec::new(), None);
-        self.problem.successors(state, &mut |_, next, cost| match self.class_of(&next) {
+        self.successors(state, |_, next, cost| match self.class_of(&next) {
             Some(class) => edges.push(Edge { class, cost }),
             None => stranger = Some(next),
         });

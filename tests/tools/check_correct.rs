@@ -140,3 +140,24 @@ fn limits_end_the_check_and_say_so() {
         assert_ne!(report.coverage, Coverage::Whole);
     }
 }
+
+#[test]
+fn a_move_of_infinite_cost_is_no_move() {
+    // The wall between 2 and 3 is listed one way only, and 3 must never be looked at.
+    let toll = |to| if to == 3 { f64::INFINITY } else { 1.0 };
+    let yard = from_weighted_fn(0_i32, |&n| [(n - 1).max(0), n + 1].map(|to| (to, toll(to))), |&n| n == 0)
+        .with_heuristic(|&n| [0.0, 1.0, 2.0][n as usize])
+        .undirected([0]);
+    let report = Checker::default().backward().reversible().run(&yard);
+    assert_eq!((&report.faults, &report.notes), (&vec![], &vec![]));
+    assert_eq!((report.coverage, report.stats.stored), (Coverage::Whole, 3));
+}
+
+#[test]
+fn an_infinite_heuristic_marks_a_dead_end() {
+    // From 2 only a wall leads to the goal, and 3 expects never to be expanded.
+    let moves = [vec![(1, 1.0), (2, 1.0)], vec![], vec![(1, f64::INFINITY), (3, 1.0)]];
+    let fork = from_weighted_fn(0, |&n: &usize| moves[n].clone(), |&n| n == 1);
+    let report = passes(&fork.with_heuristic(|&n| if n < 2 { 0.0 } else { f64::INFINITY }), 1000);
+    assert_eq!(report.notes.iter().map(|note| note.kind).collect::<Vec<_>>(), [Kind::Panic]);
+}

@@ -272,3 +272,17 @@ fn a_false_dead_end_in_a_deep_wide_space_with_no_heuristic() {
     let eager = choices.with_dead_ends(|&(n, bits)| n == 58 && bits % 2 == 0);
     only(Checker::default().run_with(&erase(&eager), &Options::new().max_states(4000)), Kind::FalseDeadEnd);
 }
+
+#[test]
+fn an_infinite_heuristic_where_a_goal_can_be_reached() {
+    let steps = from_weighted_fn(0_u64, |&n| neighbours(n).map(|to| (to, 1.0)), |&n| n == 9);
+    let infinite_at = |at| steps.with_heuristic(move |&n| if n == at { f64::INFINITY } else { 0.0 });
+    assert_eq!(only_fault(&infinite_at(7), Kind::Overestimate).witnesses[1].states, ["7", "8", "9"]);
+    only_fault(&infinite_at(9), Kind::EstimateAtGoal);
+}
+
+#[test]
+fn a_wall_does_not_undo_a_move() {
+    let slope = from_weighted_fn(0, |&n| [(1 - n, [1.0, f64::INFINITY][n])], |_| false).assume_reversible();
+    only(Checker::default().reversible().run(&slope), Kind::Irreversible);
+}
