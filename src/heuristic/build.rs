@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use super::DistanceTable;
+use super::mirror::MirrorSample;
 use crate::problem::{Backward, Cost, cost_text};
 use crate::search::{Error, Options, Reason, Run, check_step};
 use crate::store::{Fifo, KeyMap, hash_integer};
@@ -14,13 +15,16 @@ const BATCH_STATES: usize = 16;
 impl DistanceTable {
     /// A table with one entry for each key below the problem's [`key_bound`](crate::SearchProblem::key_bound).
     ///
-    /// The search runs backward, so the problem's start and successors are not used.
+    /// The search runs backward, so the problem's start is not used. Its successors serve only to test
+    /// the predecessors of a sample of the states: the first few hundred, and then enough to add about
+    /// one call in a hundred. If `successors` is a stub that gives no move, nothing is tested.
     ///
     /// # Errors
     ///
     /// A limit of `options`; [`Reason::Unfit`] if there is no key bound, if costs are not
     /// [whole numbers](Cost::to_index), or if `options` bounds the cost; [`Reason::Overflow`] if a
-    /// distance passes 2<sup>32</sup> − 2; [`Reason::BrokenPromise`] if a key is past the bound.
+    /// distance passes 2<sup>32</sup> − 2; [`Reason::BrokenPromise`] if a key is past the bound, or if
+    /// the sample shows predecessors that do not mirror the successors.
     pub fn build<P: Backward<Key = u64>>(
         problem: &P,
         options: &Options<P::Cost>,
@@ -71,6 +75,7 @@ fn fill<P: Backward<Key = u64>>(
     let mut stepped_to = KeyMap::<u64, ()>::new(&budget, problem.key_bound());
     let mut waiting = BTreeMap::<u64, Fifo<P::State>>::new();
     let (mut block, mut found) = (Vec::new(), Vec::new());
+    let mut sample = MirrorSample::default();
 
     let (mut goals, mut queued) = (Fifo::new(&budget), Ok(()));
     problem.goals(&mut |goal| queued = queued.and_then(|()| goals.push(goal)));
@@ -94,6 +99,7 @@ fn fill<P: Backward<Key = u64>>(
                     table.reach(index as usize, distance.ok_or(Reason::Overflow)?, &mut charge)?;
                     run.store();
                     run.expand()?;
+                    sample.offer(problem, state, run.stats.expanded)?;
                     problem.predecessors(state, &mut |previous, step| {
                         let key = problem.memo_key(&previous);
                         stepped_to.prefetch(&key, hash_integer(key));

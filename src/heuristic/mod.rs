@@ -7,6 +7,7 @@
 
 mod build;
 mod file;
+mod mirror;
 mod table;
 
 pub use file::LoadError;

@@ -1,7 +1,9 @@
 //! Distance tables: their entries and their files.
 
+use std::cell::Cell;
+
 use statewalk::heuristic::{DistanceTable, LoadError};
-use statewalk::{Options, Reason};
+use statewalk::{Adapt, Options, Reason, from_fn, from_weighted_fn};
 
 use crate::explicit::Explicit;
 
@@ -53,6 +55,73 @@ fn a_problem_that_does_not_suit_is_refused() {
     assert_eq!(reason(Explicit { key_bound: Some(u64::MAX), ..line() }, Options::new()), Reason::MemoryLimit);
     assert_eq!(reason(dense(line()), Options::new()), Reason::Overflow);
     assert_eq!(reason(dense(line()), Options::new().max_states(1)), Reason::StateLimit);
+}
+
+#[test]
+fn a_one_way_ring_declared_undirected_is_refused() {
+    let ring = from_fn(5_u64, |&n| [(n + 1) % 10], |&n| n == 0).with_key_bound(10).undirected([0]);
+    let broken = Reason::BrokenPromise(
+        "`predecessors` gives a move of cost 1 from key 1 to key 0, but `successors` does not".into(),
+    );
+    assert_eq!(DistanceTable::build(&ring, &Options::new()).unwrap_err().reason, broken);
+    assert_eq!(
+        DistanceTable::build_projected(&ring, 5, |n| n / 2, &Options::new()).unwrap_err().reason,
+        broken
+    );
+}
+
+type Moves<'a> = &'a dyn Fn(u64) -> Vec<(u64, u32)>;
+
+/// The table of the numbers below `size`, with the goal at 0.
+fn table_of(size: u64, successors: Moves, predecessors: Moves) -> Result<DistanceTable, Reason> {
+    let within = |moves: Vec<(u64, u32)>| moves.into_iter().filter(|&(n, _)| n < size);
+    let problem = from_weighted_fn(0, |&n| within(successors(n)), |&n| n == 0)
+        .with_key_bound(size)
+        .with_predecessors([0], |&n| within(predecessors(n)));
+    DistanceTable::build(&problem, &Options::new()).map_err(|error| error.reason)
+}
+
+fn down(n: u64) -> Vec<(u64, u32)> {
+    vec![(n.wrapping_sub(1), 1)]
+}
+
+fn up(n: u64) -> Vec<(u64, u32)> {
+    vec![(n + 1, 1)]
+}
+
+#[test]
+fn predecessors_that_do_not_mirror_successors_are_refused() {
+    let is_refused = |size, successors: Moves, predecessors: Moves| {
+        matches!(table_of(size, successors, predecessors), Err(Reason::BrokenPromise(_)))
+    };
+    assert!(!is_refused(100, &down, &up));
+    assert!(is_refused(100, &down, &|n| vec![(n + 1, if n == 70 { 2 } else { 1 })]), "another cost");
+    assert!(is_refused(100, &|n| if n == 70 { vec![(69, 1), (3, 1)] } else { down(n) }, &up), "left out");
+    assert!(is_refused(100, &|n| if n == 1 { vec![] } else { down(n) }, &up), "made up");
+    assert!(
+        is_refused(50_000, &down, &|n| vec![(n + 1, if n > 40_000 { 2 } else { 1 })]),
+        "far from the goal"
+    );
+}
+
+#[test]
+fn successors_may_be_a_stub_or_leave_a_goal_unseen() {
+    let leaves_the_goal = |n| if n == 0 { vec![(2, 1)] } else { down(n) };
+    let stubs: [Moves; 4] = [&|_| vec![], &|n| vec![(n, 1)], &|_| unimplemented!(), &leaves_the_goal];
+    for successors in stubs {
+        assert_eq!(entries(&table_of(4, successors, &up).unwrap()), [0, 1, 2, 3].map(Some));
+    }
+}
+
+#[test]
+fn the_sample_of_a_large_table_is_small() {
+    let calls = Cell::new(0);
+    let counted = |n| {
+        calls.set(calls.get() + 1);
+        down(n)
+    };
+    assert_eq!(table_of(200_000, &counted, &up).unwrap().get(199_999), Some(199_999));
+    assert!(calls.get() < 4000, "{calls:?}");
 }
 
 #[test]
