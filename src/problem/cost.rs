@@ -25,6 +25,12 @@ use std::time::Duration;
 ///     }
 /// }
 /// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be the cost of a move",
+    label = "not a cost",
+    note = "use a primitive integer or float, a `Duration` or a pair of costs, or implement `statewalk::Cost` for a type of your own",
+    note = "the closure of `from_weighted_fn` gives `(next_state, cost)`, in that order and with the cost by value"
+)]
 pub trait Cost: Copy + PartialOrd + Debug + Send + Sync + 'static {
     /// The cost of the empty path.
     const ZERO: Self;

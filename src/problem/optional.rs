@@ -8,7 +8,8 @@ use super::SearchProblem;
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be searched backward",
     label = "this needs the problem's goals and predecessors",
-    note = "implement `statewalk::Backward` for `{Self}`, or choose an engine that only searches forward, such as `AStar`"
+    note = "with `statewalk::Adapt` in scope, call `.undirected(goals)` if every move can be undone at the same cost, or else `.with_predecessors(goals, |state| ...)`; call it after `with_key` and `with_goal`, which drop it",
+    note = "a type of your own can implement `statewalk::Backward`; engines that only search forward, such as `AStar`, need none of this"
 )]
 pub trait Backward: SearchProblem {
     /// Calls `emit` for every goal state (one for each key is enough), and for no other state.
@@ -25,7 +26,8 @@ pub trait Backward: SearchProblem {
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot rebuild a state from its key",
     label = "this stores keys alone",
-    note = "give `{Self}` a `u64` key and implement `statewalk::Decode`, or choose an in-memory engine such as `Bfs`"
+    note = "with `statewalk::Adapt` in scope, call `.with_key(|state| ...)` to pack a state into a `u64`, and then `.with_decode(|key| ...)` to unpack it",
+    note = "a type of your own with a `u64` key can implement `statewalk::Decode`; in-memory engines, such as `Bfs`, need none of this"
 )]
 pub trait Decode: SearchProblem<Key = u64> {
     /// A state whose key is `key`. Only keys that the problem has produced are passed in.
@@ -36,7 +38,8 @@ pub trait Decode: SearchProblem<Key = u64> {
 #[diagnostic::on_unimplemented(
     message = "`{Self}` does not declare its moves reversible",
     label = "this forgets old layers, which is only right if every move can be undone",
-    note = "if every move can be undone in one move, write `impl statewalk::Reversible for {Self} {{}}`; otherwise choose the `Disk` engine"
+    note = "if every move can be undone in one move, call `.assume_reversible()` or `.undirected(goals)` with `statewalk::Adapt` in scope; call it after `with_key`, which drops it",
+    note = "a type of your own can implement `statewalk::Reversible`, which has no methods; `Disk::new()` needs none of this"
 )]
 pub trait Reversible: SearchProblem {}
 
