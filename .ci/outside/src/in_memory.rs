@@ -1,0 +1,130 @@
+//! Every entry point that needs no thread, file or clock.
+
+use statewalk::census::{CensusEngine, Frontier};
+use statewalk::check::{self, Checker, Kind};
+use statewalk::compare::Contest;
+use statewalk::engine::{AStar, Beam, Bfs, Bidirectional, Dijkstra, IdaStar, MemoDfs, WeightedAStar};
+use statewalk::graph::{self, Export, Format, Scope};
+use statewalk::heuristic::DistanceTable;
+use statewalk::{Abilities, Adapt, Cost, Engine, Options, Reason, dp, from_weighted_fn};
+
+use crate::lamps::{ALL_LIT, LAYERS, Lamps, ORDERS, Switches, assert_solves, unweighted, weighted};
+
+/// Defines `CASES`, for WebAssembly, and a test for each.
+macro_rules! cases {
+    ($($name:ident: $body:expr;)*) => {
+        pub const CASES: &[fn()] = &[$(|| $body),*];
+
+        #[cfg(test)]
+        mod tests {
+            use super::*;
+            $(#[test] fn $name() { $body })*
+        }
+    };
+}
+
+cases! {
+    unweighted_lamps: every_entry_point(unweighted);
+    weighted_lamps: every_entry_point(weighted);
+    a_first_weighted_program: first_weighted_program();
+    floats_and_states_that_are_no_integers: uneven_costs();
+}
+
+fn every_entry_point<P: Lamps + Copy>(lamps: fn(Switches) -> P) {
+    let both_ways = lamps(Switches::OnAndOff);
+    engines(both_ways);
+    distances(both_ways);
+    state_graph(both_ways);
+    censuses(both_ways);
+    checks(both_ways);
+    comparison(both_ways);
+    dynamic_programming(lamps(Switches::OnOnly));
+}
+
+fn engines<P: Lamps + Copy>(lamps: P) {
+    assert_eq!(statewalk::solve(&lamps).unwrap().solution.unwrap().cost, lamps.cost(6));
+    let too_low = Options::new().max_cost(lamps.cost(5));
+    assert_eq!(statewalk::solve_with(&lamps, &too_low).unwrap_err().reason, Reason::CostBound);
+
+    let (weighted_astar, beam) = (WeightedAStar::new(1.0), Beam::new(64));
+    for engine in
+        [&Bfs::default() as &dyn Engine<P>, &MemoDfs, &Dijkstra, &AStar, &IdaStar, &weighted_astar, &beam]
+    {
+        assert_solves(engine, &lamps);
+    }
+    assert_solves(&Bidirectional, &lamps.undirected([ALL_LIT]));
+}
+
+fn distances<P: Lamps + Copy>(lamps: P) {
+    let options = Options::new();
+    let map = statewalk::distances(&lamps, &options).into_map().unwrap();
+    assert_eq!(map.cost_to(&0b1011), Some(lamps.cost(3)));
+    assert_eq!(map.path_to(&0b1011).unwrap().unwrap().states.len(), 4);
+
+    let small = lamps.with_key_bound(64).undirected([ALL_LIT]);
+    let table = DistanceTable::build(&small, &options).unwrap();
+    let by_count =
+        DistanceTable::build_projected(&small, 7, |lit| lit.count_ones().into(), &options).unwrap();
+    let four_moves = lamps.cost(4).to_index().map(|cost| cost as u32);
+    assert_eq!((table.get(0b11), by_count.get(2)), (four_moves, four_moves));
+}
+
+fn state_graph<P: Lamps + Copy>(lamps: P) {
+    let options = Options::new();
+    let whole = graph::build(&lamps).unwrap();
+    assert_eq!((whole.graph().node_count(), whole.graph().edge_count()), (64, 64 * 6));
+    assert_eq!(graph::build_with(&lamps, Scope::Optimal, &options).unwrap().graph().edge_count(), 32 * 6);
+    assert_eq!(whole.analyze().unwrap().optimal_solutions.to_u128(), Some(ORDERS));
+    assert_eq!(graph::analyze(&lamps).unwrap().layers, LAYERS);
+    assert_eq!(graph::optimal_solutions(&lamps, &options).map(Result::unwrap).count() as u128, ORDERS);
+
+    let export = Export::with_labels(&whole, |lit| format!("lit{lit:06b}"), |()| String::new());
+    for format in [Format::Dot, Format::GraphMl, Format::Json, Format::Csv, Format::Html] {
+        let mut text = Vec::new();
+        export.write(format, &mut text).unwrap();
+        assert!(String::from_utf8(text).unwrap().contains("lit101010"), "{format:?}");
+    }
+}
+
+fn censuses<P: Lamps + Copy>(lamps: P) {
+    assert_eq!(Bfs::default().census(&lamps).unwrap().layers, LAYERS);
+    assert_eq!(Frontier::new().census(&lamps.undirected([ALL_LIT])).unwrap().layers, LAYERS);
+}
+
+fn checks<P: Lamps + Copy>(lamps: P) {
+    check::assert_no_faults(&lamps);
+    let eager = lamps.with_dead_ends(|&lit| lit == 1).undirected([ALL_LIT]);
+    let report = Checker::default().backward().decode().reversible().run(&eager);
+    assert_eq!(report.faults.iter().map(|fault| fault.kind).collect::<Vec<_>>(), [Kind::FalseDeadEnd]);
+}
+
+fn comparison<P: Lamps + Copy>(lamps: P) {
+    let comparison = Contest::new(Abilities::new()).only(["bfs", "astar"]).unwrap().run(&lamps);
+    assert_eq!(
+        comparison.rows.iter().map(|row| row.verdict.cost()).collect::<Vec<_>>(),
+        [Some(lamps.cost(6)); 2]
+    );
+    assert!(comparison.faults.is_empty(), "{comparison}");
+}
+
+fn dynamic_programming<P: Lamps + Copy>(lamps: P) {
+    assert_eq!(dp::count(&lamps).unwrap().value.to_u128(), Some(ORDERS));
+    assert_eq!(dp::count_modulo(&lamps, 100).unwrap().value, 20);
+    assert_eq!(dp::maximize(&lamps).unwrap().value.unwrap().reward, lamps.cost(6));
+    let longest = dp::fold(&lamps, |_, moves| moves.map(|next| next.value + 1).max().unwrap_or(0_u32));
+    assert_eq!(longest.unwrap().value.start(), Some(&6));
+}
+
+/// With no generic function or opaque type between the closures and the engine.
+fn first_weighted_program() {
+    let report = statewalk::solve(&from_weighted_fn(1_u32, |&n| [(n + 1, 1_u32)], |&n| n == 9));
+    assert_eq!(report.unwrap().solution.unwrap().cost, 8);
+}
+
+fn uneven_costs() {
+    let steps = |&(x, y): &(u8, u8)| [((x + 1, y), 1.0), ((x, y + 1), 1.0), ((x + 1, y + 1), 1.5)];
+    let field = from_weighted_fn((0, 0), steps, |&at| at == (5, 3));
+    let guided = field.with_heuristic(|&(x, _)| f64::from(x.abs_diff(5)));
+    // Three diagonal steps and two straight ones.
+    assert_eq!(statewalk::solve(&guided).unwrap().solution.unwrap().cost, 6.5);
+}
