@@ -31,6 +31,7 @@ pub(crate) struct Entry<P: SearchProblem> {
     pub(crate) name: &'static str,
     #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only `list` shows it"))]
     pub(crate) about: &'static str,
+    reads_heuristic: bool,
     /// How to make the engine, or what the problem lacks.
     pub(crate) make: Result<Factory<P>, &'static str>,
 }
@@ -80,6 +81,7 @@ impl<P: SearchProblem> Abilities<P> {
         .list("weighted-astar", "not exact: within a factor of the optimum", Ok(weighted_astar))
         .list("beam", "not exact: keeps the best states at each depth", Ok(beam))
         .list_scale_engines()
+        .mark_uninformed(&["bfs", "parallel-bfs", "dijkstra", "bidirectional", "disk", "timely"])
     }
 
     /// Threads can share the problem: adds `parallel-bfs` and `parallel-idastar`.
@@ -150,13 +152,26 @@ impl<P: SearchProblem> Abilities<P> {
         }
     }
 
+    /// Whether the engine called `name` fits and may ask for the heuristic, as any of the user's may.
+    #[cfg(feature = "cli")]
+    pub(crate) fn reads_heuristic(&self, name: &str) -> bool {
+        self.engines.iter().any(|entry| entry.name == name && entry.reads_heuristic && entry.make.is_ok())
+    }
+
+    fn mark_uninformed(mut self, names: &[&str]) -> Self {
+        for entry in self.engines.iter_mut().filter(|entry| names.contains(&entry.name)) {
+            entry.reads_heuristic = false;
+        }
+        self
+    }
+
     fn list(
         mut self,
         name: &'static str,
         about: &'static str,
         make: Result<Factory<P>, &'static str>,
     ) -> Self {
-        let entry = Entry { name, about, make };
+        let entry = Entry { name, about, reads_heuristic: true, make };
         match self.engines.iter_mut().find(|listed| listed.name == name) {
             Some(listed) => *listed = entry,
             None => self.engines.push(entry),

@@ -1,6 +1,6 @@
 //! What every command starts from: the instances that were read, and the shared flags.
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{Cell, RefCell};
 use std::io::{self, IsTerminal};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -15,8 +15,9 @@ use super::memory;
 use super::plugin::{CostOf, Plugin};
 use super::progress::{Horizon, Meter};
 use super::text::Source;
+use crate::abilities::Abilities;
 use crate::problem::{Cost, cost_text};
-use crate::search::{CancelToken, Error, Options, resident_memory};
+use crate::search::{CancelToken, Error, Options, Run, resident_memory};
 
 pub(super) const LIMITS: &str = "Limits, for each instance";
 
@@ -57,8 +58,7 @@ pub(crate) struct Job<'a, T: Plugin> {
     pub(crate) shared: &'a Shared,
     flags: Flags,
     interrupt: CancelToken,
-    /// Found on first use, so that the default leaves out what the input took.
-    memory_limit: OnceCell<Option<usize>>,
+    memory_limit: Cell<Option<usize>>,
     /// Resident bytes that belong to no search.
     held: Cell<usize>,
     on_terminal: bool,
@@ -78,7 +78,7 @@ impl<'a, T: Plugin> Job<'a, T> {
             shared,
             flags,
             interrupt: CancelToken::new(),
-            memory_limit: OnceCell::new(),
+            memory_limit: Cell::new(None),
             held: Cell::new(0),
             on_terminal: io::stderr().is_terminal(),
             meter: RefCell::default(),
@@ -107,7 +107,7 @@ impl<'a, T: Plugin> Job<'a, T> {
             .filter(|&(case, _)| wanted.is_none_or(|wanted| wanted == case))
             .map(|(case, problem)| Instance { case, problem })
             .collect();
-        self.measure_held_memory();
+        self.measure_memory();
         let interrupt = self.interrupt.clone();
         // This fails only if the user's `main` has a handler of its own, which then stays.
         let _ = ctrlc::set_handler(move || {
@@ -137,13 +137,15 @@ impl<'a, T: Plugin> Job<'a, T> {
 
     /// The limits for one search, with a progress bar under `title` that goes when they are dropped.
     pub(crate) fn options(&self, title: &str) -> Options<CostOf<T>> {
+        self.options_after(Duration::ZERO, title)
+    }
+
+    /// As [`options`](Self::options), for a search whose preparation has `spent` some of its time.
+    pub(crate) fn options_after(&self, spent: Duration, title: &str) -> Options<CostOf<T>> {
         let mut options = Options::new().cancel_token(self.interrupt.clone());
-        options.time_limit = self.shared.time_limit;
+        options.time_limit = self.shared.time_limit.map(|limit| limit.saturating_sub(spent));
         options.max_states = self.shared.max_states;
-        options.memory_limit = *self.memory_limit.get_or_init(|| match self.shared.memory_limit {
-            Some(size) => Some(usize::try_from(size.0).unwrap_or(usize::MAX)),
-            None => memory::default_limit(),
-        });
+        options.memory_limit = self.memory_limit.get();
         options.resident_limit =
             options.memory_limit.map(|limit| memory::resident_limit(limit, self.held.get()));
         if let Some(meter) = self.keep_progress() {
@@ -159,17 +161,29 @@ impl<'a, T: Plugin> Job<'a, T> {
         options.threads(self.shared.threads.map_or(0, usize::from))
     }
 
-    /// Calls [`Plugin::prepare`] under the limits.
-    pub(crate) fn prepare(&self, instance: &mut Instance<T::Problem>) -> Result<(), Error<CostOf<T>>> {
+    /// Whether the engine called `name` has any use for [`Plugin::prepare`].
+    pub(crate) fn needs_preparation(&self, abilities: &Abilities<T::Problem>, name: &str) -> bool {
+        !self.plugin.prepares_only_heuristic() || abilities.reads_heuristic(name)
+    }
+
+    /// Calls [`Plugin::prepare`] under the limits, and gives the time that it took.
+    pub(crate) fn prepare(
+        &self,
+        instance: &mut Instance<T::Problem>,
+        max_states: Option<u64>,
+    ) -> Result<Duration, Error<CostOf<T>>> {
         let started = Instant::now();
-        let options = self.options(&format!("case {}, preparing", instance.case));
+        let mut options = self.options(&format!("case {}, preparing", instance.case));
+        options.max_states = max_states;
+        options.shared_budget = Some(Run::new(&options).budget().clone());
         let prepared = self.plugin.prepare(&mut instance.problem, &options);
+        let spent = started.elapsed();
         // What it loaded belongs to the problem, not to the search. Quick work loads little, and
         // asking the system takes longer than most searches.
-        if started.elapsed() > Duration::from_millis(2) {
-            self.measure_held_memory();
+        if spent > Duration::from_millis(2) {
+            self.measure_memory();
         }
-        prepared
+        prepared.map(|()| spent)
     }
 
     /// Whether Ctrl-C has been pressed.
@@ -177,7 +191,12 @@ impl<'a, T: Plugin> Job<'a, T> {
         self.interrupt.is_cancelled()
     }
 
-    fn measure_held_memory(&self) {
+    /// Call when the problems have grown, so that the default limit leaves out what they take.
+    fn measure_memory(&self) {
+        self.memory_limit.set(match self.shared.memory_limit {
+            Some(size) => Some(usize::try_from(size.0).unwrap_or(usize::MAX)),
+            None => memory::default_limit(),
+        });
         self.held.set(resident_memory().unwrap_or(0));
     }
 

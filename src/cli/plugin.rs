@@ -50,6 +50,9 @@ pub trait Plugin {
     /// Work to do on an instance just before `solve`, `compare` or `check` searches it, such as
     /// loading distance tables. `options` carries the limits and the progress bar.
     ///
+    /// All runs with these options share one time limit and one memory limit. The search gets the
+    /// time that is left.
+    ///
     /// # Errors
     ///
     /// A limit or a cancel, which stops this instance as it would stop its search.
@@ -59,6 +62,12 @@ pub trait Plugin {
         _options: &Options<CostOf<Self>>,
     ) -> Result<(), Error<CostOf<Self>>> {
         Ok(())
+    }
+
+    /// Whether [`prepare`](Self::prepare) does nothing but improve the heuristic. If so, it is left
+    /// out for engines that never read one, such as `bfs`.
+    fn prepares_only_heuristic(&self) -> bool {
+        false
     }
 
     /// Reads the value of `--max-cost`. The default knows integers, floats and durations.

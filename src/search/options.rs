@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use super::Stats;
+use crate::store::Budget;
 
 /// More threads than this only exhaust the system.
 const MAX_THREADS: usize = 1024;
@@ -27,6 +28,9 @@ pub struct Options<C> {
     /// A net under `memory_limit` for heap data inside states. It measures the whole process, so
     /// only the command line sets it.
     pub(crate) resident_limit: Option<usize>,
+    /// Set if all runs with these options draw on one allowance of time and memory. Changing a
+    /// limit that it holds gives each run its own again.
+    pub(crate) shared_budget: Option<Budget>,
     pub(crate) max_states: Option<u64>,
     pub(crate) max_cost: Option<C>,
     pub(crate) threads: Option<NonZeroUsize>,
@@ -43,6 +47,7 @@ impl<C> Options<C> {
             time_limit: None,
             memory_limit: None,
             resident_limit: None,
+            shared_budget: None,
             max_states: None,
             max_cost: None,
             threads: None,
@@ -55,6 +60,7 @@ impl<C> Options<C> {
     #[must_use]
     pub fn time_limit(mut self, limit: Duration) -> Self {
         self.time_limit = Some(limit);
+        self.shared_budget = None;
         self
     }
 
@@ -65,6 +71,7 @@ impl<C> Options<C> {
     #[must_use]
     pub fn memory_limit(mut self, bytes: usize) -> Self {
         self.memory_limit = Some(bytes);
+        self.shared_budget = None;
         self
     }
 
@@ -96,6 +103,7 @@ impl<C> Options<C> {
     #[must_use]
     pub fn cancel_token(mut self, token: CancelToken) -> Self {
         self.cancel = Some(token);
+        self.shared_budget = None;
         self
     }
 
@@ -104,6 +112,11 @@ impl<C> Options<C> {
     pub fn on_progress(mut self, observer: impl Fn(&Progress<C>) + Send + Sync + 'static) -> Self {
         self.on_progress = Some(Arc::new(observer));
         self
+    }
+
+    /// The [limit on states](Self::max_states), if there is one.
+    pub fn state_limit(&self) -> Option<u64> {
+        self.max_states
     }
 
     /// The number of threads that parallel work may use.

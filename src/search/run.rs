@@ -36,6 +36,9 @@ pub struct Run<'o, C> {
 impl<'o, C: Cost> Run<'o, C> {
     /// Starts the clock.
     pub fn new(options: &'o Options<C>) -> Self {
+        if let Some(budget) = &options.shared_budget {
+            return Self::with_budget(options, budget);
+        }
         let cancelled = options.cancel.as_ref().map(|token| Arc::clone(&token.0));
         Self::with_budget(options, &Budget::new(options.memory_limit, options.time_limit, cancelled))
     }

@@ -60,6 +60,8 @@ impl Plugin for TilesPlugin {
         match (tiles.wants_tables, loaded.iter().find(|tables| tables.fit(tiles))) {
             (Some(false), _) => {}
             (_, Some(tables)) => tiles.tables = Some(Arc::clone(tables)),
+            // A search that may not go far enough to prove hard is over sooner than tables are built.
+            (None, None) if options.state_limit().is_some_and(|limit| limit < EASY_EXPANSIONS) => {}
             (None, None) if is_easy(tiles, options)? => {}
             (wanted, None) => {
                 // The limit on states is meant for the search; the tables have a fixed number.
@@ -71,6 +73,9 @@ impl Plugin for TilesPlugin {
             }
         }
         Ok(())
+    }
+    fn prepares_only_heuristic(&self) -> bool {
+        true
     }
 
     fn state_label(&self, tiles: &Tiles, &board: &Board) -> String {

@@ -4,9 +4,10 @@ use std::fmt;
 use std::ops::Add;
 use std::path::Path;
 use std::sync::Arc;
+use std::thread;
 
 use statewalk::heuristic::DistanceTable;
-use statewalk::{Error, Options};
+use statewalk::{Error, Options, Reason, Run};
 
 use super::board::{Goal, Shape, Squares, TileSum};
 use super::group::Group;
@@ -51,18 +52,7 @@ impl Tables {
     pub fn new(tiles: &Tiles, cache: Option<&Path>, options: &Options<u16>) -> Result<Self, Error<u16>> {
         let shape = tiles.shape;
         let homes = group_homes(shape);
-        let table = |group: usize| load_or_build(shape, &homes[group], cache, options);
-        let (first, second) = std::thread::scope(|scope| {
-            let helper = (options.thread_count() > 1)
-                .then(|| std::thread::Builder::new().spawn_scoped(scope, || table(1)));
-            let first = table(0);
-            match helper {
-                Some(Ok(helper)) => {
-                    (first, helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-                }
-                _ => (first, table(1)),
-            }
-        });
+        let groups = load_or_build_all(shape, &homes, cache, options)?;
 
         // Half a turn takes one goal to the other, so both use the same tables.
         let turned =
@@ -88,7 +78,7 @@ impl Tables {
             let (square, home) = (turned(square), turned(shape.home(tile)));
             Indices([place(square, home), place(mirrored(square), mirrored(home))])
         });
-        Ok(Self { shape, groups: [first?, second?, table(2)?], indices })
+        Ok(Self { shape, groups, indices })
     }
 
     pub(super) fn fit(&self, tiles: &Tiles) -> bool {
@@ -129,6 +119,32 @@ fn group_homes(shape: Shape) -> [Vec<usize>; 3] {
     });
     let mut groups = squares.rchunks(GROUP_TILES);
     std::array::from_fn(|_| groups.next().unwrap_or_default().to_vec())
+}
+
+/// The two large tables are made side by side, if there is a thread and memory for that.
+fn load_or_build_all(
+    shape: Shape,
+    homes: &[Vec<usize>; 3],
+    cache: Option<&Path>,
+    options: &Options<u16>,
+) -> Result<[DistanceTable; 3], Error<u16>> {
+    // While its run is held, a finished table counts against a memory limit that runs share.
+    let table = |group: usize| {
+        let table = load_or_build(shape, &homes[group], cache, options)?;
+        let mut run = Run::new(options);
+        match run.reserve(table.entries() as usize) {
+            Ok(()) => Ok((table, run)),
+            Err(reason) => Err(run.finish::<(), ()>(Err(reason)).expect_err("it was given an error")),
+        }
+    };
+    let [first, second] = thread::scope(|scope| {
+        let spawn = || thread::Builder::new().spawn_scoped(scope, || table(1)).ok();
+        let Some(helper) = (options.thread_count() > 1).then(spawn).flatten() else { return [None, None] };
+        [table(0), helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))]
+            .map(|made| (!matches!(&made, Err(Error { reason: Reason::MemoryLimit, .. }))).then_some(made))
+    });
+    let held = [first.unwrap_or_else(|| table(0))?, second.unwrap_or_else(|| table(1))?, table(2)?];
+    Ok(held.map(|(table, _)| table))
 }
 
 fn load_or_build(

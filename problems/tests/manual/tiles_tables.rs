@@ -10,6 +10,9 @@ const GOALS: [&str; 2] = ["blank-last", "blank-first"];
 /// The only board of 2 x 3 that takes 21 moves.
 const HARDEST: &str = "4 5 0 / 1 2 3";
 
+/// One of the 15-puzzles that take 80 moves.
+const HARDEST_FIFTEEN: &str = "0 12 9 13 15 11 10 14 3 7 2 5 4 8 6 1";
+
 /// Boards that are a random walk from the goal.
 fn scrambled(rows: usize, columns: usize, goal: &str) -> String {
     let mut random = fastrand::Rng::with_seed(7);
@@ -79,6 +82,45 @@ fn an_easy_board_needs_no_tables() {
     let user = User::new();
     assert_eq!(user.solve_tiles("", "1 2 3 4 5 6 7 8 9 10 11 12 0 13 14 15").answer(), "3\n");
     assert!(!user.cache_home().exists());
+}
+
+#[test]
+fn tables_are_built_only_for_engines_that_read_the_heuristic() {
+    let uninformed = ["bfs", "parallel-bfs", "dijkstra", "bidirectional", "disk"];
+    let uninformed = [&uninformed[..], if cfg!(feature = "timely") { &["timely"] } else { &[] }].concat();
+    let informed = ["memo-dfs", "astar", "idastar", "parallel-idastar", "weighted-astar", "beam"];
+    let builds = |command, engines: &str| {
+        let user = User::new();
+        let arguments = [command, "tiles", "--heuristic", "tables", "--engine", engines];
+        let ended = user.run(std::process::Command::new(crate::user::BINARY).args(arguments), "1 2 / 0 3");
+        assert_eq!(ended.status, Some(0), "{ended:#?}");
+        user.cache_home().exists()
+    };
+    for engine in uninformed.iter().chain(&informed) {
+        assert_eq!(builds("solve", engine), informed.contains(engine), "{engine}");
+    }
+    assert!(!builds("compare", &uninformed.join(",")));
+    assert!(builds("compare", "bfs,astar"));
+}
+
+#[test]
+fn a_search_that_is_cut_short_anyway_gets_no_tables() {
+    for engine in ["bfs", "astar"] {
+        let user = User::new();
+        let ended = user.solve_tiles(&format!("--engine {engine} --max-states 1000"), HARDEST_FIFTEEN);
+        assert!(ended.status == Some(3) && ended.errors.contains("the limit on states"), "{ended:#?}");
+        assert!(!user.cache_home().exists());
+    }
+}
+
+#[test]
+fn the_memory_limit_covers_all_tables_together() {
+    // The 2 x 4 board's larger table takes 16 MiB, and its smaller one 16 bytes.
+    let (user, board) = (User::new(), "1 2 3 4 / 5 6 0 7");
+    assert_eq!(user.solve_tiles("--heuristic tables", board).answer(), "1\n");
+    let ended = user.solve_tiles("--heuristic tables --memory-limit 16MiB", board);
+    assert!(ended.status == Some(3) && ended.errors.contains("the memory limit"), "{ended:#?}");
+    assert_eq!(user.solve_tiles("--heuristic tables --memory-limit 17MiB", board).answer(), "1\n");
 }
 
 #[test]

@@ -38,20 +38,24 @@ pub(crate) fn run<T: Plugin>(args: &Args, job: &Job<'_, T>) -> Result<Status, Fa
     let mut status = Status::Answered;
     for mut instance in instances {
         let case = instance.case;
-        if let Err(error) = job.prepare(&mut instance) {
-            job.above_progress(|| tell(format_args!("note: case {case}: {error}")));
-            status = status.max(Status::of(&error.reason));
-        } else {
-            let problem = &instance.problem;
-            let mut options = job.options(&format!("case {case}, checking"));
-            options.max_states.get_or_insert(sample);
-            let labels = Labels {
-                state: &|state| printable(&job.plugin.state_label(problem, state)),
-                action: &|action| printable(&job.plugin.action_label(problem, action)),
-            };
-            let report = checker.run_labelled(problem, &options, labels);
-            job.above_progress(|| write_report(case, &report, &mut told))?;
-            status = status.max(judge(&report));
+        // Here --max-states is the size of the sample, and no limit.
+        match job.prepare(&mut instance, None) {
+            Err(error) => {
+                job.above_progress(|| tell(format_args!("note: case {case}: {error}")));
+                status = status.max(Status::of(&error.reason));
+            }
+            Ok(spent) => {
+                let problem = &instance.problem;
+                let mut options = job.options_after(spent, &format!("case {case}, checking"));
+                options.max_states.get_or_insert(sample);
+                let labels = Labels {
+                    state: &|state| printable(&job.plugin.state_label(problem, state)),
+                    action: &|action| printable(&job.plugin.action_label(problem, action)),
+                };
+                let report = checker.run_labelled(problem, &options, labels);
+                job.above_progress(|| write_report(case, &report, &mut told))?;
+                status = status.max(judge(&report));
+            }
         }
         if status == Status::Interrupted {
             break;

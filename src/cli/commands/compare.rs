@@ -73,15 +73,21 @@ pub(crate) fn run<T: Plugin>(args: &Args, job: &Job<'_, T>) -> Result<Status, Fa
         if job.is_interrupted() {
             break;
         }
-        if let Err(error) = job.prepare(&mut instance) {
-            job.above_progress(|| tell(format_args!("note: case {case}: {error}")));
-            status = status.max(Status::of(&error.reason));
-            continue;
-        }
         let settings = args.engine_flags.settings(job, &source, case)?;
         let contest = choose(Contest::with_settings(&abilities, &settings))?;
+        let needs_preparation = |engine: &str| job.needs_preparation(&abilities, engine);
+        let prepares = contest.names().into_iter().any(needs_preparation);
+        let spent = match prepares.then(|| job.prepare(&mut instance, args.shared.max_states)).transpose() {
+            Ok(spent) => spent,
+            Err(error) => {
+                job.above_progress(|| tell(format_args!("note: case {case}: {error}")));
+                status = status.max(Status::of(&error.reason));
+                continue;
+            }
+        };
         let comparison = contest.run_each(&instance.problem, &|engine| {
-            let mut options = job.options(&format!("case {case}, {engine}"));
+            let spent = spent.filter(|_| needs_preparation(engine)).unwrap_or_default();
+            let mut options = job.options_after(spent, &format!("case {case}, {engine}"));
             options.time_limit = options.time_limit.or(patience.limit(engine));
             options.max_cost = max_cost;
             options

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use crate::cli::failure::{Failure, Status, tell};
 use crate::cli::job::{Job, Shared};
@@ -85,11 +86,10 @@ impl Args {
 pub(crate) fn run<T: Plugin>(args: &Args, job: &Job<'_, T>) -> Result<Status, Failure> {
     args.check_output()?;
     let (mut instance, _) = job.read_one()?;
-    if args.optimal {
-        job.prepare(&mut instance)?;
-    }
+    let spent =
+        if args.optimal { job.prepare(&mut instance, args.shared.max_states)? } else { Duration::ZERO };
     let (plugin, problem, format) = (job.plugin, &instance.problem, args.format());
-    let mut options = job.options("building the graph");
+    let mut options = job.options_after(spent, "building the graph");
     let (is_explorer, most) = (format == graph::Format::Html, graph::Format::EXPLORER_STATES as u64);
     // There is no point in building more than the explorer takes, but A* may need to look at more.
     let is_capped = is_explorer && !args.optimal && options.max_states.is_none_or(|limit| limit > most);

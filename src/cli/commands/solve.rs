@@ -2,6 +2,7 @@
 
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::num::NonZeroUsize;
+use std::time::Duration;
 
 use serde_json::{Map, Value};
 
@@ -60,6 +61,7 @@ pub(crate) fn run<T: Plugin>(args: &Args, job: &Job<'_, T>) -> Result<Status, Fa
     abilities.engine(name)?;
     args.engine_flags.check_used_by(&[name])?;
     let max_cost = args.engine_flags.max_cost(job.plugin)?;
+    let prepares = job.needs_preparation(&abilities, name);
 
     let Input { instances, source } = job.read()?;
     // On a terminal the answers themselves show how far a long file has got.
@@ -69,8 +71,10 @@ pub(crate) fn run<T: Plugin>(args: &Args, job: &Job<'_, T>) -> Result<Status, Fa
     for mut instance in instances {
         let case = instance.case;
         let engine = abilities.engine_with(name, &args.engine_flags.settings(job, &source, case)?)?;
-        let options = job.prepare(&mut instance).map(|()| {
-            let mut options = job.options(&format!("case {case}, {name}"));
+        let spent =
+            if prepares { job.prepare(&mut instance, args.shared.max_states) } else { Ok(Duration::ZERO) };
+        let options = spent.map(|spent| {
+            let mut options = job.options_after(spent, &format!("case {case}, {name}"));
             options.max_cost = max_cost;
             options
         });
