@@ -11,6 +11,7 @@ use super::job::Job;
 use super::list::{self, Listing};
 use super::plugin::Plugin;
 use super::puzzle_flags::PuzzleFlags;
+use super::{memory, process};
 
 const ABOUT: &str = "Solve puzzles by state-space search, compare engines and export state graphs";
 const EXIT_STATUS: &str = "\
@@ -75,12 +76,22 @@ impl App {
     }
 
     /// Runs the command in the process's arguments. Return the result from `main`.
+    ///
+    /// After Ctrl-C it does not return: once the command has reported, the process ends by that
+    /// signal, so that a shell's loop ends too.
     pub fn run(self) -> ExitCode {
-        self.run_with_args(std::env::args_os().skip(1))
+        let status = self.run_with_args(std::env::args_os().skip(1));
+        process::pass_on_ctrl_c();
+        status
     }
 
     /// Runs the command in `arguments`, which do not begin with the program's name.
+    ///
+    /// Meanwhile it handles Ctrl-C, and the other signals that end a process, unless they are ignored
+    /// or have a handler. A command that Ctrl-C stops gives 130.
     pub fn run_with_args(self, arguments: impl IntoIterator<Item: Into<OsString>>) -> ExitCode {
+        let _guard = process::Guard::new();
+        memory::fit_allocator_to_address_space();
         let arguments = [self.name.into()].into_iter().chain(arguments.into_iter().map(Into::into));
         let status = match self.dispatch(&arguments.collect::<Vec<_>>()) {
             Ok(status) => status,

@@ -9,10 +9,11 @@ use std::time::{Duration, Instant};
 
 use bytesize::ByteSize;
 
-use super::failure::{Failure, Status, tell};
+use super::failure::{Failure, tell};
 use super::flags::Flags;
 use super::memory;
 use super::plugin::{CostOf, Plugin};
+use super::process;
 use super::progress::{Horizon, Meter};
 use super::text::Source;
 use crate::abilities::Abilities;
@@ -61,6 +62,7 @@ pub(crate) struct Job<'a, T: Plugin> {
     memory_limit: Cell<Option<usize>>,
     /// Resident bytes that belong to no search.
     held: Cell<usize>,
+    most_threads: Option<usize>,
     on_terminal: bool,
     meter: RefCell<Weak<Meter>>,
 }
@@ -77,9 +79,10 @@ impl<'a, T: Plugin> Job<'a, T> {
             plugin,
             shared,
             flags,
-            interrupt: CancelToken::new(),
+            interrupt: process::interrupt(),
             memory_limit: Cell::new(None),
             held: Cell::new(0),
+            most_threads: memory::threads_that_fit(),
             on_terminal: io::stderr().is_terminal(),
             meter: RefCell::default(),
         }
@@ -108,14 +111,7 @@ impl<'a, T: Plugin> Job<'a, T> {
             .map(|(case, problem)| Instance { case, problem })
             .collect();
         self.measure_memory();
-        let interrupt = self.interrupt.clone();
-        // This fails only if the user's `main` has a handler of its own, which then stays.
-        let _ = ctrlc::set_handler(move || {
-            if interrupt.is_cancelled() {
-                std::process::exit(Status::Interrupted.code().into());
-            }
-            interrupt.cancel();
-        });
+        process::listen_for_ctrl_c();
         Ok(Input { instances, source })
     }
 
@@ -158,7 +154,11 @@ impl<'a, T: Plugin> Job<'a, T> {
                 }
             });
         }
-        options.threads(self.shared.threads.map_or(0, usize::from))
+        options = options.threads(self.shared.threads.map_or(0, usize::from));
+        match self.most_threads {
+            Some(most) if most < options.thread_count() => options.threads(most),
+            _ => options,
+        }
     }
 
     /// Whether the engine called `name` has any use for [`Plugin::prepare`].

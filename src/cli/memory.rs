@@ -3,6 +3,13 @@
 use std::fs;
 use std::path::Path;
 
+/// The names of a `ulimit` and of what counts against it.
+const ADDRESS_SPACE: [&str; 2] = ["Max address space", "VmSize:"];
+const DATA: [&str; 2] = ["Max data size", "VmData:"];
+
+/// Rust's default.
+const THREAD_STACK_BYTES: u64 = 2 << 20;
+
 /// Three quarters of what is available now, if the system tells.
 pub(super) fn default_limit() -> Option<usize> {
     let available = available_under(Path::new("/"));
@@ -22,16 +29,36 @@ pub(super) fn resident_limit(limit: usize, held_before: usize) -> usize {
     held_before.saturating_add(limit).saturating_add(slack)
 }
 
-/// The least room that the machine, any enclosing control group and `ulimit -v` leave.
+/// glibc reserves 64 MiB of address space for each thread's arena. Under `ulimit -v` they would take
+/// what the search counts on, so they get half of the quarter that the default limit leaves.
+pub(super) fn fit_allocator_to_address_space() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    if let Some(room) = room_under_ulimit(Path::new("/"), ADDRESS_SPACE)
+        && let Ok(arenas) = u8::try_from(1 + room / 8 / (64 << 20))
+    {
+        super::process::limit_allocator_arenas(arenas);
+    }
+}
+
+/// The most threads whose stacks take a small share of what `ulimit -v` leaves.
+pub(super) fn threads_that_fit() -> Option<usize> {
+    let room = room_under_ulimit(Path::new("/"), ADDRESS_SPACE)?;
+    usize::try_from(1 + room / 16 / THREAD_STACK_BYTES).ok()
+}
+
+/// The least room that the machine, any enclosing control group and `ulimit` leave.
 fn available_under(root: &Path) -> Option<u64> {
     let read = |path: &str| fs::read_to_string(root.join(path)).unwrap_or_default();
     let machine = field(&read("proc/meminfo"), "MemAvailable:").map(|kib| kib.saturating_mul(1024));
-    let address_space = field(&read("proc/self/limits"), "Max address space").map(|limit| {
-        limit.saturating_sub(field(&read("proc/self/status"), "VmSize:").unwrap_or(0).saturating_mul(1024))
-    });
+    let address_space = room_under_ulimit(root, ADDRESS_SPACE);
     let groups = read("proc/self/cgroup");
     let groups = groups.lines().filter_map(|line| room_in_groups(&root.join("sys/fs/cgroup"), line));
-    groups.chain(machine).chain(address_space).min()
+    groups.chain(machine).chain(address_space).chain(room_under_ulimit(root, DATA)).min()
+}
+
+fn room_under_ulimit(root: &Path, [limit, usage]: [&str; 2]) -> Option<u64> {
+    let number = |file, name| field(&fs::read_to_string(root.join("proc/self").join(file)).ok()?, name);
+    Some(number("limits", limit)?.saturating_sub(number("status", usage).unwrap_or(0).saturating_mul(1024)))
 }
 
 /// The room in the group that a line of `/proc/self/cgroup` names, and in those above it.

@@ -10,6 +10,7 @@ mod list;
 mod memory;
 mod output;
 mod plugin;
+mod process;
 mod progress;
 mod puzzle_flags;
 mod scale_flags;

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
+use super::Leftover;
+
 /// As many links as Linux follows.
 const MAX_LINKS: usize = 40;
 
@@ -14,7 +16,7 @@ const MAX_LINKS: usize = 40;
 pub(crate) struct Destination {
     file: File,
     /// The temporary name and the final one, unless the file is written in place.
-    rename: Option<(TempPath, PathBuf)>,
+    rename: Option<(TempPath, Leftover, PathBuf)>,
 }
 
 impl Destination {
@@ -34,17 +36,17 @@ impl Destination {
         let folder =
             target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         // tempfile's own files can be read by their owner alone.
-        let temporary =
-            tempfile::Builder::new().prefix(".statewalk-").make_in(folder, |path| File::create_new(path))?;
-        let (file, name) = temporary.into_parts();
+        let create = |path: &Path| Ok((Leftover::list(path), File::create_new(path)?));
+        let temporary = tempfile::Builder::new().prefix(".statewalk-").make_in(folder, create)?;
+        let ((listed, file), name) = temporary.into_parts();
         if let Some(existing) = existing {
             file.set_permissions(existing.permissions())?;
         }
-        Ok(Self { file, rename: Some((name, target)) })
+        Ok(Self { file, rename: Some((name, listed, target)) })
     }
 
     pub(crate) fn keep(self) -> io::Result<()> {
-        let Some((temporary, target)) = self.rename else { return Ok(()) };
+        let Some((temporary, _listed, target)) = self.rename else { return Ok(()) };
         self.file.sync_all()?;
         drop(self.file);
         temporary.persist(target).map_err(|failure| failure.error)

@@ -1,4 +1,4 @@
-//! Hints to the processor and the kernel, behind safe functions. This is the crate's only `unsafe`.
+//! Hints to the processor and the kernel, behind safe functions. No search has other `unsafe`.
 //!
 //! Each hint is skipped where it is not available. `docs/performance.md` has the measured gains.
 #![allow(unsafe_code)]

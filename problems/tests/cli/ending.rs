@@ -24,7 +24,8 @@ fn ctrl_c_stops_the_search_and_reports_how_far_it_got() {
         child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
         let signal = format!("kill -INT {}", child.id());
         assert!(std::process::Command::new("sh").args(["-c", &signal]).status().unwrap().success());
-        let ended = Ended::of(child).with_status(130);
+        let ended = Ended::of(child);
+        assert_eq!(ended.status, None, "it must end by the signal: {ended:#?}");
         assert!(!ended.out.contains("case 3"), "{ended:#?}");
         if command.starts_with("solve") {
             assert_eq!(ended.with_error("case 2: cancelled (").with_error("states expanded").out, "\n?\n");

@@ -117,5 +117,7 @@ fn ctrl_c_stops_the_writing() {
     child.stdout.as_mut().unwrap().read_exact(&mut [0; 7]).unwrap();
     let signal = std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status();
     assert!(signal.unwrap().success());
-    assert_eq!(finish(child).status, 130);
+    let ended = child.wait_with_output().unwrap();
+    assert_eq!(std::os::unix::process::ExitStatusExt::signal(&ended.status), Some(2));
+    assert!(ended.stdout.len() < 1 << 20);
 }

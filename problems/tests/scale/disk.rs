@@ -40,7 +40,8 @@ fn ctrl_c_says_how_to_go_on_and_a_second_run_meanwhile_is_refused() {
     running.wait_for_depth(12);
     run(TO_DEPTH_18, &work_dir, TILES_4X4).assert_fails(2, "another run is using");
     running.signal("INT");
-    running.finish().assert_fails(130, "the same command resumes");
+    let ended = running.finish();
+    assert!(ended.signal == Some(2) && ended.err.contains("the same command resumes"), "{ended:?}");
     assert_eq!(run(TO_DEPTH_18, &work_dir, TILES_4X4).answer(), expected());
 }
 

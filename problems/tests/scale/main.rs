@@ -6,3 +6,7 @@ mod cluster;
 #[cfg(unix)]
 mod disk;
 mod process;
+#[cfg(unix)]
+mod signals;
+#[cfg(target_os = "linux")]
+mod ulimit;

@@ -23,6 +23,8 @@ pub(crate) struct Running {
 #[derive(Debug)]
 pub(crate) struct Ended {
     pub(crate) status: Option<i32>,
+    #[cfg(unix)]
+    pub(crate) signal: Option<i32>,
     pub(crate) out: String,
     pub(crate) err: String,
 }
@@ -67,7 +69,14 @@ impl Running {
         self.stdout.read_to_string(&mut self.out).unwrap();
         self.child.stderr.take().unwrap().read_to_string(&mut err).unwrap();
         assert!(!err.contains("panicked"), "{err}");
-        Ended { status: self.child.wait().unwrap().code(), out: std::mem::take(&mut self.out), err }
+        let status = self.child.wait().unwrap();
+        Ended {
+            status: status.code(),
+            #[cfg(unix)]
+            signal: std::os::unix::process::ExitStatusExt::signal(&status),
+            out: std::mem::take(&mut self.out),
+            err,
+        }
     }
 }
 

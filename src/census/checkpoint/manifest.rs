@@ -12,6 +12,7 @@ use crate::census::folder::{
 };
 use crate::census::identity::PROBED_LAYERS;
 use crate::search::Reason;
+use crate::store::Leftover;
 
 pub(super) const NAME: &str = "statewalk.checkpoint";
 
@@ -85,6 +86,7 @@ impl Manifest {
     /// Replaces the folder's manifest in one step, and waits until that would survive a power cut.
     pub(super) fn save(&self, folder: &Path) -> Result<(), Reason> {
         let (draft, path) = (folder.join(format!("{:016x}.draft", self.tag)), folder.join(NAME));
+        let _listed = Leftover::list(&draft);
         let write = || {
             let mut file = File::create(&draft)?;
             file.write_all(&self.to_bytes())?;

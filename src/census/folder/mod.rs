@@ -13,6 +13,7 @@ pub(super) use pages::{Extent, Mark, PAGE_BYTES, PageFile, PageReader, PageWrite
 use tempfile::TempDir;
 
 use crate::search::Reason;
+use crate::store::Leftover;
 
 /// The version of every file in a work folder.
 pub(super) const FORMAT_VERSION: u32 = 1;
@@ -30,12 +31,12 @@ pub(super) struct Folder {
     next_number: Cell<u64>,
     /// The bytes that may still be written.
     room: Cell<u64>,
-    _claim: Claim,
+    claim: Claim,
 }
 
 #[expect(dead_code, reason = "each is held for what dropping it does")]
 enum Claim {
-    Temporary(TempDir),
+    Temporary(TempDir, Leftover),
     /// The system lifts the lock when the process ends, however it ends.
     Locked(File),
 }
@@ -45,7 +46,8 @@ impl Folder {
     pub(super) fn temporary() -> Result<Rc<Self>, Reason> {
         let folder = TempDir::with_prefix("statewalk-")
             .map_err(|error| failed("create a folder in", &std::env::temp_dir(), &error))?;
-        Ok(Self::new(folder.path().to_owned(), Claim::Temporary(folder)))
+        let listed = Leftover::list(folder.path());
+        Ok(Self::new(folder.path().to_owned(), Claim::Temporary(folder, listed)))
     }
 
     /// Creates the folder if need be, and keeps other runs out.
@@ -67,8 +69,8 @@ impl Folder {
 
     fn new(path: PathBuf, claim: Claim) -> Rc<Self> {
         let tag = Cell::new(RandomState::new().hash_one(&path));
-        let room = Cell::new(if matches!(claim, Claim::Temporary(_)) { TEMPORARY_BYTES } else { u64::MAX });
-        Rc::new(Self { path, tag, next_number: Cell::new(0), room, _claim: claim })
+        let room = Cell::new(if matches!(claim, Claim::Temporary(..)) { TEMPORARY_BYTES } else { u64::MAX });
+        Rc::new(Self { path, tag, next_number: Cell::new(0), room, claim })
     }
 
     pub(super) fn path(&self) -> &Path {
@@ -102,6 +104,11 @@ impl Folder {
         }
         self.next_number.set(in_use.iter().max().map_or(0, |last| last + 1));
         Ok(())
+    }
+
+    /// A lasting folder keeps its files through any end, and the next run sweeps it.
+    fn list_if_temporary(&self, file: &Path) -> Option<Leftover> {
+        matches!(self.claim, Claim::Temporary(..)).then(|| Leftover::list(file))
     }
 
     fn take_room(&self, bytes: u64) -> Result<(), Reason> {

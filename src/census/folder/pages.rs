@@ -12,6 +12,7 @@ use std::rc::Rc;
 
 use super::{FORMAT_VERSION, Folder, after_header, damaged, failed, refuse_special};
 use crate::search::Reason;
+use crate::store::Leftover;
 
 /// The most bytes in a page.
 pub(in crate::census) const PAGE_BYTES: usize = 32 << 10;
@@ -26,12 +27,14 @@ pub(in crate::census) struct PageFile {
     pub(in crate::census) checkpointed: Cell<bool>,
     /// What this run's writes have taken of the folder's room.
     room_taken: Cell<u64>,
+    _listed: Option<Leftover>,
 }
 
 impl PageFile {
-    /// A file that is on disk, and stays there unless `checkpointed` is cleared.
+    /// A file that stays on disk unless `checkpointed` is cleared.
     pub(in crate::census) fn existing(folder: &Rc<Folder>, number: u64) -> Rc<Self> {
         Rc::new(Self {
+            _listed: folder.list_if_temporary(&folder.file_path(number)),
             folder: Rc::clone(folder),
             number,
             checkpointed: Cell::new(true),
@@ -111,10 +114,10 @@ pub(in crate::census) struct PageWriter {
 
 impl PageWriter {
     pub(super) fn create(folder: &Rc<Folder>, number: u64) -> Result<Self, Reason> {
-        let path = folder.file_path(number);
+        let file = PageFile::existing(folder, number);
+        let path = file.path();
         let mut out =
             BufWriter::new(File::create_new(&path).map_err(|error| failed("create", &path, &error))?);
-        let file = PageFile::existing(folder, number);
         file.checkpointed.set(false);
         let header = [SIGNATURE.as_slice(), &FORMAT_VERSION.to_le_bytes()].concat();
         out.write_all(&header).map_err(|error| file.unwritable(&error))?;
