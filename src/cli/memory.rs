@@ -7,6 +7,26 @@ use std::path::Path;
 const ADDRESS_SPACE: [&str; 2] = ["Max address space", "VmSize:"];
 const DATA: [&str; 2] = ["Max data size", "VmData:"];
 
+/// Where a control group keeps its figures.
+struct GroupFiles {
+    limits: &'static [&'static str],
+    usage: &'static str,
+    /// Fields of `memory.stat`.
+    cached: [&'static str; 2],
+}
+
+const VERSION_1: GroupFiles = GroupFiles {
+    limits: &["memory.limit_in_bytes"],
+    usage: "memory.usage_in_bytes",
+    cached: ["total_active_file ", "total_inactive_file "],
+};
+/// Past `memory.high` a process is not killed, but slowed almost to a halt.
+const VERSION_2: GroupFiles = GroupFiles {
+    limits: &["memory.max", "memory.high"],
+    usage: "memory.current",
+    cached: ["active_file ", "inactive_file "],
+};
+
 /// Rust's default.
 const THREAD_STACK_BYTES: u64 = 2 << 20;
 
@@ -17,9 +37,16 @@ pub(super) fn default_limit() -> Option<usize> {
     let available = available.or_else(|| {
         let mut system = sysinfo::System::new();
         system.refresh_memory();
-        Some(system.available_memory()).filter(|&bytes| bytes > 0)
+        believable(system.available_memory(), system.used_memory(), system.total_memory())
     });
     Some(usize::try_from(available? / 4 * 3).unwrap_or(usize::MAX))
+}
+
+/// On macOS, sysinfo takes compressed memory off what is available, which can leave little or nothing
+/// on a machine that would make room. Only a total of zero means that the system does not tell.
+#[cfg(any(test, not(target_os = "linux")))]
+fn believable(available: u64, used: u64, total: u64) -> Option<u64> {
+    (total > 0).then(|| available.max(total.saturating_sub(used)).max(total / 16))
 }
 
 /// The resident size at which a search stops although its own count is below `limit`.
@@ -64,18 +91,19 @@ fn room_under_ulimit(root: &Path, [limit, usage]: [&str; 2]) -> Option<u64> {
 /// The room in the group that a line of `/proc/self/cgroup` names, and in those above it.
 fn room_in_groups(mount: &Path, line: &str) -> Option<u64> {
     let (controllers, group) = line.split_once(':')?.1.split_once(':')?;
-    let (mount, limit, usage, cache) = if controllers.is_empty() {
-        (mount.to_owned(), "memory.max", "memory.current", "inactive_file ")
+    let (mount, files) = if controllers.is_empty() {
+        (mount.to_owned(), VERSION_2)
     } else if controllers.split(',').any(|controller| controller == "memory") {
-        (mount.join("memory"), "memory.limit_in_bytes", "memory.usage_in_bytes", "total_inactive_file ")
+        (mount.join("memory"), VERSION_1)
     } else {
         return None;
     };
     let room = |group: &Path| {
         let number = |file, name| field(&fs::read_to_string(mount.join(group).join(file)).ok()?, name);
-        // The kernel drops cached files before it kills.
-        let used = number(usage, "").unwrap_or(0).saturating_sub(number("memory.stat", cache).unwrap_or(0));
-        Some(number(limit, "")?.saturating_sub(used))
+        let limit = files.limits.iter().filter_map(|&file| number(file, "")).min()?;
+        // The kernel drops cached files, active or not, before it kills.
+        let cached = files.cached.into_iter().filter_map(|name| number("memory.stat", name));
+        Some(limit.saturating_sub(cached.fold(number(files.usage, "").unwrap_or(0), u64::saturating_sub)))
     };
     Path::new(group.trim_start_matches('/')).ancestors().filter_map(room).min()
 }
@@ -124,6 +152,59 @@ mod tests {
             ("sys/fs/cgroup/outer/memory.stat", "anon 1\ninactive_file 100000\n"),
         ];
         assert_eq!(available_with(&files), Some(300_000));
+    }
+
+    #[test]
+    fn active_files_count_as_free_in_both_versions() {
+        let version_2 = [
+            MACHINE,
+            ("proc/self/cgroup", "0::/\n"),
+            ("sys/fs/cgroup/memory.max", "500000\n"),
+            ("sys/fs/cgroup/memory.current", "490000\n"),
+            ("sys/fs/cgroup/memory.stat", "active_anon 7\ninactive_file 40000\nactive_file 400000\n"),
+        ];
+        assert_eq!(available_with(&version_2), Some(450_000));
+        let version_1 = [
+            MACHINE,
+            ("proc/self/cgroup", "4:memory:/\n"),
+            ("sys/fs/cgroup/memory/memory.limit_in_bytes", "500000\n"),
+            ("sys/fs/cgroup/memory/memory.usage_in_bytes", "490000\n"),
+            ("sys/fs/cgroup/memory/memory.stat", "total_inactive_file 40000\ntotal_active_file 400000\n"),
+        ];
+        assert_eq!(available_with(&version_1), Some(450_000));
+    }
+
+    #[test]
+    fn the_lower_of_high_and_max_decides() {
+        for (high, max) in [("300000", "max"), ("300000", "500000"), ("max", "300000"), ("500000", "300000")]
+        {
+            let files = [
+                MACHINE,
+                ("proc/self/cgroup", "0::/\n"),
+                ("sys/fs/cgroup/memory.high", high),
+                ("sys/fs/cgroup/memory.max", max),
+                ("sys/fs/cgroup/memory.current", "100000\n"),
+            ];
+            assert_eq!(available_with(&files), Some(200_000), "{high} {max}");
+        }
+    }
+
+    #[test]
+    fn a_report_of_nothing_available_still_gives_a_limit() {
+        assert_eq!(believable(900, 1000, 1600), Some(900));
+        assert_eq!(believable(0, 1000, 1600), Some(600));
+        assert_eq!(believable(0, 1600, 1600), Some(100));
+        assert_eq!(believable(0, 0, 0), None);
+    }
+
+    #[test]
+    fn a_limit_on_data_counts() {
+        let files = [
+            MACHINE,
+            ("proc/self/limits", "Max data size   2048000   unlimited   bytes\n"),
+            ("proc/self/status", "VmSize:\t 1500 kB\nVmData:\t 1000 kB\n"),
+        ];
+        assert_eq!(available_with(&files), Some(1_024_000));
     }
 
     #[test]
