@@ -79,6 +79,16 @@ fn limits_hold_while_waiting_for_the_others() {
 }
 
 #[test]
+fn a_name_that_is_loopback_among_remote_hosts_is_pointed_out() {
+    let cluster = Cluster::new(1);
+    let own = cluster.addresses[0].replace("127.0.0.1", "localhost");
+    // Process 0 only listens, so nothing is sent to the other address.
+    fs::write(&cluster.hosts, format!("{own}\n192.0.2.1:2101\n")).unwrap();
+    let ended = cluster.start(0, "census tiles --cluster-timeout 1s", TILES_2X3).finish();
+    ended.assert_fails(2, &format!("{own} resolves here to the loopback address"));
+}
+
+#[test]
 fn a_process_that_dies_goes_silent_or_is_interrupted_ends_the_others() {
     for (signal, message) in [("KILL", "lost"), ("STOP", "was silent for 2s"), ("INT", "stopped: cancelled")]
     {

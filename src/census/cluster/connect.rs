@@ -8,6 +8,7 @@ use std::{io, thread};
 
 use super::link::Wire;
 use super::lobby::{Hello, Lobby, TICK};
+use super::loopback::look_for_loopback;
 use crate::census::expander::Watch;
 use crate::census::identity::Digest;
 use crate::search::Reason;
@@ -80,6 +81,7 @@ pub(super) fn connect(
         instance: search[1].0,
     };
     let mut lobby = Lobby::open(&roster.hosts, roster.process)?;
+    let loopback = look_for_loopback(roster.hosts.clone());
     let mut sockets: Vec<Option<TcpStream>> = roster.hosts.iter().map(|_| None).collect();
     let missing = |sockets: &[Option<TcpStream>]| -> Vec<usize> {
         (0..sockets.len())
@@ -120,8 +122,10 @@ pub(super) fn connect(
 
     let absent: Vec<_> =
         missing(&sockets).into_iter().map(|process| roster.name(process) + &lobby.excuse(process)).collect();
-    let absence =
-        (!absent.is_empty()).then(|| format!("{} did not appear within {timeout:?}", absent.join(", ")));
+    let absence = (!absent.is_empty()).then(|| {
+        let remark = loopback.try_recv().map(|remark| format!("; {remark}")).unwrap_or_default();
+        format!("{} did not appear within {timeout:?}{remark}", absent.join(", "))
+    });
     if let Some(fault) = disagreement.or(absence) {
         return Err(Reason::Cluster(fault));
     }

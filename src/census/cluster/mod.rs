@@ -6,6 +6,7 @@ mod crew;
 mod exchange;
 mod link;
 mod lobby;
+mod loopback;
 
 use std::time::Duration;
 
