@@ -3,6 +3,9 @@
 mod check;
 mod compare;
 mod ending;
+#[path = "../support/signals.rs"]
+mod inherited_signals;
+mod preparation;
 mod solve;
 mod usage;
 
@@ -57,6 +60,7 @@ impl Ended {
 
 /// Starts the binary in the repository's root, with `input` on standard input.
 fn start(arguments: &str, input: &str) -> Child {
+    inherited_signals::stop_ignoring();
     let mut child = Command::new(env!("CARGO_BIN_EXE_statewalk"))
         .current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/.."))
         .args(arguments.split_whitespace())

@@ -2,6 +2,8 @@
 
 mod analyze;
 mod export;
+#[path = "../support/signals.rs"]
+mod inherited_signals;
 
 use std::io::Write;
 use std::process::{Child, Command, Stdio};
@@ -28,6 +30,7 @@ impl Ran {
 
 /// Starts the binary. `words` are split at spaces, and `more` are passed as they are.
 fn start(words: &str, more: &[&str], input: &str) -> Child {
+    inherited_signals::stop_ignoring();
     let mut child = Command::new(env!("CARGO_BIN_EXE_statewalk"))
         .args(words.split(' '))
         .args(more)

@@ -5,6 +5,8 @@ mod census;
 mod cluster;
 #[cfg(unix)]
 mod disk;
+#[path = "../support/signals.rs"]
+mod inherited_signals;
 mod process;
 #[cfg(unix)]
 mod signals;

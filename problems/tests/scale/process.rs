@@ -40,6 +40,7 @@ pub(crate) fn run(words: &str, more: &[&str], input: &str) -> Ended {
 
 impl Running {
     pub(crate) fn new(command: &mut Command, input: &str) -> Self {
+        crate::inherited_signals::stop_ignoring();
         let mut child =
             command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         // A command that refuses its flags does not read.

@@ -53,6 +53,7 @@ fn a_signal_while_a_file_is_written_leaves_none() {
 
 #[test]
 fn a_second_ctrl_c_ends_a_process_that_is_stuck() {
+    crate::inherited_signals::stop_ignoring();
     // Nothing reads this output, so the process never gets to look at the first Ctrl-C.
     let (_unread, mut output) = std::io::pipe().unwrap();
     let filler = output.try_clone().unwrap();
