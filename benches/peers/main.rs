@@ -37,10 +37,21 @@ fn main() {
     );
     let is_wanted =
         |row: &&Row| arguments.is_empty() || arguments.iter().any(|filter| row.name.contains(filter));
-    rows.iter().filter(is_wanted).filter(|row| row.can_run()).for_each(compare);
+    let mut ordinary_speed_ups = Vec::new();
+    for row in rows.iter().filter(is_wanted).filter(|row| row.can_run()) {
+        let speed_up = compare(row);
+        if row.name.starts_with("ordinary: ") {
+            ordinary_speed_ups.push(speed_up);
+        }
+    }
+    if let count @ 1.. = ordinary_speed_ups.len() {
+        let mean = ordinary_speed_ups.iter().product::<f64>().powf(1.0 / count as f64);
+        println!("\nGeometric mean of the speed-ups of the ordinary rows ({count} run): {mean:.2}");
+    }
 }
 
-fn compare(row: &Row) {
+/// Prints the row and returns its speed-up.
+fn compare(row: &Row) -> f64 {
     let (started, mut ours, mut peer) = (Instant::now(), Vec::new(), Vec::new());
     while ours.len() < ROUNDS && (ours.len() != 3 || started.elapsed() < LONG_ROW) {
         let ((our_sample, our_answer), (peer_sample, peer_answer)) =
@@ -61,13 +72,12 @@ fn compare(row: &Row) {
         "|".to_owned()
     };
     let (time, peer_time) = (Duration::from_secs_f64(ours.seconds), Duration::from_secs_f64(peer.seconds));
+    let speed_up = peer.seconds / ours.seconds;
     println!(
-        "| {} | {} | {} | {time:.2?} / {peer_time:.2?} | {:.2} | {memory} |",
-        row.name,
-        row.ours.0,
-        row.peer.0,
-        peer.seconds / ours.seconds
+        "| {} | {} | {} | {time:.2?} / {peer_time:.2?} | {speed_up:.2} | {memory} |",
+        row.name, row.ours.0, row.peer.0,
     );
+    speed_up
 }
 
 fn median(samples: &[Sample]) -> Sample {

@@ -3,6 +3,7 @@
 mod general_keys;
 mod generic;
 mod grid;
+mod ordinary;
 mod others;
 mod pattern;
 mod snake;
@@ -75,8 +76,16 @@ fn work<T: 'static, D: Into<Done>>(input: T, solve: impl Fn(&T) -> D + 'static) 
 }
 
 pub(crate) fn rows() -> Vec<Row> {
-    [snake::rows(), pattern::rows(), tiles::rows(), grid::rows(), general_keys::rows(), others::rows()]
-        .into_iter()
-        .flatten()
-        .collect()
+    [
+        ordinary::rows(),
+        snake::rows(),
+        pattern::rows(),
+        tiles::rows(),
+        grid::rows(),
+        general_keys::rows(),
+        others::rows(),
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
 }
