@@ -127,6 +127,7 @@ pub mod dp;
 pub mod engine;
 pub mod graph;
 pub mod heuristic;
+mod output;
 mod problem;
 mod search;
 mod store;

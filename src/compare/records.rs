@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::comparison::{Comparison, Row, Timing, Verdict};
 use super::totals::{Total, Totals};
-use crate::graph::{CsvCell, JsonString};
+use crate::output::{CsvCell, JsonString};
 use crate::problem::{Cost, cost_text};
 use crate::search::{Stats, reason_name, status_name};
 

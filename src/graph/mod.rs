@@ -36,7 +36,6 @@ mod ties;
 pub use analysis::{Analysis, AnalysisOf, analyze, analyze_with};
 pub use build::{build, build_with};
 pub use count::SolutionCount;
-pub(crate) use export::{CsvCell, JsonString};
 pub use export::{Export, Format};
 pub use problem::GraphProblem;
 pub use solutions::{OptimalSolutions, optimal_solutions};

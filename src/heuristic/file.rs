@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::DistanceTable;
 use super::table::filled;
-use crate::store::Destination;
+use crate::output::Destination;
 
 const MAGIC: &[u8; 16] = b"statewalk-table\n";
 const VERSION: u32 = 1;

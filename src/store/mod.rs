@@ -3,14 +3,12 @@
 mod arena;
 mod budget;
 mod clock;
-mod destination;
 mod fifo;
 mod flat;
 mod hardware;
 mod hash;
 mod integer_map;
 mod key_map;
-mod leftovers;
 mod links;
 mod metered_vec;
 mod open_list;
@@ -24,13 +22,11 @@ mod visited;
 
 pub(crate) use budget::{Budget, Charge, Exhausted};
 pub(crate) use clock::Stopwatch;
-pub(crate) use destination::Destination;
 pub(crate) use fifo::Fifo;
 pub(crate) use hardware::advise_huge_pages;
 pub(crate) use hash::{KeyHasher, hash_integer, hash_key, integer_key};
 pub(crate) use integer_map::{Array, Bits, Offer};
 pub(crate) use key_map::KeyMap;
-pub(crate) use leftovers::Leftover;
 pub(crate) use links::Links;
 pub(crate) use metered_vec::MeteredVec;
 pub(crate) use open_list::OpenList;

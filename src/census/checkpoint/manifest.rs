@@ -11,8 +11,8 @@ use crate::census::folder::{
     FORMAT_VERSION, Mark, PAGE_BYTES, after_header, damaged, failed, refuse_special,
 };
 use crate::census::identity::PROBED_LAYERS;
+use crate::output::Leftover;
 use crate::search::Reason;
-use crate::store::Leftover;
 
 pub(super) const NAME: &str = "statewalk.checkpoint";
 

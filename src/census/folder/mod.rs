@@ -12,8 +12,8 @@ use std::rc::Rc;
 pub(super) use pages::{Extent, Mark, PAGE_BYTES, PageFile, PageReader, PageWriter};
 use tempfile::TempDir;
 
+use crate::output::Leftover;
 use crate::search::Reason;
-use crate::store::Leftover;
 
 /// The version of every file in a work folder.
 pub(super) const FORMAT_VERSION: u32 = 1;

@@ -11,8 +11,8 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 use super::{FORMAT_VERSION, Folder, after_header, damaged, failed, refuse_special};
+use crate::output::Leftover;
 use crate::search::Reason;
-use crate::store::Leftover;
 
 /// The most bytes in a page.
 pub(in crate::census) const PAGE_BYTES: usize = 32 << 10;

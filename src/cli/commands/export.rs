@@ -8,8 +8,8 @@ use crate::cli::failure::{Failure, Status, tell};
 use crate::cli::job::{Job, Shared};
 use crate::cli::plugin::Plugin;
 use crate::graph::{self, Cut, Export, Scope};
+use crate::output::Destination;
 use crate::search::CancelToken;
-use crate::store::Destination;
 
 /// Write one instance's state graph, for Graphviz, NetworkX, a spreadsheet or a browser
 #[derive(Debug, clap::Args)]

@@ -3,7 +3,7 @@
 use std::{fs, process};
 
 use crate::cli::failure::Status;
-use crate::store::Leftover;
+use crate::output::Leftover;
 
 /// The handler cannot be removed. Between commands, it ends the program as if it were not there.
 pub(super) struct Handlers;

@@ -13,7 +13,7 @@ use std::{io, mem, ptr, thread};
 use libc::{SIG_DFL, SIGABRT, SIGINT, c_int, sighandler_t};
 
 use crate::cli::failure::Status;
-use crate::store::Leftover;
+use crate::output::Leftover;
 
 /// The signals by which a user, a scheduler or a resource limit ends a process.
 const SIGNALS: [c_int; 10] = [

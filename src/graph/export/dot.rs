@@ -7,8 +7,8 @@ use std::fmt::{self, Display, Formatter};
 use std::io::{self, Write};
 
 use super::rows::{Header, Id, NodeRow, Rows};
-use super::text::{Escaped, show_control};
 use super::{FORMAT_NAME, FORMAT_VERSION, Out};
+use crate::output::{Escaped, show_control};
 
 /// Boards stand in for labels in a graph of at most this many states.
 const MAX_PICTURED_STATES: usize = 500;

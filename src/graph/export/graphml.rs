@@ -4,8 +4,8 @@ use std::fmt::{self, Display, Formatter};
 use std::io::{self, Write};
 
 use super::rows::{CostKind, CostText, Id, NodeRow, Rows};
-use super::text::markup;
 use super::{FORMAT_NAME, FORMAT_VERSION, Out};
+use crate::output::markup;
 
 pub(super) fn write(rows: &dyn Rows, out: &mut Out<'_>) -> io::Result<()> {
     let (header, kind) = (rows.header(), rows.cost_kind());

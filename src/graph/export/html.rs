@@ -5,11 +5,11 @@
 use std::collections::HashMap;
 use std::io::{self, ErrorKind, Write};
 
-use super::json::{OrNull, Quoted, write_header, write_list};
+use super::json::{OrNull, write_header, write_list};
 use super::rows::{CostText, Header, Rows};
-use super::text::markup;
 use super::{Format, Out};
 use crate::graph::Analysis;
+use crate::output::{JsonString, markup};
 
 const PAGE: &str = include_str!("explorer/page.html");
 const STYLE: &str = include_str!("explorer/style.css");
@@ -77,10 +77,10 @@ fn write_graph(rows: &dyn Rows, header: &Header<'_>, out: &mut Out<'_>) -> io::R
             costs[rank] = cost.short();
         }
         let flags = u8::from(node.start) | u8::from(node.goal) << 1 | u8::from(node.expanded) << 2;
-        write!(out, "[{},{},{flags},{}]", Quoted(&rows.label(index)), node.depth, OrNull(rank))
+        write!(out, "[{},{},{flags},{}]", JsonString(&rows.label(index)), node.depth, OrNull(rank))
     })?;
     write!(out, ",\n\"costs\":")?;
-    write_list(out, &costs, |out, cost| write!(out, "{}", Quoted(cost)))?;
+    write_list(out, &costs, |out, cost| write!(out, "{}", JsonString(cost)))?;
 
     write_edges(rows, header, out)?;
     write!(out, ",\n\"pictures\":")?;
@@ -104,7 +104,9 @@ fn write_edges(rows: &dyn Rows, header: &Header<'_>, out: &mut Out<'_>) -> io::R
     let mut kinds: Vec<_> = kinds.into_iter().collect();
     kinds.sort_unstable_by_key(|&(_, number)| number);
     write!(out, ",\n\"moves\":")?;
-    write_list(out, kinds, |out, ((action, cost), _)| write!(out, "[{},{}]", Quoted(&action), Quoted(&cost)))
+    write_list(out, kinds, |out, ((action, cost), _)| {
+        write!(out, "[{},{}]", JsonString(&action), JsonString(&cost))
+    })
 }
 
 fn write_pictures(rows: &dyn Rows, header: &Header<'_>, out: &mut Out<'_>) -> io::Result<()> {
@@ -115,7 +117,7 @@ fn write_pictures(rows: &dyn Rows, header: &Header<'_>, out: &mut Out<'_>) -> io
         let picture = rows.picture(node);
         let base = first.as_deref().filter(|first| node > 0 && first.len() > MAX_PLAIN_PICTURE);
         let patch = base.zip(picture.as_deref()).and_then(|(base, picture)| differences(base, picture));
-        let json = patch.unwrap_or_else(|| OrNull(picture.as_deref().map(Quoted)).to_string());
+        let json = patch.unwrap_or_else(|| OrNull(picture.as_deref().map(JsonString)).to_string());
         write!(out, "{}{json}", if node > 0 { "," } else { "" })?;
         drawn += picture.map_or(0, |picture| picture.len());
         written += json.len();
@@ -132,7 +134,7 @@ fn differences(base: &str, picture: &str) -> Option<String> {
     for (position, after) in picture.chars().enumerate() {
         if before.next()? != after {
             let comma = if json.is_empty() { "" } else { "," };
-            json += &format!("{comma}[{position},{}]", Quoted(after.encode_utf8(&mut [0; 4])));
+            json += &format!("{comma}[{position},{}]", JsonString(after.encode_utf8(&mut [0; 4])));
         }
     }
     (before.next().is_none() && json.len() < picture.len()).then(|| format!("[{json}]"))
@@ -141,7 +143,7 @@ fn differences(base: &str, picture: &str) -> Option<String> {
 fn analysis_json(analysis: Analysis<usize, CostText>) -> String {
     let Analysis { goals, dead_ends, components, optimal_solutions, .. } = &analysis;
     let cost = |cost: &Option<CostText>| {
-        OrNull(cost.as_ref().map(|cost| Quoted(&cost.short()).to_string())).to_string()
+        OrNull(cost.as_ref().map(|cost| JsonString(&cost.short()).to_string())).to_string()
     };
     format!(
         r#"{{"goals":{goals},"deadEnds":{dead_ends},"components":{components},"optimalCost":{},"optimalSolutions":"{optimal_solutions}","hardestCost":{},"hardestNode":{}}}"#,

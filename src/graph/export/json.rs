@@ -4,8 +4,8 @@ use std::fmt::{self, Display, Formatter};
 use std::io::{self, Write};
 
 use super::rows::{CostText, Header, Id, NodeRow, Rows};
-use super::text::Escaped;
 use super::{FORMAT_NAME, FORMAT_VERSION, Out};
+use crate::output::JsonString;
 
 pub(super) fn write(rows: &dyn Rows, out: &mut Out<'_>) -> io::Result<()> {
     let header = rows.header();
@@ -14,7 +14,7 @@ pub(super) fn write(rows: &dyn Rows, out: &mut Out<'_>) -> io::Result<()> {
     write!(out, ",\n\"nodes\":")?;
     write_list(out, 0..header.nodes, |out, index| {
         let NodeRow { key, start, goal, depth, cost_to_goal, expanded } = rows.node(index);
-        write!(out, "\n{{\"id\":\"{}\",\"label\":{}", Id(index), Quoted(&rows.label(index)))?;
+        write!(out, "\n{{\"id\":\"{}\",\"label\":{}", Id(index), JsonString(&rows.label(index)))?;
         if let Some(key) = key {
             write!(out, r#","key":"{key}""#)?;
         }
@@ -28,7 +28,7 @@ pub(super) fn write(rows: &dyn Rows, out: &mut Out<'_>) -> io::Result<()> {
     write_list(out, 0..header.edges, |out, index| {
         let edge = rows.edge(index);
         write!(out, "\n{{\"source\":\"{}\",\"target\":\"{}\"", Id(edge.source), Id(edge.target))?;
-        write!(out, r#","action":{},"weight":{}}}"#, Quoted(&edge.action), Number(&edge.weight))
+        write!(out, r#","action":{},"weight":{}}}"#, JsonString(&edge.action), Number(&edge.weight))
     })?;
     writeln!(out, "}}")
 }
@@ -38,10 +38,10 @@ pub(super) fn write_header(header: &Header<'_>, out: &mut Out<'_>) -> io::Result
     write!(
         out,
         r#"{{"format":"{FORMAT_NAME}","version":{FORMAT_VERSION},"name":{},"scope":"{}","complete":{},"cut":{}}}"#,
-        Quoted(header.name),
+        JsonString(header.name),
         header.scope,
         cut.is_none(),
-        OrNull(cut.as_deref().map(Quoted)),
+        OrNull(cut.as_deref().map(JsonString)),
     )
 }
 
@@ -60,27 +60,12 @@ pub(super) fn write_list<T>(
     out.write_all(b"]")
 }
 
-/// A JSON string that is also safe inside a `<script>` element.
-pub(crate) struct Quoted<'t>(pub(crate) &'t str);
-
-impl Display for Quoted<'_> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let text = Escaped(self.0, |c, f| match c {
-            '"' | '\\' => Some(write!(f, "\\{c}")),
-            '\n' => Some(f.write_str("\\n")),
-            '\0'..='\x1f' | '<' | '\u{2028}' | '\u{2029}' => Some(write!(f, "\\u{:04x}", u32::from(c))),
-            _ => None,
-        });
-        write!(f, "\"{text}\"")
-    }
-}
-
 /// A cost as a number, or as a string if it is none.
 struct Number<'c>(&'c CostText);
 
 impl Display for Number<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        if self.0.is_number { f.write_str(&self.0.text) } else { Quoted(&self.0.text).fmt(f) }
+        if self.0.is_number { f.write_str(&self.0.text) } else { JsonString(&self.0.text).fmt(f) }
     }
 }
 

@@ -6,17 +6,13 @@ mod graphml;
 mod html;
 mod json;
 mod rows;
-mod text;
 
 use std::fmt::{self, Debug};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use crate::store::Destination;
-pub(crate) use csv::Cell as CsvCell;
-pub(crate) use json::Quoted as JsonString;
-
 use super::StateGraph;
+use crate::output::Destination;
 use crate::problem::Cost;
 
 /// The version that every exported file carries, where its format has room for one.

@@ -1,0 +1,9 @@
+//! Files that are written whole or not at all, and text that stays text in them.
+
+mod destination;
+mod escape;
+mod leftovers;
+
+pub(crate) use destination::Destination;
+pub(crate) use escape::{CsvCell, Escaped, JsonString, markup, show_control};
+pub(crate) use leftovers::Leftover;
