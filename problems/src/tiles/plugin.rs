@@ -57,7 +57,7 @@ impl Plugin for TilesPlugin {
 
     fn prepare(&self, tiles: &mut Tiles, options: &Options<u16>) -> Result<(), Error<u16>> {
         let mut loaded = self.tables.lock().unwrap_or_else(PoisonError::into_inner);
-        match (tiles.wants_tables, loaded.iter().find(|tables| tables.fit(tiles))) {
+        match (tiles.wants_tables, loaded.iter().find(|tables| tables.fit(tiles.shape))) {
             (Some(false), _) => {}
             (_, Some(tables)) => tiles.tables = Some(Arc::clone(tables)),
             // A search that may not go far enough to prove hard is over sooner than tables are built.

@@ -1,7 +1,8 @@
 use std::fmt;
+use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use statewalk::{Backward, Decode, Reversible, SearchProblem};
+use statewalk::{Backward, Decode, Error, Options, Reversible, SearchProblem};
 
 use super::board::{Board, Goal, MAX_SQUARES, Move, Shape, Squares, TileSum};
 use super::tables::Tables;
@@ -135,6 +136,28 @@ impl Tiles {
     /// The tiles of `board` in reading order, with 0 for the blank.
     pub fn tiles(&self, board: Board) -> Vec<u8> {
         (0..self.shape.squares()).map(|square| board.squares.tile(square)).collect()
+    }
+
+    /// Uses `tables` as the heuristic. Tables made for another size or goal are ignored.
+    #[must_use]
+    pub fn with_tables(mut self, tables: Arc<Tables>) -> Self {
+        if tables.fit(self.shape) {
+            self.tables = Some(tables);
+        }
+        self
+    }
+}
+
+impl Tables {
+    /// The tables for boards like `tiles`, from the folder `cache` if it holds sound ones.
+    ///
+    /// Others are built, which takes seconds for the 15-puzzle, and saved there if that is possible.
+    ///
+    /// # Errors
+    ///
+    /// A limit of `options`, which apply to each table that is built.
+    pub fn new(tiles: &Tiles, cache: Option<&Path>, options: &Options<u16>) -> Result<Self, Error<u16>> {
+        Self::for_shape(tiles.shape, cache, options)
     }
 }
 

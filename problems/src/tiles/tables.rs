@@ -3,7 +3,6 @@
 use std::fmt;
 use std::ops::Add;
 use std::path::Path;
-use std::sync::Arc;
 use std::thread;
 
 use statewalk::heuristic::DistanceTable;
@@ -11,7 +10,6 @@ use statewalk::{Error, Options, Reason, Run};
 
 use super::board::{Goal, Shape, Squares, TileSum};
 use super::group::Group;
-use super::rules::Tiles;
 
 /// A table of six tiles has 16 million entries.
 const GROUP_TILES: usize = 6;
@@ -42,15 +40,11 @@ impl Add for Indices {
 }
 
 impl Tables {
-    /// The tables for boards like `tiles`, from the folder `cache` if it holds sound ones.
-    ///
-    /// Others are built, which takes seconds for the 15-puzzle, and saved there if that is possible.
-    ///
-    /// # Errors
-    ///
-    /// A limit of `options`, which apply to each table that is built.
-    pub fn new(tiles: &Tiles, cache: Option<&Path>, options: &Options<u16>) -> Result<Self, Error<u16>> {
-        let shape = tiles.shape;
+    pub(super) fn for_shape(
+        shape: Shape,
+        cache: Option<&Path>,
+        options: &Options<u16>,
+    ) -> Result<Self, Error<u16>> {
         let homes = group_homes(shape);
         let groups = load_or_build_all(shape, &homes, cache, options)?;
 
@@ -81,8 +75,8 @@ impl Tables {
         Ok(Self { shape, groups, indices })
     }
 
-    pub(super) fn fit(&self, tiles: &Tiles) -> bool {
-        self.shape == tiles.shape
+    pub(super) fn fit(&self, shape: Shape) -> bool {
+        self.shape == shape
     }
 
     #[inline(always)]
@@ -93,17 +87,6 @@ impl Tables {
         };
         let Indices([direct, mirrored]) = self.indices.of(board);
         sum(direct).max(sum(mirrored)) as u16
-    }
-}
-
-impl Tiles {
-    /// Uses `tables` as the heuristic. Tables made for another size or goal are ignored.
-    #[must_use]
-    pub fn with_tables(mut self, tables: Arc<Tables>) -> Self {
-        if tables.fit(&self) {
-            self.tables = Some(tables);
-        }
-        self
     }
 }
 
