@@ -20,6 +20,7 @@ pub struct Contest<P: SearchProblem> {
 }
 
 type Entrant<P> = Result<Box<dyn Engine<P>>, Reason>;
+type OptionsFor<'a, C> = &'a dyn Fn(&str) -> Result<Options<C>, Reason>;
 
 /// One run of one engine.
 struct Attempt<C> {
@@ -97,18 +98,18 @@ impl<P: SearchProblem> Contest<P> {
             options.time_limit.get_or_insert(DEFAULT_TIME_LIMIT);
         }
         options.memory_limit.get_or_insert(DEFAULT_MEMORY_LIMIT);
-        self.run_each(problem, &|_| options.clone())
+        self.run_each(problem, &|_| Ok(options.clone()))
     }
 
-    /// Compares the engines, with the options that `options_for` gives for each name.
-    pub(crate) fn run_each(
-        &self,
-        problem: &P,
-        options_for: &dyn Fn(&str) -> Options<P::Cost>,
-    ) -> Comparison<P::Cost> {
+    /// Compares the engines, with the options that `options_for` gives for each name, or the
+    /// limit that stopped that engine before it could begin.
+    pub(crate) fn run_each(&self, problem: &P, options_for: OptionsFor<'_, P::Cost>) -> Comparison<P::Cost> {
         let names = self.names();
         take_turns(&names, self.repeat, &|place| match &self.entrants[place].1 {
-            Ok(engine) => attempt(&**engine, problem, &options_for(names[place])),
+            Ok(engine) => match options_for(names[place]) {
+                Ok(options) => attempt(&**engine, problem, &options),
+                Err(limit) => Attempt { time: Some(Duration::ZERO), ..Attempt::not_run(limit) },
+            },
             Err(reason) => Attempt::not_run(reason.clone()),
         })
     }

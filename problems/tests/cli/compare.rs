@@ -46,3 +46,15 @@ fn naming_an_engine_that_does_not_fit_is_bad_usage_but_the_rest_run() {
     let ended = run("compare pattern --engine bidirectional,bfs", "2 1\nXO OX\n").with_status(2);
     assert!(ended.with_error("needs goals and predecessors").out.contains("optimal"));
 }
+
+#[test]
+fn a_limit_on_the_preparation_stops_only_the_engines_that_need_it() {
+    let two_moves = "1 2 3 4 5 6 7 8 9 10 11 12 13 0 14 15";
+    let command = "compare tiles --heuristic tables --memory-limit 10MiB --engine";
+    let out = run(&format!("{command} bfs,astar"), two_moves).with_status(0).out;
+    for row in [["bfs", "optimal", "2"], ["astar", "stopped", "(memory-limit)"]] {
+        assert!(out.lines().any(|line| line.split_whitespace().take(3).eq(row)), "{out}");
+    }
+    let records = run(&format!("{command} astar --format json"), two_moves).with_status(3).records();
+    assert_eq!(records[0]["reason"], "memory-limit");
+}

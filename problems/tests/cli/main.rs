@@ -63,6 +63,7 @@ fn start(arguments: &str, input: &str) -> Child {
     inherited_signals::stop_ignoring();
     let mut child = Command::new(env!("CARGO_BIN_EXE_statewalk"))
         .current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/.."))
+        .env("XDG_CACHE_HOME", concat!(env!("CARGO_TARGET_TMPDIR"), "/cli-cache"))
         .args(arguments.split_whitespace())
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())

@@ -19,7 +19,8 @@ const SHORTEST_DEFAULT_LIMIT: Duration = Duration::from_millis(100);
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 With neither --time-limit nor --max-states, an engine gets 5s for an instance, and half as
-long after each instance on which it runs out.
+long after each instance on which it runs out. That default does not bound a puzzle's
+preparation, such as building tables.
 
 Examples:
   statewalk compare tiles samples/tiles.txt --case 1
@@ -77,20 +78,23 @@ pub(crate) fn run<T: Plugin>(args: &Args, job: &Job<'_, T>) -> Result<Status, Fa
         let contest = choose(Contest::with_settings(&abilities, &settings))?;
         let needs_preparation = |engine: &str| job.needs_preparation(&abilities, engine);
         let prepares = contest.names().into_iter().any(needs_preparation);
-        let spent = match prepares.then(|| job.prepare(&mut instance, args.shared.max_states)).transpose() {
-            Ok(spent) => spent,
-            Err(error) => {
-                job.above_progress(|| tell(format_args!("note: case {case}: {error}")));
+        let prepared =
+            if prepares { job.prepare(&mut instance, args.shared.max_states) } else { Ok(Duration::ZERO) };
+        if let Err(error) = &prepared {
+            job.above_progress(|| tell(format_args!("note: case {case}: {error}")));
+            // A limit stops only the engines that were waiting for the preparation.
+            if Status::of(&error.reason) != Status::Stopped {
                 status = status.max(Status::of(&error.reason));
                 continue;
             }
-        };
+        }
+        let prepared = prepared.map_err(|error| error.reason);
         let comparison = contest.run_each(&instance.problem, &|engine| {
-            let spent = spent.filter(|_| needs_preparation(engine)).unwrap_or_default();
+            let spent = if needs_preparation(engine) { prepared.clone()? } else { Duration::ZERO };
             let mut options = job.options_after(spent, &format!("case {case}, {engine}"));
             options.time_limit = options.time_limit.or(patience.limit(engine));
             options.max_cost = max_cost;
-            options
+            Ok(options)
         });
         totals.add(&comparison);
         job.above_progress(|| {
