@@ -15,9 +15,9 @@ const BATCH_STATES: usize = 16;
 impl DistanceTable {
     /// A table with one entry for each key below the problem's [`key_bound`](crate::SearchProblem::key_bound).
     ///
-    /// The search runs backward, so the problem's start is not used. Its successors serve only to test
-    /// the predecessors of a sample of the states: the first few hundred, and then enough to add about
-    /// one call in a hundred. If `successors` is a stub that gives no move, nothing is tested.
+    /// The search runs backward, so the problem's start and successors serve only to test the
+    /// predecessors of a sample of the states: the first few hundred, enough others to add about one
+    /// call in a hundred, and a few dozen from the start on. Either may be a stub.
     ///
     /// # Errors
     ///
@@ -75,7 +75,7 @@ fn fill<P: Backward<Key = u64>>(
     let mut stepped_to = KeyMap::<u64, ()>::new(&budget, problem.key_bound());
     let mut waiting = BTreeMap::<u64, Fifo<P::State>>::new();
     let (mut block, mut found) = (Vec::new(), Vec::new());
-    let mut sample = MirrorSample::default();
+    let (mut sample, mut has_left_goals) = (MirrorSample::default(), false);
 
     let (mut goals, mut queued) = (Fifo::new(&budget), Ok(()));
     problem.goals(&mut |goal| queued = queued.and_then(|()| goals.push(goal)));
@@ -97,6 +97,7 @@ fn fill<P: Backward<Key = u64>>(
                         )));
                     }
                     table.reach(index as usize, distance.ok_or(Reason::Overflow)?, &mut charge)?;
+                    has_left_goals |= distance != Some(0);
                     run.store();
                     run.expand()?;
                     sample.offer(problem, state, run.stats.expanded)?;
@@ -123,6 +124,8 @@ fn fill<P: Backward<Key = u64>>(
             }
         }
     }
+    let reached = |key| settled.get(&key).is_some();
+    sample.finish(problem, has_left_goals.then_some(&reached))?;
     Ok(table)
 }
 

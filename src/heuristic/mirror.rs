@@ -2,6 +2,7 @@
 //!
 //! The table comes from `predecessors` alone, so nothing else would show that it is wrong.
 
+use std::collections::VecDeque;
 use std::panic::{self, AssertUnwindSafe};
 
 use crate::problem::{Backward, Cost, cost_text};
@@ -13,6 +14,8 @@ const FREE_CALLS: u64 = 4096;
 const EXPANSIONS_PER_CALL: u64 = 128;
 /// How many of a state's moves are tested in each direction.
 const MOST_MOVES: usize = 32;
+/// How many states are tested on the way forward from the starts.
+const FORWARD_STATES: usize = 64;
 
 #[derive(Default)]
 pub(super) struct MirrorSample {
@@ -38,8 +41,27 @@ impl MirrorSample {
 
     #[cold]
     fn test<P: Backward<Key = u64>>(&mut self, problem: &P, state: &P::State) -> Result<(), Reason> {
-        // A stub may also be `unimplemented!()`.
-        self.due = match panic::catch_unwind(AssertUnwindSafe(|| self.compare_moves(problem, state))) {
+        self.guarded(|sample| sample.compare_moves(problem, state))
+    }
+
+    /// Tests the first moves from the starts, as the backward search cannot see a state that
+    /// `predecessors` leaves out. `reached` says whether that search came to a key, and is `None` if
+    /// it never left the goals.
+    pub(super) fn finish<P: Backward<Key = u64>>(
+        &mut self,
+        problem: &P,
+        reached: Option<&dyn Fn(u64) -> bool>,
+    ) -> Result<(), Reason> {
+        if self.due == u64::MAX {
+            Ok(())
+        } else {
+            self.guarded(|sample| sample.walk_forward(problem, reached))
+        }
+    }
+
+    /// A stub may also be `unimplemented!()`, which ends the sample.
+    fn guarded(&mut self, test: impl FnOnce(&mut Self)) -> Result<(), Reason> {
+        self.due = match panic::catch_unwind(AssertUnwindSafe(|| test(self))) {
             Ok(()) => self.calls.saturating_sub(FREE_CALLS) * EXPANSIONS_PER_CALL,
             Err(_) => u64::MAX,
         };
@@ -49,20 +71,58 @@ impl MirrorSample {
     fn compare_moves<P: Backward<Key = u64>>(&mut self, problem: &P, state: &P::State) {
         let (before, after) = (self.predecessors(problem, state), self.successors(problem, state));
         let key = problem.memo_key(state);
-        let lacks = |moves: Vec<(P::State, P::Cost)>, cost: P::Cost| {
-            !moves.iter().any(|(other, step)| step.is_close(cost) && problem.memo_key(other) == key)
-        };
         // No distance depends on a move out of a goal, so a problem may list those on one side only.
         for (previous, cost) in spread(&before).filter(|(previous, _)| !problem.is_goal(previous)) {
-            if lacks(self.successors(problem, previous), *cost) {
+            if !has_move(problem, &self.successors(problem, previous), key, *cost) {
                 self.record("predecessors", "successors", [problem.memo_key(previous), key], *cost);
             }
         }
         for (next, cost) in spread(&after).filter(|_| !problem.is_goal(state)) {
-            if lacks(self.predecessors(problem, next), *cost) {
+            if !self.is_mirrored(problem, key, next, *cost) {
                 self.record("successors", "predecessors", [key, problem.memo_key(next)], *cost);
             }
         }
+    }
+
+    fn walk_forward<P: Backward<Key = u64>>(&mut self, problem: &P, reached: Option<&dyn Fn(u64) -> bool>) {
+        let mut states = Vec::new();
+        problem.starts(&mut |start| states.extend((states.len() < MOST_MOVES).then_some(start)));
+        if reached.is_some() {
+            // A start that `predecessors` never gives may be a placeholder, and no legal state.
+            states.retain(|start| {
+                let (key, after) = (problem.memo_key(start), self.successors(problem, start));
+                spread(&after).any(|(next, cost)| self.is_mirrored(problem, key, next, *cost))
+            });
+        }
+        let mut tested = Vec::new();
+        let mut waiting = VecDeque::from(states);
+        while let Some(state) = waiting.pop_front().filter(|_| tested.len() < FORWARD_STATES) {
+            let key = problem.memo_key(&state);
+            let is_past_bound = problem.key_bound().is_some_and(|bound| key >= bound);
+            if is_past_bound || tested.contains(&key) || problem.is_goal(&state) {
+                continue;
+            }
+            tested.push(key);
+            for (next, cost) in spread(&self.successors(problem, &state)) {
+                // No distance depends on a move to a state that reaches no goal.
+                let matters = reached.is_none_or(|reached| reached(problem.memo_key(next)));
+                if matters && !self.is_mirrored(problem, key, next, *cost) {
+                    self.record("successors", "predecessors", [key, problem.memo_key(next)], *cost);
+                }
+                waiting.push_back(next.clone());
+            }
+        }
+    }
+
+    /// Whether `predecessors` gives the move from the key `from` to `next`.
+    fn is_mirrored<P: Backward<Key = u64>>(
+        &mut self,
+        problem: &P,
+        from: u64,
+        next: &P::State,
+        cost: P::Cost,
+    ) -> bool {
+        has_move(problem, &self.predecessors(problem, next), from, cost)
     }
 
     fn successors<P: Backward>(&mut self, problem: &P, state: &P::State) -> Vec<(P::State, P::Cost)> {
@@ -100,6 +160,15 @@ impl MirrorSample {
             )
         });
     }
+}
+
+fn has_move<P: Backward<Key = u64>>(
+    problem: &P,
+    moves: &[(P::State, P::Cost)],
+    key: u64,
+    cost: P::Cost,
+) -> bool {
+    moves.iter().any(|(other, step)| step.is_close(cost) && problem.memo_key(other) == key)
 }
 
 fn spread<T>(moves: &[T]) -> impl Iterator<Item = &T> {

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use statewalk::heuristic::{DistanceTable, LoadError};
-use statewalk::{Adapt, Options, Reason, from_fn, from_weighted_fn};
+use statewalk::{Adapt, Options, Reason, SearchProblem, from_fn, from_weighted_fn};
 
 use crate::explicit::Explicit;
 
@@ -68,6 +68,53 @@ fn a_one_way_ring_declared_undirected_is_refused() {
         DistanceTable::build_projected(&ring, 5, |n| n / 2, &Options::new()).unwrap_err().reason,
         broken
     );
+}
+
+#[test]
+fn moves_that_the_backward_search_never_sees_are_tested_from_the_start() {
+    let countdown = |start| from_fn(start, |&n: &u64| n.checked_sub(1), |&n| n == 0).with_key_bound(10);
+    for start in [1, 5] {
+        let built = DistanceTable::build(&countdown(start).undirected([0]), &Options::new());
+        assert!(matches!(built.unwrap_err().reason, Reason::BrokenPromise(_)), "{start}");
+    }
+    let gap = countdown(5).with_predecessors([0], |&n| (n != 2 && n < 9).then_some((n + 1, 1)));
+    assert_eq!(
+        DistanceTable::build(&gap, &Options::new()).unwrap_err().reason,
+        Reason::BrokenPromise(
+            "`successors` gives a move of cost 1 from key 3 to key 2, but `predecessors` does not".into()
+        )
+    );
+}
+
+#[test]
+fn the_start_may_be_a_stub_or_no_legal_state() {
+    struct Countdown(fn() -> u64);
+    impl SearchProblem for Countdown {
+        type State = u64;
+        type Action = ();
+        type Key = u64;
+        type Cost = u32;
+
+        fn start(&self) -> u64 {
+            self.0()
+        }
+        fn successors(&self, n: &u64, emit: &mut impl FnMut((), u64, u32)) {
+            emit((), n.saturating_sub(1), 1);
+        }
+        fn is_goal(&self, &n: &u64) -> bool {
+            n == 0
+        }
+        fn memo_key(&self, &n: &u64) -> u64 {
+            n
+        }
+    }
+    let starts: [fn() -> u64; 4] = [|| unimplemented!(), || 0, || 4, || u64::MAX];
+    for start in starts {
+        let legal =
+            Countdown(start).with_key_bound(5).with_predecessors([0], |&n| (n < 3).then_some((n + 1, 1)));
+        let table = DistanceTable::build(&legal, &Options::new()).unwrap();
+        assert_eq!(entries(&table), [Some(0), Some(1), Some(2), Some(3), None]);
+    }
 }
 
 type Moves<'a> = &'a dyn Fn(u64) -> Vec<(u64, u32)>;
