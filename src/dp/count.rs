@@ -3,7 +3,7 @@ use std::fmt::{self, Debug};
 use num_bigint::BigUint;
 
 use super::Answer;
-use super::memo::{AtGoals, evaluate};
+use super::memo::{Purpose, evaluate};
 use crate::problem::SearchProblem;
 use crate::search::{Error, Options, Reason, Run};
 
@@ -74,8 +74,9 @@ impl Debug for Count {
 
 /// The number of sequences of moves from a start to a goal. It never wraps.
 ///
-/// A sequence ends at its first goal, and costs play no part. Two moves to one key are two ways,
-/// so states that share a key must have equally many moves to each key.
+/// A sequence ends at its first goal. A move of infinite cost, of either sign, is no move; other costs
+/// play no part. Two moves to one key are two ways, so states that share a key must have equally many
+/// moves to each key.
 ///
 /// # Errors
 ///
@@ -94,7 +95,7 @@ pub fn count_with<P: SearchProblem<State: Debug>>(
     options: &Options<P::Cost>,
 ) -> Result<Answer<Count>, Error<P::Cost>> {
     let mut run = Run::new(options);
-    let memo = evaluate(problem, &mut run, AtGoals::Stop, |run, state, moves| {
+    let memo = evaluate(problem, &mut run, Purpose::Count, |run, state, moves| {
         let ways =
             if problem.is_goal(state) { Count::from(1) } else { Count::sum(moves.map(|next| next.value)) };
         ways.heap_bytes().map_or(Ok(()), |bytes| run.reserve(bytes))?;
@@ -131,7 +132,7 @@ pub fn count_modulo_with<P: SearchProblem<State: Debug>>(
     }
     // Both terms are below the modulus, but their sum may not fit.
     let add = |sum: u64, &ways: &u64| if sum >= modulus - ways { sum - (modulus - ways) } else { sum + ways };
-    let memo = evaluate(problem, &mut run, AtGoals::Stop, |_, state, moves| {
+    let memo = evaluate(problem, &mut run, Purpose::Count, |_, state, moves| {
         Ok(if problem.is_goal(state) { 1 % modulus } else { moves.map(|next| next.value).fold(0, add) })
     });
     Answer::conclude(run, memo.map(|memo| memo.starts().fold(0, add)))

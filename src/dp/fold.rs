@@ -2,14 +2,14 @@ use std::fmt::{self, Debug};
 use std::hash::Hash;
 
 use super::Answer;
-use super::memo::{AtGoals, Memo, Moves, evaluate};
+use super::memo::{Memo, Moves, Purpose, evaluate};
 use crate::problem::SearchProblem;
 use crate::search::{Error, Options, Run};
 
 /// Gives each reachable state the value that `combine` makes from the state and its moves.
 ///
 /// `combine` is called once for each key, after every successor has its value. Goals mean nothing
-/// here, and costs are passed on unchecked. A dead end has no moves.
+/// here, and costs are passed on unchecked, infinite ones too. A dead end has no moves.
 ///
 /// ```
 /// // Players take 1 to 3 sticks in turn, and whoever cannot move loses.
@@ -41,7 +41,7 @@ pub fn fold_with<P: SearchProblem<State: Debug>, V>(
     mut combine: impl FnMut(&P::State, Moves<'_, P::Action, P::Cost, V>) -> V,
 ) -> Result<Answer<ValuesOf<P, V>>, Error<P::Cost>> {
     let mut run = Run::new(options);
-    let memo = evaluate(problem, &mut run, AtGoals::GoOn, |_, state, moves| Ok(combine(state, moves)));
+    let memo = evaluate(problem, &mut run, Purpose::Fold, |_, state, moves| Ok(combine(state, moves)));
     Answer::conclude(run, memo.map(Values))
 }
 

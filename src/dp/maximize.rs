@@ -1,7 +1,7 @@
 use std::fmt::Debug;
 
 use super::Answer;
-use super::memo::{AtGoals, Memo, Move, evaluate};
+use super::memo::{Memo, Move, Purpose, evaluate};
 use crate::problem::{Cost, SearchProblem, cost_text};
 use crate::search::{Error, Options, Reason, Run};
 
@@ -23,8 +23,9 @@ pub type BestOf<P> =
 
 /// The path to a goal with the greatest total reward, or `None` if no goal can be reached.
 ///
-/// A move's cost is read as its reward, and may be negative. Any goal may end the path, and it may
-/// go on through one. Among equals, the path stops early and takes the first move.
+/// A move's cost is read as its reward, and may be negative. Negative infinity forbids the move. Any
+/// goal may end the path, and it may go on through one. Among equals, the path stops early and takes
+/// the first move.
 ///
 /// ```
 /// // Cut a rod of length 7 into the pieces that sell for most.
@@ -37,7 +38,7 @@ pub type BestOf<P> =
 ///
 /// # Errors
 ///
-/// A cycle, a reward that is NaN, or a sum that overflows on the way to a goal.
+/// A cycle, a reward that is NaN, or a sum that overflows or is infinite on the way to a goal.
 pub fn maximize<P: SearchProblem<State: Debug>>(
     problem: &P,
 ) -> Result<Answer<Option<BestOf<P>>>, Error<P::Cost>> {
@@ -54,7 +55,7 @@ pub fn maximize_with<P: SearchProblem<State: Debug>>(
     options: &Options<P::Cost>,
 ) -> Result<Answer<Option<BestOf<P>>>, Error<P::Cost>> {
     let mut run = Run::new(options);
-    let memo = evaluate(problem, &mut run, AtGoals::GoOn, |_, state, moves| {
+    let memo = evaluate(problem, &mut run, Purpose::Maximize, |_, state, moves| {
         let mut best = problem.is_goal(state).then_some(P::Cost::ZERO);
         for Move { cost, value, .. } in moves {
             if cost.partial_cmp(&cost).is_none() {

@@ -3,7 +3,7 @@
 use std::fmt::{self, Debug};
 use std::iter::FusedIterator;
 
-use crate::problem::SearchProblem;
+use crate::problem::{Cost, SearchProblem};
 use crate::search::{Reason, Run};
 use crate::store::{KeyMap, MeteredVec, Offer};
 
@@ -60,11 +60,25 @@ impl<A: Debug, C: Copy + Debug, V: Debug> Debug for Moves<'_, A, C, V> {
     }
 }
 
-/// Whether paths go on from a goal.
+/// What a walk is for, which decides where paths end and which moves they take.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum AtGoals {
-    Stop,
-    GoOn,
+pub(super) enum Purpose {
+    Count,
+    Maximize,
+    Fold,
+}
+
+impl Purpose {
+    /// Whether a move of this cost is no move at all, and so leads to no state and closes no cycle.
+    #[inline]
+    fn forbids<C: Cost>(self, cost: C) -> bool {
+        let is_infinite = C::ZERO.checked_add(cost).is_none() && cost.partial_cmp(&cost).is_some();
+        match self {
+            Self::Count => is_infinite,
+            Self::Maximize => is_infinite && cost < C::ZERO,
+            Self::Fold => false,
+        }
+    }
 }
 
 /// The value of every key that was reached.
@@ -102,7 +116,7 @@ struct Frame<S> {
 
 struct Walk<'p, P: SearchProblem, V> {
     problem: &'p P,
-    at_goals: AtGoals,
+    purpose: Purpose,
     memo: Memo<P::Key, V>,
     path: MeteredVec<Frame<P::State>>,
     moves: MeteredVec<(P::Action, P::Cost)>,
@@ -116,7 +130,7 @@ struct Walk<'p, P: SearchProblem, V> {
 pub(super) fn evaluate<P: SearchProblem<State: Debug>, V>(
     problem: &P,
     run: &mut Run<'_, P::Cost>,
-    at_goals: AtGoals,
+    purpose: Purpose,
     mut combine: impl FnMut(
         &mut Run<'_, P::Cost>,
         &P::State,
@@ -127,7 +141,7 @@ pub(super) fn evaluate<P: SearchProblem<State: Debug>, V>(
     let ids = KeyMap::new(budget, problem.key_bound());
     let mut walk = Walk {
         problem,
-        at_goals,
+        purpose,
         memo: Memo { ids, values: MeteredVec::new(budget), starts: Vec::new() },
         path: MeteredVec::new(budget),
         moves: MeteredVec::new(budget),
@@ -178,17 +192,17 @@ impl<P: SearchProblem<State: Debug>, V> Walk<'_, P, V> {
         run.store();
 
         let (first_move, first_waiting) = (self.moves.len(), self.waiting.len());
-        let ends_here = self.at_goals == AtGoals::Stop && self.problem.is_goal(&state);
+        let ends_here = self.purpose == Purpose::Count && self.problem.is_goal(&state);
         if !ends_here && !self.problem.is_dead_end(&state) {
             run.expand()?;
             let mut pushed = Ok(());
             self.problem.successors(&state, &mut |action, next, cost| {
-                if pushed.is_ok() {
+                run.stats.generated += 1;
+                if pushed.is_ok() && !self.purpose.forbids(cost) {
                     pushed = self.moves.push((action, cost)).and_then(|()| self.waiting.push(next));
                 }
             });
             pushed?;
-            run.stats.generated += (self.moves.len() - first_move) as u64;
             self.waiting[first_waiting..].reverse();
         }
         Ok(self.path.push(Frame {

@@ -150,3 +150,31 @@ fn every_limit_stops_an_endless_space() {
         assert_eq!(dp::count_with(&endless, &options).unwrap_err().reason, reason);
     }
 }
+
+/// Two ways from 0 to 3, worth 2 and 5. A shortcut and a move back to the start cost `barred`.
+fn diamond(barred: f64) -> impl statewalk::SearchProblem<State = u8, Cost = f64> {
+    let edges = [(0, 3, barred), (0, 1, 1.0), (0, 2, 2.0), (1, 3, 1.0), (2, 3, 3.0), (2, 0, barred)];
+    let moves =
+        move |&at: &u8| edges.into_iter().filter(move |edge| edge.0 == at).map(|(_, to, cost)| (to, cost));
+    from_weighted_fn(0, moves, |&at| at == 3)
+}
+
+#[test]
+fn an_infinite_cost_is_no_way_to_count_and_closes_no_cycle() {
+    for barred in [f64::INFINITY, f64::NEG_INFINITY] {
+        assert_eq!(dp::count(&diamond(barred)).unwrap().value, 2.into());
+        assert_eq!(dp::count_modulo(&diamond(barred), 7).unwrap().value, 2);
+    }
+}
+
+#[test]
+fn only_negative_infinity_forbids_a_rewarded_move_and_fold_sees_every_move() {
+    let best = dp::maximize(&diamond(f64::NEG_INFINITY)).unwrap().value.unwrap();
+    assert_eq!((best.reward, best.states), (5.0, vec![0, 2, 3]));
+
+    let one_move = |cost: f64| from_weighted_fn(0, move |&n| (n == 0).then_some((1, cost)), |&n| n == 1);
+    assert_eq!(dp::maximize(&one_move(f64::NEG_INFINITY)).unwrap().value, None);
+    assert_eq!(dp::maximize(&one_move(f64::INFINITY)).unwrap_err().reason, Reason::Overflow);
+    let moves = dp::fold(&one_move(f64::INFINITY), |_, moves| moves.len()).unwrap().value;
+    assert_eq!(moves.start(), Some(&1));
+}
