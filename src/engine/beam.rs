@@ -3,7 +3,7 @@ use std::cmp::Ordering;
 
 use super::Engine;
 use super::shared::{Found, first_lower_bound, live_starts, run_search, try_successors};
-use crate::problem::{Cost, SearchProblem, cheaper};
+use crate::problem::{Cost, SearchProblem, cheaper, is_hopeless, is_wall};
 use crate::search::{Claim, Options, Outcome, Reason, Run, trace_tags};
 use crate::store::{KeyMap, Links, MeteredVec, Offer, Tag, hash_key};
 
@@ -63,11 +63,13 @@ fn search<P: SearchProblem>(problem: &P, run: &mut Run<'_, P::Cost>, width: usiz
     let mut links = Links::new(run.budget());
     let (mut level, mut next) = (MeteredVec::new(run.budget()), MeteredVec::new(run.budget()));
     let mut best_dropped = None;
+    // The keys of the states that a path was too dear to enter.
+    let mut missed = MeteredVec::new(run.budget());
 
     let starts = live_starts(problem);
     run.raise_lower_bound(first_lower_bound(problem, &starts));
     for start in starts {
-        propose(problem, run, &mut next, start, P::Cost::ZERO, Links::ROOT)?;
+        propose(problem, run, &mut next, &mut missed, start, Some(P::Cost::ZERO), Links::ROOT)?;
     }
     while !next.is_empty() {
         std::mem::swap(&mut level, &mut next);
@@ -101,27 +103,42 @@ fn search<P: SearchProblem>(problem: &P, run: &mut Run<'_, P::Cost>, width: usiz
             room -= 1;
             let node = links.push(Tag::of(hash), parent)?;
             run.expand()?;
-            try_successors(problem, &state, |state, step| match run.generate(cost, step)? {
-                Some(cost) if !problem.is_dead_end(&state) => {
-                    propose(problem, run, &mut next, state, cost, node)
+            try_successors(problem, &state, |state, step| {
+                let cost = run.generate(cost, step)?;
+                if is_wall(step) || problem.is_dead_end(&state) {
+                    return Ok(());
                 }
-                _ => Ok(()),
+                propose(problem, run, &mut next, &mut missed, state, cost, node)
             })?;
         }
+        if best_dropped.is_some() {
+            missed.truncate(0);
+        }
     }
-    if best_dropped.is_some() { Err(Reason::GaveUp) } else { Ok(None) }
+    if best_dropped.is_some() {
+        return Err(Reason::GaveUp);
+    }
+    // An overflow hides no goal if its state was expanded all the same, whatever the order of costs.
+    if missed.iter().all(|key| kept.get(key).is_some()) {
+        run.retract_overflow();
+    }
+    Ok(None)
 }
 
 fn propose<P: SearchProblem>(
     problem: &P,
     run: &mut Run<'_, P::Cost>,
     level: &mut MeteredVec<Candidate<P>>,
+    missed: &mut MeteredVec<P::Key>,
     state: P::State,
-    cost: P::Cost,
+    cost: Option<P::Cost>,
     parent: u32,
 ) -> Result<(), Reason> {
-    if let Some(estimate) = run.estimate(cost, problem.heuristic(&state)) {
+    let heuristic = problem.heuristic(&state);
+    if let Some((cost, estimate)) = cost.zip(cost.and_then(|cost| run.estimate(cost, heuristic))) {
         level.push(Candidate { state, cost, estimate, parent, arrival: level.len() })?;
+    } else if !is_hopeless(heuristic) {
+        missed.push(problem.memo_key(&state))?;
     }
     Ok(())
 }

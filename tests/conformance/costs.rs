@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use statewalk::engine::{AStar, Bfs, IdaStar};
+use statewalk::engine::{AStar, Beam, Bfs, IdaStar};
 use statewalk::{Adapt, Cost, Engine, Options, Reason};
 
 use crate::engines::{BREADTH_FIRST, assert_all, in_memory, run_all};
@@ -50,6 +50,22 @@ fn an_overflow_is_an_error_unless_another_path_fits() {
     }
     let detour = Explicit::new(&[(0, 1, 9), (1, 3, u32::MAX), (0, 2, u32::MAX - 1), (2, 3, 1)], 3);
     assert_all(&in_memory(), &detour, Some(u32::MAX), &BREADTH_FIRST, "a detour that just fits");
+}
+
+#[test]
+fn beam_proves_no_solution_if_every_overflow_leads_to_a_state_that_it_expands() {
+    fn outcome<C: Cost>(edges: &[(usize, usize, C)]) -> Result<bool, Reason> {
+        let report = Beam::default().solve(&Explicit::new(edges, 9));
+        report.map(|report| report.solution.is_some()).map_err(|error| error.reason)
+    }
+    assert_eq!(outcome(&[(0, 1, 130_u8), (1, 0, 130)]), Ok(false));
+    let reached_later = [(0, 1, 130_u8), (1, 4, 130), (0, 2, 1), (2, 3, 1), (3, 4, 1)];
+    assert_eq!(outcome(&reached_later), Ok(false));
+    assert_eq!(outcome(&reached_later[..4]), Err(Reason::Overflow));
+    assert_eq!(outcome(&[(0, 1, (1_u8, 130_u8)), (1, 0, (1, 130))]), Ok(false));
+    // The goal can be reached, but only by the path that the cheaper one to 1 shuts out.
+    let shut_out = [(0, 1, (0_u8, 200_u8)), (0, 1, (1, 0)), (1, 9, (0, 200))];
+    assert_eq!(outcome(&shut_out), Err(Reason::Overflow));
 }
 
 #[test]
