@@ -94,3 +94,10 @@ fn all_lists_every_optimal_solution_up_to_a_cap() {
     assert_eq!(run("solve snake --all --case 3", SNAKES).with_status(0).out, "-1\n");
     assert_eq!(run("solve tiles --all --max-states 10", HARD_EIGHT).with_status(3).out, "?\n");
 }
+
+#[test]
+fn all_is_headed_by_the_least_of_the_costs_that_tie() {
+    let routes = "source,target,weight\ns,a,1000000000.000005\ns,b,1000000000\na,t,0\nb,t,0\n";
+    let out = run("solve graph --from s --to t --all", routes).with_status(0).out;
+    assert_eq!((out.lines().next(), out.lines().count()), (Some("1000000000"), 3), "{out}");
+}

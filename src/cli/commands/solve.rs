@@ -164,7 +164,9 @@ impl<T: Plugin> Printer<'_, T> {
             Err(_) => return writeln!(out, "?"),
         };
         if number == 1 {
-            writeln!(out, "{}", cost_text(solution.cost))?;
+            // Among floats that tie, the first to be listed need not be the least.
+            let cost = if self.args.all { solution.lower_bound } else { solution.cost };
+            writeln!(out, "{}", cost_text(cost))?;
         }
         if self.args.all {
             let mut steps: Vec<_> =
