@@ -2,6 +2,7 @@
 //~ `.undirected(goals)`
 //~ `.with_predecessors(
 
+use statewalk::Engine;
 use statewalk::engine::Bidirectional;
 
 fn main() {
