@@ -127,6 +127,7 @@ pub mod dp;
 pub mod engine;
 pub mod graph;
 pub mod heuristic;
+mod kernel;
 mod output;
 mod problem;
 mod search;

@@ -1,10 +1,11 @@
 //! The explored space as the engines see it: one class of states for each key.
 
 use std::cmp::Ordering;
-use std::collections::BinaryHeap;
 use std::ops::Range;
 
+use crate::kernel::{Routes, Step};
 use crate::problem::Cost;
+use crate::store::Budget;
 
 pub(super) struct Class {
     /// The node that first had the key.
@@ -75,25 +76,25 @@ impl<C: Cost> Graph<C> {
         incoming
     }
 
-    /// Dijkstra's algorithm, backward from every goal. No cost may be negative or NaN.
+    /// The cheapest route from each class. No cost may be negative or NaN.
     pub(super) fn routes_to_goals(&self) -> Vec<Option<Route<C>>> {
-        let at_goal = Route { cost: C::ZERO, precise: 0.0, next: None };
-        let mut routes: Vec<_> = self.classes.iter().map(|class| class.is_goal.then_some(at_goal)).collect();
-        let goals = (0..routes.len()).filter(|&class| self.classes[class].is_goal);
-        let mut queue: BinaryHeap<_> = goals.map(|class| Least(C::ZERO, class)).collect();
-        let incoming = if queue.is_empty() { Vec::new() } else { self.incoming() };
-        while let Some(Least(cost, class)) = queue.pop() {
-            let Some(route) = routes[class].filter(|route| route.cost == cost) else { continue };
-            for edge in &incoming[class] {
-                if let Some(cost) = cost.checked_add(edge.cost)
-                    && routes[edge.class].is_none_or(|known| cost < known.cost)
-                {
-                    let precise = route.precise + edge.cost.to_f64().unwrap_or(0.0);
-                    routes[edge.class] = Some(Route { cost, precise, next: Some(class) });
-                    queue.push(Least(cost, edge.class));
-                }
-            }
-        }
+        let goals = (0..self.classes.len()).filter(|&class| self.classes[class].is_goal);
+        let incoming = if goals.clone().next().is_none() { Vec::new() } else { self.incoming() };
+        let sources = goals.map(|to| Step { to, cost: C::ZERO, via: (None, 0.0) });
+        let mut routes = vec![None; self.classes.len()];
+        // With no limits, this fails only if the system refuses memory. The routes so far are still true.
+        let _ = Routes::find(
+            routes.len(),
+            sources,
+            &Budget::new(None, None, None),
+            |class, cost, (next, precise)| {
+                routes[class] = Some(Route { cost, precise, next });
+                Ok(incoming[class].iter().map(move |edge| {
+                    let precise = precise + edge.cost.to_f64().unwrap_or(0.0);
+                    Step { to: edge.class, cost: edge.cost, via: (Some(class), precise) }
+                }))
+            },
+        );
         routes
     }
 }

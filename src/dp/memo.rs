@@ -4,7 +4,7 @@ use std::fmt::{self, Debug};
 use std::iter::FusedIterator;
 
 use crate::problem::{Cost, SearchProblem};
-use crate::search::{Reason, Run};
+use crate::search::{Clock, Reason, Run, starts, try_successors};
 use crate::store::{KeyMap, MeteredVec, Offer};
 
 /// A longer cycle is shown by its two ends.
@@ -148,9 +148,9 @@ pub(super) fn evaluate<P: SearchProblem<State: Debug>, V>(
         waiting: MeteredVec::new(budget),
         targets: MeteredVec::new(budget),
     };
-    let mut starts = Vec::new();
-    problem.starts(&mut |start| starts.push(start));
-    for start in starts {
+    let budget = run.budget().clone();
+    let clock = Clock::new(&budget);
+    for start in starts(problem) {
         walk.enter(start, run)?;
         while let Some(frame) = walk.path.last() {
             if walk.waiting.len() > frame.first_waiting {
@@ -168,9 +168,7 @@ pub(super) fn evaluate<P: SearchProblem<State: Debug>, V>(
             walk.targets.truncate(frame.first_target);
             walk.path.pop();
             // The way back up a long path expands nothing, and so would look at no limit.
-            if walk.path.len() % 256 == 255 {
-                run.budget().check_time()?;
-            }
+            clock.tick()?;
         }
     }
     Ok(Memo { starts: walk.targets.into_vec(), ..walk.memo })
@@ -195,14 +193,14 @@ impl<P: SearchProblem<State: Debug>, V> Walk<'_, P, V> {
         let ends_here = self.purpose == Purpose::Count && self.problem.is_goal(&state);
         if !ends_here && !self.problem.is_dead_end(&state) {
             run.expand()?;
-            let mut pushed = Ok(());
-            self.problem.successors(&state, &mut |action, next, cost| {
+            try_successors(self.problem, &state, |action, next, cost| {
                 run.stats.generated += 1;
-                if pushed.is_ok() && !self.purpose.forbids(cost) {
-                    pushed = self.moves.push((action, cost)).and_then(|()| self.waiting.push(next));
+                if !self.purpose.forbids(cost) {
+                    self.moves.push((action, cost))?;
+                    self.waiting.push(next)?;
                 }
-            });
-            pushed?;
+                Ok(())
+            })?;
             self.waiting[first_waiting..].reverse();
         }
         Ok(self.path.push(Frame {

@@ -1,8 +1,9 @@
 use super::Engine;
-use super::shared::best_first::{self, Cheapest, settle_overflow};
 use super::shared::{Found, run_search};
-use crate::problem::SearchProblem;
-use crate::search::{Options, Outcome, Run};
+use crate::kernel::SearchTree;
+use crate::problem::{Cost, SearchProblem};
+use crate::search::{Claim, Options, Outcome, Run};
+use crate::store::{Ways, WaysByKey, WaysByState, by_layout};
 
 /// A*: expands the state whose cost plus [heuristic](SearchProblem::heuristic) is least.
 ///
@@ -10,7 +11,7 @@ use crate::search::{Options, Outcome, Run};
 ///   are reopened when a cheaper path turns up.
 /// - **Time:** the fewest expansions that the heuristic allows.
 /// - **Memory:** a key and a cost for each state seen, and the states that wait to be expanded.
-/// - **Ties** go to the deepest state where costs are small whole numbers, and else to the newest.
+/// - **Ties** mostly go to the newest state.
 ///
 /// ```
 /// use statewalk::{Adapt, Engine, engine::AStar};
@@ -25,15 +26,78 @@ pub struct AStar {}
 
 by_name!(AStar = AStar {});
 
-impl AStar {
-    pub(super) fn search<P: SearchProblem>(problem: &P, run: &mut Run<'_, P::Cost>) -> Found<P> {
-        let found = best_first::search(problem, run, &Cheapest { uses_heuristic: true });
-        settle_overflow(problem, run, found)
+impl<P: SearchProblem> Engine<P> for AStar {
+    fn solve_with(&self, problem: &P, options: &Options<P::Cost>) -> Outcome<P> {
+        run_search::<P>(options, |run| guided(problem, run))
     }
 }
 
-impl<P: SearchProblem> Engine<P> for AStar {
-    fn solve_with(&self, problem: &P, options: &Options<P::Cost>) -> Outcome<P> {
-        run_search::<P>(options, |run| Self::search(problem, run))
+/// The algorithm. `W` is the table that holds the cheapest known way to each state.
+fn astar<P: SearchProblem, W: Ways<P>>(
+    problem: &P,
+    run: &mut Run<'_, P::Cost>,
+    uses_heuristic: bool,
+) -> Found<P> {
+    let mut tree = SearchTree::<P, W>::new(problem, run.budget());
+    // A state's rank is the least that a solution through it can cost.
+    let mut search = tree.settle(
+        problem,
+        run,
+        #[inline(always)]
+        move |run, state, way| {
+            if problem.is_dead_end(state) {
+                return None;
+            }
+            run.estimate(way.cost, if uses_heuristic { problem.heuristic(state) } else { P::Cost::ZERO })
+        },
+    );
+
+    search.seed()?;
+    let goal = loop {
+        let Some(node) = search.pop()? else { break None };
+        // Every other solution passes through an open state, and none has a lower rank.
+        search.run().raise_lower_bound(node.rank);
+        if problem.is_goal(search.state(&node)) {
+            break Some(node);
+        }
+        search.expand(
+            node,
+            #[inline(always)]
+            |search, next, way| search.relax(next, way),
+        )?;
+    };
+    search.finish(goal, Claim::Exactly)
+}
+
+pub(super) fn search<P: SearchProblem>(
+    problem: &P,
+    run: &mut Run<'_, P::Cost>,
+    uses_heuristic: bool,
+) -> Found<P> {
+    by_layout!(problem: P,
+        by_key => astar::<P, WaysByKey<P>>(problem, run, uses_heuristic),
+        by_state => astar::<P, WaysByState<P>>(problem, run, uses_heuristic),
+    )
+}
+
+#[inline]
+pub(super) fn guided<P: SearchProblem>(problem: &P, run: &mut Run<'_, P::Cost>) -> Found<P> {
+    let found = search(problem, run, true);
+    settle_overflow(problem, run, found)
+}
+
+/// A heuristic at the top of its type makes estimates overflow, which proves neither that a goal is
+/// out of range nor that there is none. If a search found nothing for that reason, one without the
+/// heuristic settles it.
+#[inline]
+pub(super) fn settle_overflow<P: SearchProblem>(
+    problem: &P,
+    run: &mut Run<'_, P::Cost>,
+    found: Found<P>,
+) -> Found<P> {
+    if matches!(found, Ok(None)) && run.retract_overflow() {
+        run.stats.stored = 0;
+        return search(problem, run, false);
     }
+    found
 }

@@ -1,14 +1,15 @@
 //! The one-line entry.
 
-use super::shared::{live_starts, run_search};
-use super::{AStar, Bfs};
+use super::shared::{Found, run_search};
+use super::{Bfs, astar};
 use crate::problem::{Cost, SearchProblem};
-use crate::search::{Options, Outcome, Reason, with_repeatable_moves};
+use crate::search::{Options, Outcome, Reason, Run, starts, with_repeatable_moves};
 
 /// Finds a cheapest solution, for any costs.
 ///
-/// It runs [`AStar`] if the heuristic is above zero at the start. Otherwise it runs [`Bfs`], and
-/// changes to `AStar` if the costs turn out not to fit.
+/// For closures it runs [`AStar`](super::AStar) if they have costs or a heuristic, and else [`Bfs`]. For a
+/// type of your own it runs `AStar` if the heuristic is above zero at the start. Otherwise it runs `Bfs`,
+/// and changes to `AStar` if the costs turn out not to fit.
 ///
 /// ```
 /// let problem = statewalk::from_fn(1_u32, |&n| [n + 1, n * 2], |&n| n == 100);
@@ -31,15 +32,26 @@ pub fn solve<P: SearchProblem>(problem: &P) -> Outcome<P> {
 /// As `solve`, and the limits.
 pub fn solve_with<P: SearchProblem>(problem: &P, options: &Options<P::Cost>) -> Outcome<P> {
     run_search::<P>(options, |run| {
-        if live_starts(problem).iter().all(|start| problem.heuristic(start) > P::Cost::ZERO) {
-            return AStar::search(problem, run);
+        // Where the problem's type decides, only one engine is compiled.
+        if const { matches!((P::IS_UNIFORM, P::HAS_HEURISTIC), (Some(false), _) | (_, Some(true))) } {
+            astar::guided(problem, run)
+        } else if const { matches!((P::IS_UNIFORM, P::HAS_HEURISTIC), (Some(true), Some(false))) } {
+            Bfs.search(problem, run)
+        } else {
+            choose_by_trying(problem, run)
         }
-        with_repeatable_moves(problem, || match Bfs.search(problem, run) {
-            Err(Reason::Unfit(_)) => {
-                run.stats.stored = 0;
-                AStar::search(problem, run)
-            }
-            found => found,
-        })
+    })
+}
+
+fn choose_by_trying<P: SearchProblem>(problem: &P, run: &mut Run<'_, P::Cost>) -> Found<P> {
+    if starts(problem).all(|start| problem.is_dead_end(&start) || problem.heuristic(&start) > P::Cost::ZERO) {
+        return astar::guided(problem, run);
+    }
+    with_repeatable_moves(problem, || match Bfs.search(problem, run) {
+        Err(Reason::Unfit(_)) => {
+            run.stats.stored = 0;
+            astar::guided(problem, run)
+        }
+        found => found,
     })
 }

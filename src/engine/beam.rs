@@ -2,9 +2,9 @@ use std::borrow::Cow;
 use std::cmp::Ordering;
 
 use super::Engine;
-use super::shared::{Found, first_lower_bound, live_starts, run_search, try_successors};
+use super::shared::{Found, first_lower_bound, live_starts, run_search};
 use crate::problem::{Cost, SearchProblem, cheaper, is_hopeless, is_wall};
-use crate::search::{Claim, Options, Outcome, Reason, Run, trace_tags};
+use crate::search::{Claim, Options, Outcome, Reason, Run, trace_tags, try_successors};
 use crate::store::{KeyMap, Links, MeteredVec, Offer, Tag, hash_key};
 
 /// Beam search: breadth-first, keeping only the most promising states at each depth.
@@ -103,7 +103,7 @@ fn search<P: SearchProblem>(problem: &P, run: &mut Run<'_, P::Cost>, width: usiz
             room -= 1;
             let node = links.push(Tag::of(hash), parent)?;
             run.expand()?;
-            try_successors(problem, &state, |state, step| {
+            try_successors(problem, &state, |_, state, step| {
                 let cost = run.generate(cost, step)?;
                 if is_wall(step) || problem.is_dead_end(&state) {
                     return Ok(());

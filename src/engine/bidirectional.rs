@@ -1,11 +1,10 @@
-use std::borrow::Cow;
-
 use super::Engine;
-use super::shared::best_first::settle_overflow;
+use super::astar::settle_overflow;
 use super::shared::{Found, proven, run_search};
+use crate::kernel::SearchTree;
 use crate::problem::{Backward, Cost, SearchProblem, cheaper};
 use crate::search::{Claim, Options, Outcome, Reason, Run, trace_tags, with_repeatable_moves};
-use crate::store::{KeyMap, Links, Offer, OpenList, Tag, hash_key};
+use crate::store::{Tag, Ways, WaysByKey, hash_key};
 
 /// Dijkstra's algorithm from the starts and from the goals at once.
 ///
@@ -41,19 +40,10 @@ impl<P: Backward> Engine<P> for Bidirectional {
 const FORWARD: usize = 0;
 const BACKWARD: usize = 1;
 
-/// The cheapest known way to a state from one end.
-#[derive(Clone, Copy)]
-struct Way<C> {
-    cost: C,
-    parent: u32,
-}
-
 struct Side<P: SearchProblem> {
-    ways: KeyMap<P::Key, Way<P::Cost>>,
-    open: OpenList<P::Cost, P::State>,
+    tree: SearchTree<P, WaysByKey<P, u32>>,
     /// States queued so far. The side with fewer goes next, so neither starves.
     queued: usize,
-    links: Links,
 }
 
 /// A state that both sides have reached.
@@ -67,30 +57,26 @@ struct Search<'p, P: SearchProblem> {
     problem: &'p P,
     sides: [Side<P>; 2],
     best: Option<Meeting<P::Cost>>,
+    neighbours: Vec<(P::State, P::Cost)>,
+}
+
+/// What one side does next.
+#[derive(Clone, Copy)]
+enum Turn {
+    Begin,
+    Expand,
+    End,
 }
 
 fn search<P: Backward>(problem: &P, run: &mut Run<'_, P::Cost>) -> Found<P> {
-    let sides = [FORWARD, BACKWARD].map(|_| Side {
-        ways: KeyMap::new(run.budget(), problem.key_bound()),
-        open: OpenList::new(run.budget()),
-        queued: 0,
-        links: Links::new(run.budget()),
-    });
-    let mut search = Search { problem, sides, best: None };
-    let (at_end, mut seeded) = (Way { cost: P::Cost::ZERO, parent: Links::ROOT }, Ok(()));
-    let mut seed = |side, state| {
-        if seeded.is_ok() {
-            seeded = search.relax(run, side, state, at_end);
-        }
-    };
-    problem.starts(&mut |start| seed(FORWARD, start));
-    problem.goals(&mut |goal| seed(BACKWARD, goal));
-    seeded?;
+    let sides = [FORWARD, BACKWARD].map(|_| Side { tree: SearchTree::new(problem, run.budget()), queued: 0 });
+    let mut search = Search { problem, sides, best: None, neighbours: Vec::new() };
+    search.take_turn(run, FORWARD, Turn::Begin)?;
+    search.take_turn(run, BACKWARD, Turn::Begin)?;
 
-    let mut neighbours = Vec::new();
     // A side that runs dry has met every path that there is.
-    while let Some(forward) = search.sides[FORWARD].open.lowest_priority()?
-        && let Some(backward) = search.sides[BACKWARD].open.lowest_priority()?
+    while let Some(forward) = search.sides[FORWARD].tree.frontier.lowest_rank()?
+        && let Some(backward) = search.sides[BACKWARD].tree.frontier.lowest_rank()?
     {
         // The first meeting need not be the cheapest, but no later one costs less than this.
         let least_unseen = forward.checked_add(backward);
@@ -103,71 +89,65 @@ fn search<P: Backward>(problem: &P, run: &mut Run<'_, P::Cost>) -> Found<P> {
             (None, _) => {}
         }
         let side = usize::from(search.sides[BACKWARD].queued < search.sides[FORWARD].queued);
-        search.expand(run, side, &mut neighbours)?;
+        search.take_turn(run, side, Turn::Expand)?;
     }
+    search.take_turn(run, FORWARD, Turn::End)?;
+    search.take_turn(run, BACKWARD, Turn::End)?;
 
     let Some(Meeting { cost, tag, parents }) = search.best else { return Ok(None) };
-    let mut tags = search.sides[FORWARD].links.tags_to(parents[FORWARD]);
+    let [mut tags, from_goal] =
+        [FORWARD, BACKWARD].map(|side| search.sides[side].tree.frontier.ways.tags_to(problem, parents[side]));
     tags.push(tag);
-    tags.extend(search.sides[BACKWARD].links.tags_to(parents[BACKWARD]).into_iter().rev());
+    tags.extend(from_goal.into_iter().rev());
     proven::<P>(run, trace_tags(problem, run.budget(), &tags, Claim::Exactly(cost))?)
 }
 
 impl<P: Backward> Search<'_, P> {
-    fn expand(
-        &mut self,
-        run: &mut Run<'_, P::Cost>,
-        side: usize,
-        neighbours: &mut Vec<(P::State, P::Cost)>,
-    ) -> Result<(), Reason> {
-        let (problem, here) = (self.problem, &mut self.sides[side]);
-        let Some((cost, state)) = here.open.pop()? else { return Ok(()) };
-        let key = problem.borrow_key(&state);
-        let Some(way) = here.ways.get(&key).filter(|way| way.cost == cost) else { return Ok(()) };
-        let parent = here.links.push(Tag::of(hash_key(&*key)), way.parent)?;
-
-        run.expand()?;
-        if side == FORWARD {
-            problem.successors(&state, &mut |_, next, step| neighbours.push((next, step)));
-        } else {
-            problem.predecessors(&state, &mut |previous, step| neighbours.push((previous, step)));
-        }
-        for (state, step) in neighbours.drain(..) {
-            if let Some(cost) = run.generate(cost, step)? {
-                self.relax(run, side, state, Way { cost, parent })?;
+    fn take_turn(&mut self, run: &mut Run<'_, P::Cost>, side: usize, turn: Turn) -> Result<(), Reason> {
+        let Self { problem, sides: [forward, backward], best, neighbours } = self;
+        let (problem, (here, there)) =
+            (*problem, if side == FORWARD { (forward, backward) } else { (backward, forward) });
+        // Each new way to a state is held against the other side's.
+        let mut search = here.tree.settle(problem, run, |run, state, way| {
+            let key = problem.borrow_key(state);
+            if let Some(other) = there.tree.frontier.ways.way_to(&key)
+                && let Some(cost) = run.extend(way.cost, other.cost)
+                && best.as_ref().is_none_or(|best| cost < best.cost)
+            {
+                let mut parents = [other.parent; 2];
+                parents[side] = way.parent;
+                *best = Some(Meeting { cost, tag: Tag::of(hash_key(&*key)), parents });
             }
-        }
-        Ok(())
-    }
+            let is_queued =
+                (side == BACKWARD || !problem.is_dead_end(state)) && run.is_within_bound(way.cost);
+            here.queued += usize::from(is_queued);
+            is_queued.then_some(way.cost)
+        });
 
-    fn relax(
-        &mut self,
-        run: &mut Run<'_, P::Cost>,
-        side: usize,
-        state: P::State,
-        way: Way<P::Cost>,
-    ) -> Result<(), Reason> {
-        let key = self.problem.borrow_key(&state);
-        let hash = hash_key(&*key);
-        match self.sides[side]
-            .ways
-            .offer_hashed(Cow::Borrowed(&key), hash, way, |known| way.cost < known.cost)?
-        {
-            Offer::Refused(_) => return Ok(()),
-            Offer::New => run.store(),
-            Offer::Replaced(_) => {}
-        }
-        if let Some(other) = self.sides[1 - side].ways.get(&key)
-            && let Some(cost) = run.extend(way.cost, other.cost)
-            && self.best.as_ref().is_none_or(|best| cost < best.cost)
-        {
-            let mut parents = [other.parent; 2];
-            parents[side] = way.parent;
-            self.best = Some(Meeting { cost, tag: Tag::of(hash), parents });
-        }
-        if side == BACKWARD || !self.problem.is_dead_end(&state) {
-            self.sides[side].open.push(way.cost, state)?;
-            self.sides[side].queued += 1;
+        match turn {
+            Turn::Begin if side == FORWARD => search.seed()?,
+            Turn::Begin => {
+                let mut seeded = Ok(());
+                problem.goals(&mut |goal| seeded = seeded.and_then(|()| search.seed_with(goal)));
+                seeded?;
+            }
+            Turn::Expand => {
+                let Some(node) = search.pop()? else { return Ok(()) };
+                search.run().expand()?;
+                let state = search.state(&node);
+                if side == FORWARD {
+                    problem.successors(state, &mut |_, next, step| neighbours.push((next, step)));
+                } else {
+                    problem.predecessors(state, &mut |previous, step| neighbours.push((previous, step)));
+                }
+                for (next, step) in neighbours.drain(..) {
+                    search.follow(node.onward(), next, step, &mut |search, next, way| {
+                        search.relax(next, way)
+                    })?;
+                }
+                search.flush()?;
+            }
+            Turn::End => _ = search.pause(|_| true)?,
         }
         Ok(())
     }

@@ -1,6 +1,5 @@
-use super::Engine;
-use super::shared::best_first::{self, Cheapest};
 use super::shared::run_search;
+use super::{Engine, astar};
 use crate::problem::SearchProblem;
 use crate::search::{Options, Outcome};
 
@@ -24,6 +23,6 @@ by_name!(Dijkstra = Dijkstra {});
 
 impl<P: SearchProblem> Engine<P> for Dijkstra {
     fn solve_with(&self, problem: &P, options: &Options<P::Cost>) -> Outcome<P> {
-        run_search::<P>(options, |run| best_first::search(problem, run, &Cheapest { uses_heuristic: false }))
+        run_search::<P>(options, |run| astar::search(problem, run, false))
     }
 }

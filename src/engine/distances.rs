@@ -3,10 +3,10 @@
 use std::fmt;
 use std::iter::FusedIterator;
 
-use super::shared::try_successors;
-use crate::problem::{Cost, SearchProblem, is_wall};
+use crate::kernel::SearchTree;
+use crate::problem::{Cost, SearchProblem};
 use crate::search::{Claim, Error, Options, Reason, Role, Run, SolutionOf, Stats, trace_to};
-use crate::store::{KeyMap, Links, MeteredVec, Offer, OpenList, Tag, hash_key};
+use crate::store::{Closed, Holder, Tag, Way, Ways, WaysByKey, hash_key};
 
 /// Every reachable state with its cost from the nearest start, lazily and nearest first.
 ///
@@ -31,49 +31,29 @@ pub fn distances<'p, 'o, P: SearchProblem>(
     options: &'o Options<P::Cost>,
 ) -> Distances<'p, 'o, P> {
     let run = Run::new(options);
-    let map = DistanceMap {
-        problem,
-        best: KeyMap::new(run.budget(), problem.key_bound()),
-        links: Links::new(run.budget()),
-        stats: Stats::default(),
-    };
-    Distances {
-        map,
-        open: OpenList::new(run.budget()),
-        unexpanded: None,
-        too_far: MeteredVec::new(run.budget()),
-        has_started: false,
-        failure: None,
-        run: Some(run),
-    }
+    let tree = SearchTree::new(problem, run.budget());
+    Distances { problem, tree, unexpanded: None, ending: None, run: Some(run) }
 }
 
-#[derive(Clone, Copy)]
-struct Best<C> {
-    cost: C,
-    parent: u32,
-}
-
+type Table<P> = WaysByKey<P, u32>;
+type Node<P> =
+    Closed<<P as SearchProblem>::Cost, <P as SearchProblem>::Cost, <Table<P> as Holder<P>>::Handle>;
 type Reached<P> = (<P as SearchProblem>::State, <P as SearchProblem>::Cost);
 
 /// The iterator of [`distances`]. A limit, a bad cost or an overflow ends it with one `Err`.
 pub struct Distances<'p, 'o, P: SearchProblem> {
-    map: DistanceMap<'p, P>,
-    open: OpenList<P::Cost, P::State>,
+    problem: &'p P,
+    tree: SearchTree<P, Table<P>>,
     /// The state given out last. It is expanded only when another is asked for.
-    unexpanded: Option<(P::State, Best<P::Cost>)>,
-    /// States behind a sum that overflowed. A cheaper way to them may still turn up.
-    too_far: MeteredVec<P::State>,
-    has_started: bool,
-    failure: Option<Error<P::Cost>>,
+    unexpanded: Option<Node<P>>,
+    ending: Option<Result<Stats, Error<P::Cost>>>,
     run: Option<Run<'o, P::Cost>>,
 }
 
 /// The cost of, and the path to, every reachable state.
 pub struct DistanceMap<'p, P: SearchProblem> {
     problem: &'p P,
-    best: KeyMap<P::Key, Best<P::Cost>>,
-    links: Links,
+    ways: Table<P>,
     stats: Stats,
 }
 
@@ -85,58 +65,29 @@ impl<'p, P: SearchProblem> Distances<'p, '_, P> {
     /// What ends, or has ended, the iterator.
     pub fn into_map(mut self) -> Result<DistanceMap<'p, P>, Error<P::Cost>> {
         self.try_for_each(|reached| reached.map(drop))?;
-        self.failure.map_or(Ok(self.map), Err)
+        let stats = self.ending.transpose()?.unwrap_or_default();
+        Ok(DistanceMap { problem: self.problem, ways: self.tree.frontier.ways, stats })
     }
 
     fn settle_next(&mut self, run: &mut Run<'_, P::Cost>) -> Result<Option<Reached<P>>, Reason> {
-        let problem = self.map.problem;
-        if !self.has_started {
-            let mut starts = Vec::new();
-            problem.starts(&mut |start| starts.push(start));
-            starts.into_iter().try_for_each(|start| {
-                self.relax(run, start, Best { cost: P::Cost::ZERO, parent: Links::ROOT })
-            })?;
-            self.has_started = true;
+        let is_bounded = run.options.max_cost.is_some();
+        let mut search = self.tree.settle(self.problem, run, |_, _, way| Some(way.cost));
+        match self.unexpanded.take() {
+            None => search.seed()?,
+            Some(node) => search.expand(node, |search, next, way| {
+                if search.run().is_within_bound(way.cost) { search.relax(next, way) } else { Ok(()) }
+            })?,
         }
-        if let Some((state, Best { cost, parent })) = self.unexpanded.take() {
-            run.expand()?;
-            try_successors(problem, &state, |next, step| match run.generate(cost, step)? {
-                Some(cost) => self.relax(run, next, Best { cost, parent }),
-                None if is_wall(step) || cost.checked_add(step).is_some() => Ok(()),
-                None if self.map.cost_to(&next).is_some_and(|known| known <= cost) => Ok(()),
-                // The next state to give out may be this one.
-                None if !P::Cost::OVERFLOW_IS_DEAREST => Err(Reason::Overflow),
-                None => Ok(self.too_far.push(next)?),
-            })?;
+        // Where a sum can overflow and yet be the cheapest, its state may be the next to give out.
+        if !P::Cost::OVERFLOW_IS_DEAREST && search.pause(|_| true)? {
+            return Err(Reason::Overflow);
         }
-        while let Some((cost, state)) = self.open.pop()? {
-            let key = problem.borrow_key(&state);
-            if let Some(best) = self.map.best.get(&key).filter(|best| best.cost == cost) {
-                let parent = self.map.links.push(Tag::of(hash_key(&*key)), best.parent)?;
-                self.unexpanded = Some((state.clone(), Best { cost, parent }));
-                return Ok(Some((state, cost)));
-            }
-        }
-        let is_missing = |state| self.map.cost_to(state).is_none();
-        if run.options.max_cost.is_none() && self.too_far.iter().any(is_missing) {
-            Err(Reason::Overflow)
-        } else {
-            Ok(None)
-        }
-    }
-
-    fn relax(
-        &mut self,
-        run: &mut Run<'_, P::Cost>,
-        state: P::State,
-        way: Best<P::Cost>,
-    ) -> Result<(), Reason> {
-        match self.map.best.offer(self.map.problem.borrow_key(&state), way, |known| way.cost < known.cost)? {
-            Offer::Refused(_) => return Ok(()),
-            Offer::New => run.store(),
-            Offer::Replaced(_) => {}
-        }
-        Ok(self.open.push(way.cost, state)?)
+        let Some(node) = search.pop()? else {
+            return if search.pause(|_| !is_bounded)? { Err(Reason::Overflow) } else { Ok(None) };
+        };
+        let reached = (search.state(&node).clone(), node.cost);
+        self.unexpanded = Some(node);
+        Ok(Some(reached))
     }
 }
 
@@ -151,9 +102,8 @@ impl<P: SearchProblem> Iterator for Distances<'_, '_, P> {
                 Some(Ok(reached))
             }
             ended => {
-                self.map.stats = run.snapshot();
-                self.failure = run.conclude(ended).err();
-                self.failure.clone().map(Err)
+                let ending = self.ending.insert(run.conclude(ended).map(|(_, stats)| stats));
+                ending.clone().err().map(Err)
             }
         }
     }
@@ -164,7 +114,7 @@ impl<P: SearchProblem> FusedIterator for Distances<'_, '_, P> {}
 impl<P: SearchProblem> DistanceMap<'_, P> {
     /// The cheapest cost from a start, or `None` if `state` was not reached.
     pub fn cost_to(&self, state: &P::State) -> Option<P::Cost> {
-        self.best.get(&self.problem.borrow_key(state)).map(|best| best.cost)
+        self.ways.cost_to(self.problem, state)
     }
 
     /// A cheapest path to a state with the key of `state`, or `None` if that was not reached.
@@ -174,8 +124,8 @@ impl<P: SearchProblem> DistanceMap<'_, P> {
     /// [`Reason::BrokenPromise`] if the problem's moves are no longer those that were searched.
     pub fn path_to(&self, state: &P::State) -> Result<Option<SolutionOf<P>>, Reason> {
         let key = self.problem.borrow_key(state);
-        let Some(Best { cost, parent }) = self.best.get(&key) else { return Ok(None) };
-        let mut tags = self.links.tags_to(parent);
+        let Some(Way { cost, parent }) = self.ways.way_to(&key) else { return Ok(None) };
+        let mut tags = self.ways.tags_to(self.problem, parent);
         tags.push(Tag::of(hash_key(&*key)));
         let matches = |depth: usize, key: &P::Key| Tag::of(hash_key(key)) == tags[depth];
         let role = |reached: &P::State| {

@@ -1,9 +1,10 @@
 use super::Engine;
 use super::shared::memo::{Mark, Memo};
-use super::shared::{Found, first_lower_bound, live_starts, proven, run_search, try_successors};
+use super::shared::{Found, first_lower_bound, live_starts, proven, run_search};
+use crate::kernel::{Routes, Step};
 use crate::problem::{Cost, SearchProblem, at_least_zero, is_hopeless, is_wall};
-use crate::search::{Claim, Options, Outcome, Reason, Run, check_step, trace_tags};
-use crate::store::{Exhausted, MeteredVec, OpenList, Tag, hash_key};
+use crate::search::{Claim, Options, Outcome, Reason, Run, check_step, trace_tags, try_successors};
+use crate::store::{Exhausted, MeteredVec, Tag, hash_key};
 
 /// Depth-first search with a memo of each state's cost to a goal.
 ///
@@ -175,7 +176,7 @@ impl<'p, P: SearchProblem> Search<'p, P> {
             *problem,
             &state,
             #[inline(always)]
-            |child, step| {
+            |_, child, step| {
                 generated += 1;
                 check_step(step)?;
                 let key = problem.memo_key(&child);
@@ -244,10 +245,6 @@ impl<'p, P: SearchProblem> Search<'p, P> {
             .iter()
             .rposition(|inner| (inner.from as usize) < root)
             .map_or(0, |last| last + 1);
-        let mut queue = OpenList::new(run.budget());
-        for (member, open) in self.open.iter().enumerate().skip(root) {
-            open.exit.map_or(Ok(()), |exit| queue.push(exit.cost, member))?;
-        }
         let mut marks = MeteredVec::new(run.budget());
         marks.resize(self.open.len() - root, Mark::HOPELESS)?;
 
@@ -259,31 +256,24 @@ impl<'p, P: SearchProblem> Search<'p, P> {
             earlier.push(std::mem::replace(&mut last_into[inner.to as usize - root], number))?;
         }
 
-        while let Some((cost, member)) = queue.pop()? {
-            if marks[member - root] != Mark::HOPELESS {
-                continue;
-            }
-            let mark = Mark::solved(self.routes.len())?;
-            let Open { key, exit } = &self.open[member];
-            self.routes
-                .push((exit.unwrap_or(Route { cost, next: Mark::HOPELESS }), Tag::of(hash_key(key))))?;
-            marks[member - root] = mark;
-            for number in
-                std::iter::successors(last_into[member - root], |number| earlier[number.get() as usize - 1])
-            {
-                let InnerMove { from, step, .. } = self.inner_moves[first_move + number.get() as usize - 1];
-                let exit = &mut self.open[from as usize].exit;
-                if marks[from as usize - root] == Mark::HOPELESS
-                    && let Some(cost) = run.extend(step, cost)
-                    && exit.is_none_or(|exit| cost < exit.cost)
-                {
-                    *exit = Some(Route { cost, next: mark });
-                    queue.push(cost, from as usize)?;
-                }
-            }
-            if self.routes.len().is_multiple_of(4096) {
-                run.poll()?;
-            }
+        // A step's `via` is the solved state that its route goes on to.
+        let (members, moves, routes) =
+            (&self.open[root..], &self.inner_moves[first_move..], &mut self.routes);
+        let exits = members
+            .iter()
+            .enumerate()
+            .filter_map(|(to, member)| member.exit.map(|exit| Step { to, cost: exit.cost, via: exit.next }));
+        let found = Routes::find(members.len(), exits, run.budget(), |member, cost, next| {
+            let via = Mark::solved(routes.len())?;
+            routes.push((Route { cost, next }, Tag::of(hash_key(&members[member].key))))?;
+            marks[member] = via;
+            let numbers =
+                std::iter::successors(last_into[member], |number| earlier[number.get() as usize - 1]);
+            let into = numbers.map(|number| &moves[number.get() as usize - 1]);
+            Ok(into.map(move |inner| Step { to: inner.from as usize - root, cost: inner.step, via }))
+        })?;
+        if found.overflowed {
+            run.note_overflow();
         }
 
         self.inner_moves.truncate(first_move);

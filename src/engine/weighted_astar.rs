@@ -1,8 +1,10 @@
 use super::Engine;
-use super::shared::best_first::{self, Ranking, settle_overflow};
-use super::shared::{first_lower_bound, live_starts, run_search};
+use super::astar::settle_overflow;
+use super::shared::{Found, first_lower_bound, live_starts, run_search};
+use crate::kernel::SearchTree;
 use crate::problem::{Cost, SearchProblem, at_least_zero, cheaper};
-use crate::search::{Options, Outcome, Reason, Run};
+use crate::search::{Claim, Options, Outcome, Reason, Run};
+use crate::store::{Ways, WaysByKey, WaysByState, by_layout};
 
 /// A* with the heuristic multiplied by a weight, which gives up exactness for speed.
 ///
@@ -56,40 +58,37 @@ impl<P: SearchProblem> Engine<P> for WeightedAStar {
                 ));
             }
             run.raise_lower_bound(first_lower_bound(problem, &live_starts(problem)));
-            let found = best_first::search(problem, run, &Inflated(self.weight));
+            let found = by_layout!(problem: P,
+                by_key => search::<P, WaysByKey<P>>(problem, run, self.weight),
+                by_state => search::<P, WaysByState<P>>(problem, run, self.weight),
+            );
             settle_overflow(problem, run, found)
         })
     }
 }
 
-struct Inflated(f64);
+fn search<P: SearchProblem, W: Ways<P>>(problem: &P, run: &mut Run<'_, P::Cost>, weight: f64) -> Found<P> {
+    let heuristic = |state: &P::State| at_least_zero(problem.heuristic(state));
+    let number = |cost: P::Cost| cost.to_f64().unwrap_or(f64::INFINITY);
+    let mut tree = SearchTree::<P, W, f64>::new(problem, run.budget());
+    let mut search = tree.settle(problem, run, |run, state, way| {
+        let rest = (!problem.is_dead_end(state)).then(|| heuristic(state))?;
+        run.estimate(way.cost, rest).map(|_| number(way.cost) + weight * number(rest))
+    });
 
-impl<P: SearchProblem> Ranking<P> for Inflated {
-    type Rank = f64;
-    const IS_EXACT: bool = false;
+    search.seed()?;
+    let goal = loop {
+        let Some(node) = search.pop()? else { break None };
+        if problem.is_goal(search.state(&node)) {
+            break Some(node);
+        }
+        search.expand(node, |search, next, way| search.relax(next, way))?;
+    };
+    let Some(solution) = search.finish(goal, Claim::AtMost)? else { return Ok(None) };
 
-    #[inline]
-    fn rank(&self, run: &mut Run<'_, P::Cost>, problem: &P, state: &P::State, cost: P::Cost) -> Option<f64> {
-        let heuristic = at_least_zero(problem.heuristic(state));
-        run.estimate(cost, heuristic)?;
-        let number = |cost: P::Cost| cost.to_f64().unwrap_or(f64::INFINITY);
-        Some(number(cost) + self.0 * number(heuristic))
-    }
-
-    fn reached(&self, _: &mut Run<'_, P::Cost>, _: f64) {}
-
-    /// A cheaper solution would have to pass through an open state.
-    fn found<'a>(
-        &self,
-        run: &mut Run<'_, P::Cost>,
-        problem: &P,
-        cost: P::Cost,
-        open: impl Iterator<Item = (&'a P::State, P::Cost)>,
-    ) where
-        P::State: 'a,
-    {
-        let estimates =
-            open.filter_map(|(state, cost)| cost.checked_add(at_least_zero(problem.heuristic(state))));
-        run.raise_lower_bound(estimates.fold(cost, |best, estimate| cheaper(Some(best), estimate)));
-    }
+    // A cheaper solution would have to pass through an open state.
+    let estimates =
+        tree.frontier.open_states().filter_map(|(state, cost)| cost.checked_add(heuristic(state)));
+    run.raise_lower_bound(estimates.fold(solution.cost, |best, estimate| cheaper(Some(best), estimate)));
+    Ok(Some(solution))
 }

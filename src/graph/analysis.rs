@@ -5,12 +5,11 @@ use petgraph::graph::NodeIndex;
 use petgraph::visit::NodeFiltered;
 
 use super::build::build_whole;
-use super::clock::Clock;
 use super::count::{SolutionCount, count_optimal};
 use super::optimal::COMPONENT_BYTES_PER_NODE;
 use super::state_graph::{Scope, StateGraph};
 use crate::problem::{Cost, SearchProblem};
-use crate::search::{Error, Options, Reason, Run};
+use crate::search::{Clock, Error, Options, Reason, Run};
 use crate::store::Budget;
 
 /// Facts about every state that a problem can reach, going on past goals and dead ends.

@@ -9,13 +9,12 @@ use petgraph::algo::toposort;
 use petgraph::graph::NodeIndex;
 use petgraph::visit::{EdgeFiltered, EdgeRef, NodeFiltered};
 
-use super::clock::Clock;
 use super::optimal::OptimalMoves;
 use super::routes::Routes;
 use super::state_graph::Graph;
 use super::ties::Total;
 use crate::problem::Cost;
-use crate::search::Reason;
+use crate::search::{Clock, Reason};
 use crate::store::{Budget, KeyHasher, MeteredVec};
 
 /// An exact number of solutions, of any size.

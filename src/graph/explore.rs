@@ -5,7 +5,7 @@ use petgraph::graph::{EdgeIndex, IndexType, NodeIndex};
 use super::state_graph::{Edge, GraphOf, Node};
 use super::survey::Survey;
 use crate::problem::SearchProblem;
-use crate::search::{Reason, Run, check_step};
+use crate::search::{Reason, Run, check_step, try_successors};
 use crate::store::{Charge, KeyMap};
 
 /// A graph under construction. It stays well formed when a limit ends the walk.
@@ -79,7 +79,7 @@ impl<'a, P: SearchProblem, Ix: IndexType> Exploration<'a, P, Ix> {
             return Ok(());
         }
         run.expand()?;
-        let mut follow = |action, state, cost| {
+        let outcome = try_successors(problem, &node.state, |action, state, cost| {
             run.stats.generated += 1;
             check_step(cost)?;
             if let Some((survey, from)) = self.survey.zip(source_cost)
@@ -89,12 +89,6 @@ impl<'a, P: SearchProblem, Ix: IndexType> Exploration<'a, P, Ix> {
             }
             let target = self.node_of(run, state, node.depth + 1)?;
             self.add_edge(source, target, Edge { action, cost })
-        };
-        let mut outcome = Ok(());
-        problem.successors(&node.state, &mut |action, state, cost| {
-            if outcome.is_ok() {
-                outcome = follow(action, state, cost);
-            }
         });
         self.graph[source].expanded = outcome.is_ok();
         outcome

@@ -21,7 +21,6 @@
 
 mod analysis;
 mod build;
-mod clock;
 mod count;
 mod explore;
 mod export;

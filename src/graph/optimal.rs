@@ -3,12 +3,11 @@
 use petgraph::graph::{EdgeReference, NodeIndex};
 use petgraph::visit::{EdgeFiltered, EdgeRef, NodeFiltered};
 
-use super::clock::Clock;
 use super::routes::Routes;
 use super::state_graph::{Edge, Graph};
 use super::ties::{Optimum, Total};
 use crate::problem::Cost;
-use crate::search::Reason;
+use crate::search::{Clock, Reason};
 use crate::store::{Budget, MeteredVec};
 
 /// What `kosaraju_scc` takes for each node if all are components: two lists, and a `Vec` for each.

@@ -12,7 +12,7 @@ use super::optimal::{OptimalMoves, Place};
 use super::survey::{Survey, Until, advance, lost_optimum};
 use super::ties::{Optimum, Total};
 use crate::problem::{Cost, SearchProblem, cheaper};
-use crate::search::{Error, Options, Reason, Run, Solution, SolutionOf, Stats};
+use crate::search::{Error, Options, Reason, Run, Solution, SolutionOf, Stats, try_successors};
 use crate::store::{Budget, MeteredVec};
 
 /// Lists the optimal solutions lazily, without building the graph.
@@ -169,7 +169,7 @@ impl<'a, P: SearchProblem> Walk<'a, P> {
             let moves = OptimalMoves::find(&graph, run.budget())?.ok_or_else(lost_optimum)?;
             self.optimum = Some(moves.optimum);
             for node in graph.node_indices() {
-                let (number, _) = self.survey.number(self.problem, run, &graph[node].state, P::Cost::ZERO)?;
+                let number = self.survey.number(self.problem, run, &graph[node].state, P::Cost::ZERO)?;
                 self.places.resize(self.survey.costs.len(), None)?;
                 self.places[number] = moves.place(node);
             }
@@ -196,7 +196,7 @@ impl<'a, P: SearchProblem> Walk<'a, P> {
         if !self.survey.is_promising(self.problem, &step.state, cost) {
             return Ok(None);
         }
-        let (number, _) = self.survey.number(self.problem, run, &step.state, cost)?;
+        let number = self.survey.number(self.problem, run, &step.state, cost)?;
         self.marks.resize(self.survey.costs.len(), Mark::Open)?;
         let known = self.survey.costs[number];
         if optimum.is_rounded() {
@@ -224,17 +224,12 @@ impl<'a, P: SearchProblem> Walk<'a, P> {
     fn descend(&mut self, run: &mut Run<'_, P::Cost>, step: Step<P>, number: usize) -> Result<(), Reason> {
         run.expand()?;
         let (untried_before, blocked_before) = (self.untried.len(), self.blocked.len());
-        let mut outcome = Ok(());
-        self.problem.successors(&step.state, &mut |action, state, last| {
-            if outcome.is_ok() {
-                outcome = advance(run, step.cost.sum, last).and_then(|sum| {
-                    let cost = sum.and_then(|_| step.cost.checked_add(Total::of(last)));
-                    let next = cost.map(|cost| Step { action: Some(action), state, last, cost });
-                    next.map_or(Ok(()), |next| Ok(self.untried.push(next)?))
-                });
-            }
-        });
-        outcome?;
+        try_successors(self.problem, &step.state, |action, state, last| {
+            let cost =
+                advance(run, step.cost.sum, last)?.and_then(|_| step.cost.checked_add(Total::of(last)));
+            let next = cost.map(|cost| Step { action: Some(action), state, last, cost });
+            next.map_or(Ok(()), |next| Ok(self.untried.push(next)?))
+        })?;
         self.untried[untried_before..].reverse();
         self.marks[number] = Mark::OnPath;
         let frame =

@@ -1,9 +1,10 @@
 //! An A* search that keeps its table, to tell which moves can lie on an optimal solution.
 
 use super::ties::{Optimum, Total, may_tie};
+use crate::kernel::{SearchTree, estimate};
 use crate::problem::{Cost, SearchProblem, is_wall, least_total};
-use crate::search::{Reason, Run};
-use crate::store::{Budget, KeyMap, MeteredVec, OpenList};
+use crate::search::{Reason, Run, starts};
+use crate::store::{Budget, KeyMap, MeteredVec, Ways, WaysByKey};
 
 /// How far a survey goes.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -16,8 +17,10 @@ pub(super) enum Until {
 
 /// The cheapest known cost from a start to each state that was met.
 pub(super) struct Survey<P: SearchProblem> {
+    ways: WaysByKey<P>,
+    /// Numbers for the states that a walk meets after the search.
     index: KeyMap<P::Key, u32>,
-    /// By the states' numbers.
+    /// By those numbers.
     pub(super) costs: MeteredVec<P::Cost>,
     /// One for each key.
     pub(super) starts: Vec<P::State>,
@@ -27,6 +30,7 @@ pub(super) struct Survey<P: SearchProblem> {
 impl<P: SearchProblem> Survey<P> {
     pub(super) fn new(problem: &P, budget: &Budget) -> Self {
         Self {
+            ways: WaysByKey::new(problem, budget),
             index: KeyMap::new(budget, problem.key_bound()),
             costs: MeteredVec::new(budget),
             starts: Vec::new(),
@@ -40,68 +44,59 @@ impl<P: SearchProblem> Survey<P> {
         run: &mut Run<'_, P::Cost>,
         until: Until,
     ) -> Result<(), Reason> {
-        let mut open = OpenList::new(run.budget());
-        let mut moves = Vec::new();
-        problem.starts(&mut |state| moves.push((state, P::Cost::ZERO)));
-        let mut path = None;
-        loop {
-            for (state, step) in moves.drain(..) {
-                let cost = path.map_or(Ok(Some(step)), |path| advance(run, path, step))?;
-                let Some(cost) = cost else { continue };
-                let Some(estimate) = estimate(problem, run, &state, cost) else { continue };
-                let (number, is_new) = self.number(problem, run, &state, cost)?;
-                if is_new && path.is_none() {
-                    self.starts.push(state.clone());
-                }
-                if is_new || cost < self.costs[number] {
-                    self.costs[number] = cost;
-                    open.push(estimate, (number, cost, state))?;
-                }
-            }
-
-            let Some((estimate, (number, cost, state))) = open.pop()? else { return Ok(()) };
-            if self.optimum.is_some_and(|optimum| !may_tie(estimate, optimum, optimum)) {
-                return Ok(());
-            }
-            if cost > self.costs[number] {
-                continue;
-            }
-            run.raise_lower_bound(self.optimum.unwrap_or(estimate));
-            if problem.is_goal(&state) {
-                self.optimum.get_or_insert(cost);
-                if until == Until::FirstGoal && !Optimum::new(Total::of(cost)).is_rounded() {
-                    return Ok(());
-                }
-            } else {
-                run.expand()?;
-                problem.successors(&state, &mut |_, next, step| moves.push((next, step)));
-                path = Some(cost);
+        let mut tree = SearchTree::<P, WaysByKey<P>>::new(problem, run.budget());
+        let mut search = tree.settle(problem, run, |run, state, way| estimate(problem, run, state, way.cost));
+        for start in starts(problem) {
+            let stored = search.run().stats.stored;
+            search.seed_with(start.clone())?;
+            if search.run().stats.stored > stored {
+                self.starts.push(start);
             }
         }
+        while let Some(node) = search.pop()?
+            && self.optimum.is_none_or(|optimum| may_tie(node.rank, optimum, optimum))
+        {
+            search.run().raise_lower_bound(self.optimum.unwrap_or(node.rank));
+            if !problem.is_goal(search.state(&node)) {
+                search.expand(node, |search, next, way| search.relax(next, way))?;
+                continue;
+            }
+            self.optimum.get_or_insert(node.cost);
+            if until == Until::FirstGoal && !Optimum::new(Total::of(node.cost)).is_rounded() {
+                break;
+            }
+        }
+        // Such a path may be the cheapest, so nothing that follows could be called optimal.
+        if search.pause(|state| !problem.is_dead_end(state))? && !P::Cost::OVERFLOW_IS_DEAREST {
+            return Err(Reason::Overflow);
+        }
+        self.ways = tree.frontier.ways;
+        Ok(())
     }
 
-    /// The state's number, and whether it is new. A new state is recorded at `cost`.
+    /// The state's number. One that the search never met is recorded at `cost`.
     pub(super) fn number(
         &mut self,
         problem: &P,
         run: &mut Run<'_, P::Cost>,
         state: &P::State,
         cost: P::Cost,
-    ) -> Result<(usize, bool), Reason> {
+    ) -> Result<usize, Reason> {
         let key = problem.borrow_key(state);
         if let Some(number) = self.index.get(&key) {
-            return Ok((number as usize, false));
+            return Ok(number as usize);
         }
         let number = self.costs.next_index()?;
-        self.costs.push(cost)?;
+        let known = self.ways.cost_to(problem, state);
+        run.stats.stored += u64::from(known.is_none());
+        self.costs.push(known.unwrap_or(cost))?;
         self.index.insert(key, number)?;
-        run.store();
-        Ok((number as usize, true))
+        Ok(number as usize)
     }
 
     /// The cheapest known cost of `state`, unless that rules it out of every optimal solution.
     pub(super) fn promising_cost(&self, problem: &P, state: &P::State) -> Option<P::Cost> {
-        let cost = self.costs[self.index.get(&problem.borrow_key(state))? as usize];
+        let cost = self.ways.cost_to(problem, state)?;
         self.is_promising(problem, state, cost).then_some(cost)
     }
 
@@ -128,16 +123,6 @@ pub(super) fn advance<C: Cost>(run: &mut Run<'_, C>, path: C, step: C) -> Result
         }
         cost => Ok(cost),
     }
-}
-
-/// The least that a solution through `state` can cost, if it is worth searching.
-fn estimate<P: SearchProblem>(
-    problem: &P,
-    run: &mut Run<'_, P::Cost>,
-    state: &P::State,
-    cost: P::Cost,
-) -> Option<P::Cost> {
-    if problem.is_dead_end(state) { None } else { run.estimate(cost, problem.heuristic(state)) }
 }
 
 pub(super) fn lost_optimum() -> Reason {

@@ -99,11 +99,32 @@ pub trait SearchProblem {
 
     /// The same key as [`memo_key`](Self::memo_key), without a copy where the state holds it.
     ///
-    /// If a large state is its own key, return `Cow::Borrowed(state)`. Engines then keep one copy
+    /// If a state is its own key, return `Cow::Borrowed(state)`. Engines then keep one copy
     /// of each state, and clone none just to look it up.
     fn borrow_key<'s>(&self, state: &'s Self::State) -> Cow<'s, Self::Key> {
         Cow::Owned(self.memo_key(state))
     }
+
+    /// `Some(cost)` if every move costs that.
+    ///
+    /// Breadth-first search then stops at the first goal that it sees. Otherwise it must go through the rest
+    /// of that layer, in case a move there is cheaper.
+    fn uniform_cost(&self) -> Option<Self::Cost> {
+        None
+    }
+
+    // What the closure problems and adapters know from their types alone, so that `solve` compiles only the
+    // code that can run. `None` leaves the question to run time.
+
+    /// Whether `uniform_cost` gives a cost.
+    #[doc(hidden)]
+    const IS_UNIFORM: Option<bool> = None;
+    /// Whether `heuristic` is overridden.
+    #[doc(hidden)]
+    const HAS_HEURISTIC: Option<bool> = None;
+    /// Whether `borrow_key` borrows.
+    #[doc(hidden)]
+    const LENDS_KEY: Option<bool> = None;
 }
 
 macro_rules! forward_through {
@@ -113,7 +134,13 @@ macro_rules! forward_through {
             type Action = P::Action;
             type Key = P::Key;
             type Cost = P::Cost;
+            const IS_UNIFORM: Option<bool> = P::IS_UNIFORM;
+            const HAS_HEURISTIC: Option<bool> = P::HAS_HEURISTIC;
+            const LENDS_KEY: Option<bool> = P::LENDS_KEY;
 
+            fn uniform_cost(&self) -> Option<P::Cost> {
+                (**self).uniform_cost()
+            }
             fn start(&self) -> P::State {
                 (**self).start()
             }

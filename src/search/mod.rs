@@ -1,6 +1,8 @@
 //! What every run shares: options, limits, progress, results and errors.
 
+mod clock;
 mod error;
+mod expand;
 mod options;
 mod path;
 mod repeatable;
@@ -9,10 +11,12 @@ mod resident;
 mod run;
 mod team;
 
+pub(crate) use clock::Clock;
 pub use error::{Error, Reason};
 pub(crate) use error::{reason_name, status_name};
+pub(crate) use expand::{starts, try_successors};
 pub use options::{CancelToken, Options, Progress};
-pub(crate) use path::{Claim, Role, trace_tags, trace_to};
+pub(crate) use path::{Claim, Role, along, trace_tags, trace_to};
 pub(crate) use repeatable::with_repeatable_moves;
 pub use report::{Outcome, Report, Solution, SolutionOf, Stats};
 pub(crate) use resident::resident_memory;

@@ -1,16 +1,12 @@
 //! Rebuilding a path by walking it from the real start.
 //!
-//! Engines remember keys, or only a few bits of their hashes. Keys may fold symmetries and
-//! successors may come in any order, so only a walk yields true states and actions. It also checks
-//! every answer before it is returned.
+//! Engines mostly remember keys, or only a few bits of their hashes. Keys may fold symmetries and
+//! successors may come in any order, so it takes a walk to get true states and actions from those.
 
-use std::cell::Cell;
-use std::cmp::Ordering;
-use std::collections::HashMap;
-
-use super::{Reason, Solution, SolutionOf};
+use super::repeatable::changed_moves;
+use super::{Clock, Reason, Solution, SolutionOf};
 use crate::problem::{Cost, SearchProblem, cost_text, is_wall};
-use crate::store::{Budget, HashBits, KeyHasher, hash_key};
+use crate::store::{Budget, HashBits, hash_key};
 
 /// What an engine says its path costs.
 #[derive(Clone, Copy, Debug)]
@@ -37,13 +33,55 @@ impl<S, A, C: Cost> Solution<S, A, C> {
     ///
     /// # Errors
     ///
-    /// [`Reason::BrokenPromise`] if the walk does not reach a goal at `cost`.
+    /// [`Reason::BrokenPromise`] if the walk does not reach a goal at `cost`. Where several moves join two
+    /// states, `cost` may be that of a dearer one; the solution then costs less.
     pub fn from_keys<P>(problem: &P, keys: &[P::Key], cost: C) -> Result<Self, Reason>
     where
         P: SearchProblem<State = S, Action = A, Cost = C>,
     {
-        trace(problem, keys.len(), Claim::Exactly(cost), |depth, key| *key == keys[depth])
+        let walked = trace(problem, keys.len(), Claim::AtMost(cost), |depth, key| *key == keys[depth])?;
+        let allows = |dearest: C| Claim::AtMost(dearest).allows(cost);
+        if allows(walked.cost) || dearest_cost(problem, &walked.states).is_none_or(allows) {
+            Ok(walked)
+        } else {
+            Err(mismatch(Claim::Exactly(cost)))
+        }
     }
+}
+
+/// The cost of the dearest moves through `states`, if it fits.
+fn dearest_cost<P: SearchProblem>(problem: &P, states: &[P::State]) -> Option<P::Cost> {
+    states.windows(2).try_fold(P::Cost::ZERO, |sum, pair| {
+        let mut dearest = P::Cost::ZERO;
+        problem.successors(&pair[0], &mut |_, next, step| {
+            if step > dearest && !is_wall(step) && problem.borrow_key(&next) == problem.borrow_key(&pair[1]) {
+                dearest = step;
+            }
+        });
+        sum.checked_add(dearest)
+    })
+}
+
+/// The solution through `states`, each of which came from the one before, where actions have no size.
+///
+/// Only the first move is asked for again. That gives the one action there is, and shows up a problem
+/// whose moves change, for which the search has proven nothing.
+pub(crate) fn along<P: SearchProblem>(
+    problem: &P,
+    states: Vec<P::State>,
+    cost: P::Cost,
+) -> Result<SolutionOf<P>, Reason> {
+    let mut actions = Vec::new();
+    if let [first, second, ..] = &states[..] {
+        let (wanted, mut taken) = (problem.borrow_key(second), None);
+        problem.successors(first, &mut |action, next, _| {
+            if taken.is_none() && problem.borrow_key(&next) == wanted {
+                taken = Some(action);
+            }
+        });
+        actions = vec![taken.ok_or_else(changed_moves)?; states.len() - 1];
+    }
+    Ok(Solution { cost, actions, states, optimal: false, lower_bound: P::Cost::ZERO })
 }
 
 /// What a state is to a walk.
@@ -88,15 +126,11 @@ pub(crate) fn trace_tags<P: SearchProblem, const BITS: u32>(
     tags: &[HashBits<BITS>],
     claim: Claim<P::Cost>,
 ) -> Result<SolutionOf<P>, Reason> {
-    let (asked, in_time) = (Cell::new(0_u16), Cell::new(Ok(())));
-    let walked = trace(problem, tags.len(), claim, |depth, key| {
-        asked.set(asked.get().wrapping_add(1));
-        if asked.get() == 0 {
-            in_time.set(budget.check_time());
-        }
-        in_time.get().is_ok() && HashBits::of(hash_key(key)) == tags[depth]
-    });
-    in_time.get()?;
+    let clock = Clock::new(budget);
+    let matches =
+        |depth: usize, key: &P::Key| HashBits::of(hash_key(key)) == tags[depth] && clock.tick().is_ok();
+    let walked = trace(problem, tags.len(), claim, matches);
+    clock.verdict()?;
     walked
 }
 
@@ -110,23 +144,23 @@ pub(crate) fn trace_to<P: SearchProblem>(
 ) -> Result<SolutionOf<P>, Reason> {
     let (mut states, mut actions) = (Vec::with_capacity(length), Vec::with_capacity(length));
     let mut candidates = Vec::new();
-    let mut tried = HashMap::with_hasher(KeyHasher);
+    let mut tried: Vec<Vec<(P::Key, P::Cost)>> = Vec::new();
     let mut overflowed = false;
     problem.starts(&mut |state| {
         if length > 0 && matches(0, &problem.borrow_key(&state)) {
             candidates.push(Candidate { depth: 0, action: None, state, cost: P::Cost::ZERO });
         }
     });
-    candidates.reverse();
 
-    while let Some(Candidate { depth, action, state, cost }) = candidates.pop() {
+    while let Some(Candidate { depth, action, state, cost }) = take_next(&mut candidates) {
         // Only a walk with other candidates left can come back here.
         if !candidates.is_empty() {
-            let place = (depth, problem.memo_key(&state));
-            if tried.get(&place).is_some_and(|&earlier| earlier <= cost) {
+            let key = problem.memo_key(&state);
+            tried.resize_with(tried.len().max(depth + 1), Vec::new);
+            if tried[depth].iter().any(|(other, earlier)| *other == key && *earlier <= cost) {
                 continue;
             }
-            tried.insert(place, cost);
+            tried[depth].push((key, cost));
         }
         states.truncate(depth);
         actions.truncate(depth.saturating_sub(1));
@@ -140,7 +174,6 @@ pub(crate) fn trace_to<P: SearchProblem>(
             };
         }
         if role == Role::OnTheWay && depth + 1 < length {
-            let first = candidates.len();
             problem.successors(&state, &mut |action, state, step| {
                 if !is_wall(step) && matches(depth + 1, &problem.borrow_key(&state)) {
                     match cost.checked_add(step) {
@@ -157,16 +190,24 @@ pub(crate) fn trace_to<P: SearchProblem>(
                     }
                 }
             });
-            // The cheapest is tried first, and among equals the first emitted.
-            let added = &mut candidates[first..];
-            if added.len() > 1 {
-                added.sort_by(|a, b| a.cost.partial_cmp(&b.cost).unwrap_or(Ordering::Equal));
-                added.reverse();
-            }
         }
         states.push(state);
     }
     Err(if overflowed && matches!(claim, Claim::Unknown) { Reason::Overflow } else { mismatch(claim) })
+}
+
+/// Takes the cheapest of the deepest candidates, and among equals the first that was emitted.
+fn take_next<S, A, C: Cost>(candidates: &mut Vec<Candidate<S, A, C>>) -> Option<Candidate<S, A, C>> {
+    let mut best = candidates.len().checked_sub(1)?;
+    for index in (0..best).rev() {
+        if candidates[index].depth < candidates[best].depth {
+            break;
+        }
+        if candidates[index].cost <= candidates[best].cost {
+            best = index;
+        }
+    }
+    Some(candidates.remove(best))
 }
 
 fn mismatch<C: Cost>(claim: Claim<C>) -> Reason {

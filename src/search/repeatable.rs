@@ -1,6 +1,6 @@
 //! A guard for searches that ask a state for its moves more than once.
 
-use super::Reason;
+use super::{Reason, starts};
 use crate::problem::SearchProblem;
 
 /// Runs `search`, and refuses its "no solution" if the starts have lost moves meanwhile.
@@ -13,20 +13,23 @@ pub(crate) fn with_repeatable_moves<P: SearchProblem, T>(
 ) -> Result<Option<T>, Reason> {
     let before = count_first_moves(problem);
     match search()? {
-        None if count_first_moves(problem) != before => Err(Reason::BrokenPromise(
-            "`successors` gave other moves when asked again, as it does if it keeps a visited set of its own"
-                .into(),
-        )),
+        None if count_first_moves(problem) != before => Err(changed_moves()),
         found => Ok(found),
     }
 }
 
+#[cold]
+pub(super) fn changed_moves() -> Reason {
+    Reason::BrokenPromise(
+        "`successors` gave other moves when asked again, as it does if it keeps a visited set of its own"
+            .into(),
+    )
+}
+
 fn count_first_moves<P: SearchProblem>(problem: &P) -> usize {
-    let mut starts = Vec::new();
-    problem.starts(&mut |start| starts.push(start));
     let mut moves = 0;
-    for start in starts.iter().filter(|start| !problem.is_goal(start) && !problem.is_dead_end(start)) {
-        problem.successors(start, &mut |_, _, _| moves += 1);
+    for start in starts(problem).filter(|start| !problem.is_goal(start) && !problem.is_dead_end(start)) {
+        problem.successors(&start, &mut |_, _, _| moves += 1);
     }
     moves
 }

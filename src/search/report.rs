@@ -23,7 +23,7 @@ pub struct Report<S, A, C> {
     pub stats: Stats,
 }
 
-/// A path from a start to a goal. It has been walked move by move from the real start.
+/// A path from a start to a goal. Each state is a successor of the one before, even where keys fold symmetries.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Solution<S, A, C> {

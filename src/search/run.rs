@@ -35,24 +35,30 @@ pub struct Run<'o, C> {
 
 impl<'o, C: Cost> Run<'o, C> {
     /// Starts the clock.
+    #[inline]
     pub fn new(options: &'o Options<C>) -> Self {
-        if let Some(budget) = &options.shared_budget {
-            return Self::with_budget(options, budget);
-        }
-        let cancelled = options.cancel.as_ref().map(|token| Arc::clone(&token.0));
-        Self::with_budget(options, &Budget::new(options.memory_limit, options.time_limit, cancelled))
+        let budget = options.shared_budget.clone().unwrap_or_else(|| {
+            let cancelled = options.cancel.as_ref().map(|token| Arc::clone(&token.0));
+            Budget::new(options.memory_limit, options.time_limit, cancelled)
+        });
+        let is_watched = budget.can_expire()
+            || options.max_states.is_some()
+            || options.on_progress.is_some()
+            || options.resident_limit.is_some();
+        Self::with_budget(options, budget, if is_watched { 0 } else { u64::MAX })
     }
 
-    pub(super) fn with_budget(options: &'o Options<C>, budget: &Budget) -> Self {
+    #[inline]
+    pub(super) fn with_budget(options: &'o Options<C>, budget: Budget, first_poll: u64) -> Self {
         Self {
             options,
             stats: Stats::default(),
-            charge: budget.charge(),
+            charge: budget.into_charge(),
             lower_bound: C::ZERO,
             overflowed: false,
             cheapest_cut: None,
             team: None,
-            next_poll: 0,
+            next_poll: first_poll,
             poll_interval: 1,
             last_poll: Duration::ZERO,
             last_resident_check: Duration::ZERO,
@@ -290,7 +296,7 @@ impl<'o, C: Cost> Run<'o, C> {
         if self.stats.expanded >= self.next_poll {
             self.poll()?;
         }
-        Ok(self.next_poll - self.stats.expanded)
+        Ok((self.next_poll - self.stats.expanded).min(MAX_POLL_INTERVAL))
     }
 
     fn check_resident_memory(&mut self, now: Duration) -> Result<(), Reason> {

@@ -66,7 +66,7 @@ impl<C: Cost> Run<'_, C> {
         });
         let member = |number: usize| {
             let _alarm = PanicAlarm(&team);
-            let mut run = Run::with_budget(self.options, self.budget());
+            let mut run = Run::with_budget(self.options, self.budget().clone(), 0);
             (run.lower_bound, run.overflowed, run.cheapest_cut) =
                 (self.lower_bound, self.overflowed, self.cheapest_cut);
             run.team = Some((Arc::clone(&team), number));

@@ -38,6 +38,7 @@ pub(super) struct Arena<T> {
 }
 
 impl<T> Arena<T> {
+    #[inline]
     pub(super) fn new(budget: &Budget) -> Self {
         Self { items: MeteredVec::new(budget), table: Flat::new(budget) }
     }
@@ -52,7 +53,7 @@ impl<T> Arena<T> {
         self.table.prefetch(hash >> 32 << 32);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn find(&self, hash: u64, is_match: impl Fn(&T) -> bool) -> Result<usize, Vacancy> {
         let high_hash = (hash >> 32) as u32;
         let points_to_match = |pointer: &Pointer| {
@@ -65,7 +66,7 @@ impl<T> Arena<T> {
     }
 
     /// Adds the item that [`find`](Self::find) has just missed, and gives its index.
-    #[inline]
+    #[inline(always)]
     pub(super) fn push(&mut self, vacancy: Vacancy, item: T) -> Result<u32, Exhausted> {
         let index = self.items.next_index()?;
         self.items.push(item)?;

@@ -47,8 +47,14 @@ impl Budget {
     }
 
     /// An empty account, for one store.
+    #[inline]
     pub(crate) fn charge(&self) -> Charge {
-        Charge { budget: self.clone(), bytes: 0 }
+        self.clone().into_charge()
+    }
+
+    #[inline]
+    pub(crate) fn into_charge(self) -> Charge {
+        Charge { budget: self, bytes: 0 }
     }
 
     pub(crate) fn elapsed(&self) -> Duration {
@@ -64,6 +70,13 @@ impl Budget {
         self.0.limit.saturating_sub(self.0.used.load(Relaxed))
     }
 
+    /// Whether [`check_time`](Self::check_time) can ever fail.
+    #[inline]
+    pub(crate) fn can_expire(&self) -> bool {
+        self.0.time_limit.is_some() || self.0.cancelled.is_some()
+    }
+
+    #[inline]
     pub(crate) fn is_cancelled(&self) -> bool {
         self.0.cancelled.as_ref().is_some_and(|flag| flag.load(Relaxed))
     }
@@ -96,7 +109,7 @@ impl Charge {
             let before =
                 ledger.used.fetch_update(Relaxed, Relaxed, within_limit).map_err(|_| Exhausted::Memory)?;
             ledger.peak.fetch_max(before + extra, Relaxed);
-        } else {
+        } else if bytes < self.bytes {
             ledger.used.fetch_sub(self.bytes - bytes, Relaxed);
         }
         self.bytes = bytes;
@@ -123,6 +136,7 @@ impl Charge {
 }
 
 impl Drop for Charge {
+    #[inline]
     fn drop(&mut self) {
         if self.bytes > 0 {
             self.release(self.bytes);

@@ -3,9 +3,11 @@ use std::collections::VecDeque;
 use super::threshold::QUEUE_BLOCK;
 use super::{Budget, Charge, Exhausted};
 
-/// A queue that is filled item by item and emptied block by block, freeing each block as it goes.
+/// A first-in, first-out queue in blocks, each of which is freed once it is emptied.
 #[derive(Debug)]
 pub(crate) struct Fifo<T> {
+    /// The block that is being emptied, with its oldest item last.
+    front: Vec<T>,
     sealed: VecDeque<Vec<T>>,
     sealed_len: usize,
     back: Vec<T>,
@@ -17,17 +19,18 @@ impl<T> Fifo<T> {
         QUEUE_BLOCK.size().div_ceil(if size_of::<T>() == 0 { 1 } else { size_of::<T>() });
 
     pub(crate) fn new(budget: &Budget) -> Self {
-        Self { sealed: VecDeque::new(), sealed_len: 0, back: Vec::new(), charge: budget.charge() }
+        Self {
+            front: Vec::new(),
+            sealed: VecDeque::new(),
+            sealed_len: 0,
+            back: Vec::new(),
+            charge: budget.charge(),
+        }
     }
 
     #[inline]
     pub(crate) fn len(&self) -> usize {
-        self.sealed_len + self.back.len()
-    }
-
-    #[inline]
-    pub(crate) fn is_empty(&self) -> bool {
-        self.len() == 0
+        self.front.len() + self.sealed_len + self.back.len()
     }
 
     #[inline(always)]
@@ -36,17 +39,6 @@ impl<T> Fifo<T> {
             self.make_room()?;
         }
         self.back.push(item);
-        Ok(())
-    }
-
-    #[inline]
-    pub(crate) fn extend(&mut self, mut items: impl ExactSizeIterator<Item = T>) -> Result<(), Exhausted> {
-        while items.len() > self.back.capacity() - self.back.len() {
-            let room = self.back.capacity() - self.back.len();
-            self.back.extend(items.by_ref().take(room));
-            self.make_room()?;
-        }
-        self.back.extend(items);
         Ok(())
     }
 
@@ -69,11 +61,36 @@ impl<T> Fifo<T> {
         }
     }
 
+    #[inline(always)]
+    pub(crate) fn pop(&mut self) -> Option<T> {
+        if self.front.is_empty() {
+            self.refill_front();
+        }
+        self.front.pop()
+    }
+
+    #[inline(never)]
+    fn refill_front(&mut self) {
+        let mut block = std::mem::take(&mut self.front);
+        self.pop_block(&mut block);
+        self.start_with(block);
+    }
+
+    /// Makes `block` the oldest items, in a queue from which [`pop`](Self::pop) has taken only whole blocks.
+    #[inline]
+    pub(super) fn start_with(&mut self, mut block: Vec<T>) {
+        block.reverse();
+        self.front = block;
+    }
+
     /// Replaces the contents of `block` with the oldest items. False if there are none.
     #[inline]
     pub(crate) fn pop_block(&mut self, block: &mut Vec<T>) -> bool {
         block.clear();
-        if let Some(oldest) = self.sealed.pop_front() {
+        if !self.front.is_empty() {
+            std::mem::swap(block, &mut self.front);
+            block.reverse();
+        } else if let Some(oldest) = self.sealed.pop_front() {
             self.sealed_len -= oldest.len();
             self.charge.release(size_of_val(&oldest[..]));
             *block = oldest;
@@ -84,7 +101,7 @@ impl<T> Fifo<T> {
         !block.is_empty()
     }
 
-    /// Moves the blocks of `other` to the back of this queue, without copying their items.
+    /// Moves the items that were pushed to `other` to the back of this queue, without copying them.
     pub(crate) fn append(&mut self, mut other: Self) -> Result<(), Exhausted> {
         self.seal();
         other.seal();

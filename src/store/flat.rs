@@ -10,6 +10,7 @@ use super::{Budget, Charge, Exhausted};
 const FIRST_HOMES: usize = if cfg!(test) { 8 } else { 64 };
 /// Probes run off the last home into these slots rather than wrap around.
 const TAIL_SLOTS: usize = 64;
+const SMALL_TAIL_SLOTS: usize = 8;
 /// Tables below this size sit in the cache, where short probes matter more than memory.
 const SMALL_BYTES: usize = CACHED_TABLE.size();
 
@@ -136,36 +137,41 @@ impl<S: Slot> Flat<S> {
     fn grow(&mut self, vacant: S) -> Result<(), Exhausted> {
         let size = size_of::<S>();
         let homes = grown_homes(self.homes, size, self.budget());
-        let bytes = (homes + TAIL_SLOTS) * size;
-        self.charge.set(bytes_while_growing(self.bytes(), bytes, BLOCK_BYTES))?;
+        let len = homes + if homes * size < SMALL_BYTES { SMALL_TAIL_SLOTS } else { TAIL_SLOTS };
+        self.charge.set(bytes_while_growing(self.bytes(), len * size, BLOCK_BYTES))?;
         let mut slots = Vec::new();
-        slots.try_reserve_exact(homes + TAIL_SLOTS).map_err(|_| Exhausted::Memory)?;
-        advise_huge_pages(&mut slots);
+        slots.try_reserve_exact(len).map_err(|_| Exhausted::Memory)?;
+        if self.homes > 0 {
+            self.move_into(&mut slots, homes, vacant)?;
+        }
+        slots.resize(slots.len().max(len), vacant);
+        self.room = capacity(homes, size) - capacity(self.homes, size);
+        (self.slots, self.homes) = (slots, homes);
+        self.charge.set(len * size)
+    }
 
-        let (old_homes, is_slow) = (self.homes, self.bytes() > BLOCK_BYTES);
+    #[inline(never)]
+    fn move_into(&mut self, slots: &mut Vec<S>, homes: usize, vacant: S) -> Result<(), Exhausted> {
+        advise_huge_pages(slots);
+        let (spread, is_slow) = (homes as f64 / self.homes as f64, self.bytes() > BLOCK_BYTES);
         let mut moved = 0;
-        let mut occupied = [vacant; 256];
+        let mut occupied = [vacant; 64];
         consume_in_blocks(std::mem::take(&mut self.slots), BLOCK_BYTES, |block| {
             for piece in block.chunks(occupied.len()) {
                 // New slots are first written just ahead of their use, while they stay in the cache.
                 moved += piece.len();
-                let reach = (moved as u128 * homes as u128 / old_homes as u128) as usize;
+                let reach = (moved as f64 * spread) as usize + SMALL_TAIL_SLOTS;
                 slots.resize(slots.len().max(reach.min(homes)), vacant);
                 // Sifting out the vacancies first saves a mispredicted branch on each.
                 let mut count = 0;
                 for slot in piece {
-                    occupied[count % 256] = *slot;
+                    occupied[count % 64] = *slot;
                     count += usize::from(!slot.is_vacant());
                 }
-                occupied[..count].iter().for_each(|&slot| place(&mut slots, homes, slot));
+                occupied[..count].iter().for_each(|&slot| place(slots, homes, slot));
             }
             if is_slow { self.budget().check_time() } else { Ok(()) }
-        })?;
-        slots.resize(slots.len().max(homes), vacant);
-
-        self.room = capacity(homes, size) - capacity(old_homes, size);
-        (self.slots, self.homes) = (slots, homes);
-        self.charge.set(bytes)
+        })
     }
 }
 

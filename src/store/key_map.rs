@@ -3,7 +3,8 @@ use std::hash::Hash;
 
 use super::arena::Arena;
 use super::integer_map::IntegerMap;
-use super::{Array, Bits, Budget, Exhausted, Offer, hash_key, integer_key};
+use super::layout::may_be_integer;
+use super::{Budget, Exhausted, Offer, hash_key, integer_key};
 
 /// A map from any key to a small value; with `()`, a set. Bare integer keys get the fast tables.
 ///
@@ -14,18 +15,19 @@ pub(crate) struct KeyMap<K, V> {
 }
 
 impl<K: Hash + Eq + Clone, V: Copy> KeyMap<K, V> {
+    #[inline]
     pub(crate) fn new(budget: &Budget, key_bound: Option<u64>) -> Self {
         Self { integers: IntegerMap::new(budget, key_bound), others: Arena::new(budget) }
     }
 
-    /// The array, once dense integer keys have moved to one.
+    /// True only if the map has `key`, and can tell from one bit.
     #[inline(always)]
-    pub(crate) fn array(&self) -> Option<Array<'_, V>> {
-        self.integers.array()
+    pub(crate) fn plainly_has(&self, key: &K) -> bool {
+        integer_key(key).is_some_and(|integer| self.integers.is_in_array(integer))
     }
 
     /// Whether the map is so large that it pays to [`prefetch`](Self::prefetch) in batches.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn misses_cache(&self) -> bool {
         self.integers.misses_cache() || self.others.misses_cache()
     }
@@ -69,7 +71,9 @@ impl<K: Hash + Eq + Clone, V: Copy> KeyMap<K, V> {
         value: V,
         replaces: impl FnOnce(V) -> bool,
     ) -> Result<Offer<V>, Exhausted> {
-        if let Some(integer) = integer_key(&*key) {
+        if const { may_be_integer::<K>() }
+            && let Some(integer) = integer_key(&*key)
+        {
             return self.integers.offer(integer, value, replaces);
         }
         match self.others.find(hash, |(held, _)| *held == *key) {
@@ -78,16 +82,20 @@ impl<K: Hash + Eq + Clone, V: Copy> KeyMap<K, V> {
         }
     }
 
+    /// Stores `value` if the key has one that it `replaces`, and says whether it did.
+    #[inline(always)]
+    pub(crate) fn replace(&mut self, key: &K, hash: u64, value: V, replaces: impl FnOnce(V) -> bool) -> bool {
+        let offer = match integer_key(key) {
+            Some(integer) => self.integers.offer_if_held(integer, value, replaces).ok(),
+            None => (self.others.find(hash, |(held, _)| held == key).ok())
+                .map(|index| Offer::over(&mut self.others.items[index].1, value, replaces)),
+        };
+        matches!(offer, Some(Offer::Replaced(_)))
+    }
+
     /// Stores `value`, and says whether the key is new.
     #[inline(always)]
     pub(crate) fn insert(&mut self, key: Cow<'_, K>, value: V) -> Result<bool, Exhausted> {
         Ok(matches!(self.offer(key, value, |_| true)?, Offer::New))
-    }
-}
-
-impl<K> KeyMap<K, ()> {
-    /// The bitset, once dense integer keys have moved to one that fits in the cache.
-    pub(crate) fn bits(&mut self) -> Option<Bits<'_>> {
-        self.integers.bits()
     }
 }

@@ -27,12 +27,17 @@ impl Links {
         self.0.push(Link { parent, tag }).map(|()| node)
     }
 
+    /// The tag and the parent of `node`, if there is such a node.
+    #[inline]
+    pub(super) fn get(&self, node: u32) -> Option<(Tag, u32)> {
+        let &Link { parent, tag: [a, b, c] } = self.0.get(node as usize)?;
+        Some((Tag::of(u32::from_le_bytes([a, b, c, 0]).into()), parent))
+    }
+
     /// The tags from a start to `node`.
     pub(crate) fn tags_to(&self, node: u32) -> Vec<Tag> {
-        let link = |node: u32| self.0.get(node as usize);
-        let mut tags: Vec<Tag> = std::iter::successors(link(node), |child| link(child.parent))
-            .map(|&Link { tag: [a, b, c], .. }| Tag::of(u32::from_le_bytes([a, b, c, 0]).into()))
-            .collect();
+        let back = std::iter::successors(self.get(node), |&(_, parent)| self.get(parent));
+        let mut tags: Vec<Tag> = back.map(|(tag, _)| tag).collect();
         tags.reverse();
         tags
     }

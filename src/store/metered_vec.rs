@@ -16,11 +16,7 @@ impl<T> MeteredVec<T> {
 
     #[inline(always)]
     pub(crate) fn push(&mut self, item: T) -> Result<(), Exhausted> {
-        if self.items.len() == self.items.capacity() {
-            self.grow(1)?;
-        }
-        self.items.push(item);
-        Ok(())
+        self.charge.push(&mut self.items, item)
     }
 
     #[inline(always)]
@@ -87,13 +83,30 @@ impl<T> MeteredVec<T> {
     }
 }
 
+impl Charge {
+    /// Pushes onto a `Vec` whose memory counts here, for stores that hold several.
+    #[inline(always)]
+    pub(super) fn push<T>(&mut self, items: &mut Vec<T>, item: T) -> Result<(), Exhausted> {
+        if items.len() == items.capacity() {
+            grow(items, 1, self)?;
+        }
+        items.push(item);
+        Ok(())
+    }
+}
+
 /// Makes room in a full `Vec` for at least `additional` more items, and adds it to `charge`.
 #[cold]
 #[inline(never)]
 pub(super) fn grow<T>(items: &mut Vec<T>, additional: usize, charge: &mut Charge) -> Result<(), Exhausted> {
     let (len, size) = (items.len(), size_of::<T>().max(1));
-    // Large blocks are remapped, not copied, so small steps are cheap and waste less of a limit.
-    let step = if len * size < 1 << 20 { len.max(256 / size) } else { len / 4 };
+    let step = match len * size {
+        // Allocators serve up to a kilobyte from their quickest lists.
+        0..16_384 => (3 * len).max(1000 / size),
+        16_384..1_048_576 => len,
+        // Large blocks are remapped, not copied, so small steps are cheap and waste less of a limit.
+        _ => len / 4,
+    };
     let additional = additional.max(step);
     let new_slots = len.saturating_add(additional).saturating_sub(items.capacity());
     charge.add(new_slots.saturating_mul(size_of::<T>()))?;

@@ -1,141 +1,326 @@
-//! The priority queue of the best-first engines.
+//! The priority queue of the cheapest-first loops: a radix heap, which is quick when priorities mostly rise.
 
 use std::cmp::Ordering;
+use std::collections::BinaryHeap;
 
 use super::hardware::discard;
 use super::metered_vec::grow;
-use super::radix_heap::RadixHeap;
+use super::threshold::LINKED_QUEUE;
 use super::{Budget, Charge, Exhausted};
 use crate::problem::Cost;
 
-const MAX_BUCKETS: usize = 1024;
-/// Sorting more items than this at once would keep a run from stopping on time.
-const MOST_SORTED: usize = 1 << 23;
+const DIGIT_BITS: u32 = 6;
+const DIGITS: usize = 1 << DIGIT_BITS;
+const LEVELS: usize = u64::BITS.div_ceil(DIGIT_BITS) as usize;
+const END: u32 = u32::MAX;
 
 /// Gives out the lowest priority first, and among equals mostly the newest.
 ///
-/// Small whole priorities go to buckets and all others to a heap, so one huge cost wastes nothing.
+/// An item waits on the level of the highest digit in which its key differs from `floor`, in the slot of that
+/// digit, and moves down as the floor comes nearer. So a slot on level 0 holds one key.
 pub(crate) struct OpenList<C, T> {
-    buckets: Vec<Bucket<C, T>>,
-    /// One bit for each bucket that holds something.
-    occupied: [u64; MAX_BUCKETS / 64],
-    /// The first occupied bucket, or `usize::MAX`.
-    lowest: usize,
-    heap: RadixHeap<C, T>,
+    /// Each slot is a chain of these, newest first. One vector for all keeps a short search to one allocation.
+    links: Vec<Link<C, T>>,
+    first_free: u32,
+    /// [`DIGITS`] slots for each level in use.
+    heads: Vec<u32>,
+    occupied: [u64; LEVELS],
+    floor: u64,
+    /// In a long queue of whole priorities, level 0 also has a vector for each slot. That is smaller than
+    /// a chain, and can be read ahead.
+    piles: Vec<Pile<C, T>>,
+    /// What does not fit the scheme: costs that are no numbers, and priorities below the floor.
+    aside: BinaryHeap<Ranked<C, T>>,
+    arrivals_aside: u64,
     charge: Charge,
 }
 
-struct Bucket<C, T> {
+struct Link<C, T> {
+    priority: C,
+    next: u32,
+    item: Option<T>,
+}
+
+struct Pile<C, T> {
     priority: C,
     items: Vec<T>,
 }
 
+#[inline(always)]
+fn is_whole<C: Cost>() -> bool {
+    C::ZERO.to_index().is_some()
+}
+
+#[inline(always)]
+fn key_of<C: Cost>(priority: C) -> Option<u64> {
+    if is_whole::<C>() {
+        return priority.to_index().map(|index| index as u64);
+    }
+    // The bits of floats from zero up are in the same order as the floats.
+    priority.to_f64().filter(|number| number.is_sign_positive()).map(f64::to_bits)
+}
+
 impl<C: Cost, T> OpenList<C, T> {
+    #[inline]
     pub(crate) fn new(budget: &Budget) -> Self {
         Self {
-            buckets: Vec::new(),
-            occupied: [0; _],
-            lowest: usize::MAX,
-            heap: RadixHeap::new(budget),
+            links: Vec::new(),
+            first_free: END,
+            heads: Vec::new(),
+            occupied: [0; LEVELS],
+            floor: 0,
+            piles: Vec::new(),
+            aside: BinaryHeap::new(),
+            arrivals_aside: 0,
             charge: budget.charge(),
         }
     }
 
     #[inline(always)]
     pub(crate) fn push(&mut self, priority: C, item: T) -> Result<(), Exhausted> {
-        let Some(index) = priority.to_index().filter(|&index| index < MAX_BUCKETS) else {
-            return self.heap.push(priority, item);
-        };
-        if index >= self.buckets.len() {
-            self.add_buckets(index + 1)?;
+        let Some(slot) = self.slot_for(priority) else { return self.set_aside(priority, item) };
+        if let Some(pile) = self.piles.get_mut(slot) {
+            self.charge.push(&mut pile.items, item)?;
+            pile.priority = priority;
+            self.occupied[0] |= 1 << slot;
+            return Ok(());
         }
-        let bucket = &mut self.buckets[index];
-        if bucket.items.len() == bucket.items.capacity() {
-            grow(&mut bucket.items, 1, &mut self.charge)?;
+        if slot >= self.heads.len() {
+            add_levels(&mut self.heads, slot, &mut self.charge)?;
         }
-        bucket.items.push(item);
-        bucket.priority = priority;
-        self.occupied[index / 64] |= 1 << (index % 64);
-        self.lowest = self.lowest.min(index);
+        let (link, mut index) =
+            (Link { priority, next: self.heads[slot], item: Some(item) }, self.first_free);
+        if let Some(free) = self.links.get_mut(index as usize) {
+            self.first_free = std::mem::replace(free, link).next;
+        } else {
+            if self.links.len() == self.links.capacity() {
+                self.add_links()?;
+            }
+            index = self.links.len() as u32;
+            self.links.push(link);
+        }
+        self.set_head(slot, index);
         Ok(())
+    }
+
+    /// `None` if the item belongs aside.
+    #[inline(always)]
+    fn slot_for(&self, priority: C) -> Option<usize> {
+        let key = key_of(priority).filter(|&key| key >= self.floor)?;
+        if key - self.floor < DIGITS as u64 {
+            let slot = (key - self.floor) as usize;
+            // Costs that are not whole can differ and yet share a key.
+            let is_out_of_order =
+                !is_whole::<C>() && self.head(slot).is_some_and(|head| head.priority < priority);
+            return (!is_out_of_order).then_some(slot);
+        }
+        let level = (key ^ self.floor).ilog2() / DIGIT_BITS;
+        Some(level as usize * DIGITS + (key >> (level * DIGIT_BITS)) as usize % DIGITS)
+    }
+
+    #[inline(always)]
+    fn head(&self, slot: usize) -> Option<&Link<C, T>> {
+        self.links.get(*self.heads.get(slot)? as usize)
+    }
+
+    #[inline(always)]
+    fn set_head(&mut self, slot: usize, index: u32) {
+        self.heads[slot] = index;
+        self.occupied[slot / DIGITS] |= 1 << (slot % DIGITS);
     }
 
     #[cold]
-    fn add_buckets(&mut self, count: usize) -> Result<(), Exhausted> {
-        let count = count.next_power_of_two().max(16);
-        self.charge.add((count - self.buckets.len()) * size_of::<Bucket<C, T>>())?;
-        self.buckets.resize_with(count, || Bucket { priority: C::ZERO, items: Vec::new() });
+    #[inline(never)]
+    fn add_links(&mut self) -> Result<(), Exhausted> {
+        if LINKED_QUEUE.is_passed_by(size_of_val(&self.links[..])) && is_whole::<C>() && self.piles.is_empty()
+        {
+            self.charge.add(DIGITS * size_of::<Pile<C, T>>())?;
+            self.piles.resize_with(DIGITS, || Pile { priority: C::ZERO, items: Vec::new() });
+        }
+        grow(&mut self.links, 1, &mut self.charge)?;
+        if self.links.capacity() < END as usize { Ok(()) } else { Err(Exhausted::Indices) }
+    }
+
+    #[inline(always)]
+    fn free(&mut self, index: u32) -> Option<(C, T)> {
+        let link = &mut self.links[index as usize];
+        link.next = std::mem::replace(&mut self.first_free, index);
+        link.item.take().map(|item| (link.priority, item))
+    }
+
+    #[inline(never)]
+    fn set_aside(&mut self, priority: C, item: T) -> Result<(), Exhausted> {
+        if self.aside.len() == self.aside.capacity() {
+            let additional = (self.aside.len() / 2).max(32);
+            self.charge.add(additional * size_of::<Ranked<C, T>>())?;
+            self.aside.try_reserve_exact(additional).map_err(|_| Exhausted::Memory)?;
+        }
+        self.arrivals_aside += 1;
+        self.aside.push(Ranked { priority, arrival: self.arrivals_aside, item });
         Ok(())
     }
 
-    /// Whether the next item is in the lowest bucket, and not in the heap.
+    /// Raises the floor to the lowest slot of the upper levels, whose items then move down.
+    #[inline(never)]
+    fn raise_floor(&mut self) -> Result<(), Exhausted> {
+        let Some(level) = self.occupied.iter().position(|&digits| digits != 0) else { return Ok(()) };
+        let slot = level * DIGITS + self.occupied[level].trailing_zeros() as usize;
+        self.occupied[level] &= self.occupied[level] - 1;
+
+        // The chain is turned round, so that the newest items end up first again.
+        let (mut rest, mut oldest, mut lowest) =
+            (std::mem::replace(&mut self.heads[slot], END), END, u64::MAX);
+        while let Some(link) = self.links.get_mut(rest as usize) {
+            lowest = lowest.min(key_of(link.priority).unwrap_or(lowest));
+            (oldest, rest) = (rest, std::mem::replace(&mut link.next, oldest));
+        }
+        self.floor = lowest >> DIGIT_BITS << DIGIT_BITS;
+        while let Some(&Link { priority, next, .. }) = self.links.get(oldest as usize) {
+            if let Some(slot) = self.slot_for(priority) {
+                self.links[oldest as usize].next = self.heads[slot];
+                self.set_head(slot, oldest);
+            } else if let Some((priority, item)) = self.free(oldest) {
+                self.set_aside(priority, item)?;
+            }
+            oldest = next;
+        }
+        Ok(())
+    }
+
+    /// The lowest slot on level 0, or [`DIGITS`] if all are empty.
     #[inline(always)]
-    fn bucket_is_next(&mut self) -> Result<bool, Exhausted> {
-        let Some(bucket) = self.buckets.get(self.lowest) else { return Ok(false) };
-        Ok(self.heap.is_empty()
-            || self.heap.lowest_priority()?.is_none_or(|lowest| bucket.priority <= lowest))
+    fn lowest_slot(&self) -> usize {
+        self.occupied[0].trailing_zeros() as usize
+    }
+
+    #[inline(always)]
+    fn lowest_on_level_zero(&self) -> Option<C> {
+        let slot = self.lowest_slot();
+        match self.piles.get(slot) {
+            Some(pile) if !pile.items.is_empty() => Some(pile.priority),
+            _ => self.head(slot).filter(|_| slot < DIGITS).map(|head| head.priority),
+        }
+    }
+
+    /// The top of the binary heap, if it comes before everything on level 0.
+    #[inline(always)]
+    fn lowest_aside(&self) -> Option<C> {
+        let top = self.aside.peek()?.priority;
+        self.lowest_on_level_zero().is_none_or(|lowest| top < lowest).then_some(top)
+    }
+
+    /// Whether an item of at most this priority is at hand. Unlike [`lowest_priority`](Self::lowest_priority),
+    /// this never raises the floor above items that are about to be pushed.
+    #[inline(always)]
+    pub(super) fn has_at_hand(&self, priority: C) -> bool {
+        self.lowest_aside().or_else(|| self.lowest_on_level_zero()).is_some_and(|lowest| lowest <= priority)
     }
 
     #[inline]
     pub(crate) fn lowest_priority(&mut self) -> Result<Option<C>, Exhausted> {
-        if self.bucket_is_next()? {
-            Ok(Some(self.buckets[self.lowest].priority))
-        } else {
-            self.heap.lowest_priority()
+        if self.occupied[0] == 0 {
+            self.raise_floor()?;
         }
+        Ok(self.lowest_aside().or_else(|| self.lowest_on_level_zero()))
     }
 
     #[inline(always)]
     pub(crate) fn pop(&mut self) -> Result<Option<(C, T)>, Exhausted> {
-        if !self.bucket_is_next()? {
-            return self.heap.pop();
+        if self.occupied[0] == 0 {
+            self.raise_floor()?;
         }
-        let bucket = &mut self.buckets[self.lowest];
-        let popped = bucket.items.pop().map(|item| (bucket.priority, item));
-        if bucket.items.is_empty() {
-            self.leave_lowest_bucket();
-        } else if (bucket.items.capacity() - bucket.items.len()) * size_of::<T>() > 4 << 20
-            && bucket.items.len() < bucket.items.capacity() / 4 * 3
+        let slot = self.lowest_slot();
+        if slot == DIGITS || self.lowest_aside().is_some() {
+            return Ok(self.pop_aside());
+        }
+        if let Some(pile) = self.piles.get_mut(slot)
+            && let Some(item) = pile.items.pop()
         {
-            // A large bucket empties as the next ones fill, and they can use its memory.
-            let capacity = bucket.items.capacity();
-            bucket.items.shrink_to(bucket.items.len() + bucket.items.len() / 8);
-            self.charge.release((capacity - bucket.items.capacity()) * size_of::<T>());
+            let priority = pile.priority;
+            if pile.items.len().is_multiple_of(1 << 16) {
+                self.trim_pile(slot);
+            }
+            return Ok(Some((priority, item)));
         }
-        Ok(popped)
+        let index = self.heads[slot];
+        let next = self.links[index as usize].next;
+        self.heads[slot] = next;
+        self.occupied[0] &= !(u64::from(next == END) << slot);
+        Ok(self.free(index))
     }
 
-    fn leave_lowest_bucket(&mut self) {
-        let (left, word) = (self.lowest, self.lowest / 64);
-        self.occupied[word] &= !(1 << (left % 64));
-        let next = (word..).zip(&self.occupied[word..]).find(|&(_, &bits)| bits != 0);
-        self.lowest = next.map_or(usize::MAX, |(word, bits)| word * 64 + bits.trailing_zeros() as usize);
-        let bytes = self.buckets[left].items.capacity() * size_of::<T>();
-        if bytes > 4096 {
-            discard(std::mem::take(&mut self.buckets[left].items));
-            self.charge.release(bytes);
-        }
+    #[inline(never)]
+    fn pop_aside(&mut self) -> Option<(C, T)> {
+        self.aside.pop().map(|top| (top.priority, top.item))
     }
 
-    /// The items of the lowest bucket, if there is one. The last comes out first.
-    #[inline]
-    pub(crate) fn upcoming(&self) -> &[T] {
-        self.buckets.get(self.lowest).map_or(&[], |bucket| &bucket.items)
+    /// A large pile empties as the next ones fill, and they can use its memory.
+    #[inline(never)]
+    fn trim_pile(&mut self, slot: usize) {
+        let items = &mut self.piles[slot].items;
+        let (len, capacity) = (items.len(), items.capacity());
+        if len == 0 && self.heads[slot] == END {
+            self.occupied[0] &= !(1 << slot);
+        }
+        if len == 0 && capacity * size_of::<T>() > 16 << 10 {
+            discard(std::mem::take(items));
+        } else if (capacity - len) * size_of::<T>() > 4 << 20 && len < capacity / 4 * 3 {
+            items.shrink_to(len + len / 8);
+        }
+        self.charge.release((capacity - items.capacity()) * size_of::<T>());
     }
 
-    /// Has the greatest of the [`upcoming`](Self::upcoming) items come out first.
-    pub(crate) fn sort_upcoming(&mut self, compare: impl Fn(&T, &T) -> Ordering) {
-        if let Some(Bucket { items, .. }) = self.buckets.get_mut(self.lowest) {
-            let first = items.len().saturating_sub(MOST_SORTED);
-            items[first..].sort_unstable_by(compare);
-        }
+    /// The item that will probably come out after `count` others, in a long queue.
+    #[inline(always)]
+    pub(super) fn upcoming(&self, count: usize) -> Option<&T> {
+        self.piles.get(self.lowest_slot())?.items.iter().nth_back(count)
     }
 
     /// Every item, in no order.
     pub(crate) fn items(&self) -> impl Iterator<Item = &T> {
-        self.buckets.iter().flat_map(|bucket| &bucket.items).chain(self.heap.items())
+        let linked = self.links.iter().filter_map(|link| link.item.as_ref());
+        let piled = self.piles.iter().flat_map(|pile| &pile.items);
+        linked.chain(piled).chain(self.aside.iter().map(|ranked| &ranked.item))
     }
 }
+
+#[cold]
+fn add_levels(heads: &mut Vec<u32>, slot: usize, charge: &mut Charge) -> Result<(), Exhausted> {
+    let len = (slot / DIGITS + 1) * DIGITS;
+    charge.add((len - heads.len()) * size_of::<u32>())?;
+    heads.reserve_exact(len - heads.len());
+    heads.resize(len, END);
+    Ok(())
+}
+
+struct Ranked<C, T> {
+    priority: C,
+    arrival: u64,
+    item: T,
+}
+
+impl<C: Cost, T> Ord for Ranked<C, T> {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        let by_priority = other.priority.partial_cmp(&self.priority).unwrap_or(Ordering::Equal);
+        by_priority.then(self.arrival.cmp(&other.arrival))
+    }
+}
+
+impl<C: Cost, T> PartialOrd for Ranked<C, T> {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl<C: Cost, T> PartialEq for Ranked<C, T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl<C: Cost, T> Eq for Ranked<C, T> {}
 
 #[cfg(test)]
 mod tests {
@@ -167,6 +352,8 @@ mod tests {
         assert_in_order(|number| u64::MAX - 10_000 + number);
         assert_in_order(|number| (1 << 50) + number);
         assert_in_order(|number| number as f64 / 7.0);
+        assert_in_order(|number| u128::from(u64::MAX - 3000) + u128::from(number));
+        assert_in_order(|number| std::time::Duration::new(1 << 30, number as u32));
         assert_in_order(|number| (number / 10, number % 10));
     }
 }

@@ -85,9 +85,8 @@ impl SharedIntegers {
     pub(super) fn grow(&mut self, count: usize, threads: usize) -> Result<(), Exhausted> {
         while *self.claimed.0.get_mut() + count > capacity(self.slots.len(), 8) {
             let words = self.key_bound.and_then(|bound| usize::try_from(bound.div_ceil(64)).ok());
-            match words.filter(|words| {
-                array_pays(words.saturating_mul(8), self.slots.len() * 8, self.charge.budget())
-            }) {
+            let pays = |bytes: usize| array_pays(bytes, bytes, self.slots.len() * 8, self.charge.budget());
+            match words.filter(|words| pays(words.saturating_mul(8))) {
                 Some(words) => self.move_to_bits(words)?,
                 None => self.move_to_larger_table(threads)?,
             }

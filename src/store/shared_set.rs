@@ -5,10 +5,16 @@ use std::sync::{Mutex, OnceLock, PoisonError, RwLock};
 use dashmap::DashSet;
 
 use super::shared_integers::SharedIntegers;
-use super::{Budget, Charge, Exhausted, KeyHasher, PREFETCH_DISTANCE, Probe, integer_key};
+use super::{Budget, Charge, Exhausted, KeyHasher, PREFETCH_DISTANCE, integer_key};
+
+pub(super) struct Keyed<K, T> {
+    pub(super) key: K,
+    pub(super) hash: u64,
+    pub(super) item: T,
+}
 
 /// A set of keys that threads fill at once: a lock-free table for bare integers, else dashmap.
-pub(crate) struct SharedSet<K> {
+pub(super) struct SharedSet<K> {
     /// An `Err` once growing has failed, which may have lost keys.
     integers: RwLock<Result<SharedIntegers, Exhausted>>,
     others: OnceLock<DashSet<K, KeyHasher>>,
@@ -18,7 +24,7 @@ pub(crate) struct SharedSet<K> {
 }
 
 impl<K: Hash + Eq> SharedSet<K> {
-    pub(crate) fn new(budget: &Budget, key_bound: Option<u64>, threads: usize) -> Self {
+    pub(super) fn new(budget: &Budget, key_bound: Option<u64>, threads: usize) -> Self {
         Self {
             integers: RwLock::new(Ok(SharedIntegers::new(budget, key_bound))),
             others: OnceLock::new(),
@@ -28,27 +34,27 @@ impl<K: Hash + Eq> SharedSet<K> {
         }
     }
 
-    /// Empties `batch` into the set, and calls `on_new(state, hash, extra)` for each key that no
-    /// thread had inserted. Batches of a few hundred work best.
+    /// Empties `batch` into the set, and calls `on_new(hash, item)` for each key that no thread had
+    /// inserted. Batches of a few hundred work best.
     #[inline]
-    pub(crate) fn insert_all<S, T>(
+    pub(super) fn insert_all<T>(
         &self,
-        batch: &mut Vec<(Probe<S, K>, T)>,
-        on_new: impl FnMut(S, u64, T) -> Result<(), Exhausted>,
+        batch: &mut Vec<Keyed<K, T>>,
+        on_new: impl FnMut(u64, T) -> Result<(), Exhausted>,
     ) -> Result<(), Exhausted> {
-        match batch.first().map(|(probe, _)| integer_key(&probe.key)) {
+        match batch.first().map(|first| integer_key(&first.key)) {
             None => Ok(()),
             Some(Some(_)) => self.insert_integers(batch, on_new),
             Some(None) => self.insert_others(batch, on_new),
         }
     }
 
-    fn insert_integers<S, T>(
+    fn insert_integers<T>(
         &self,
-        batch: &mut Vec<(Probe<S, K>, T)>,
-        mut on_new: impl FnMut(S, u64, T) -> Result<(), Exhausted>,
+        batch: &mut Vec<Keyed<K, T>>,
+        mut on_new: impl FnMut(u64, T) -> Result<(), Exhausted>,
     ) -> Result<(), Exhausted> {
-        let integer = |probe: &Probe<S, K>| integer_key(&probe.key).unwrap_or_default();
+        let integer = |keyed: &Keyed<K, T>| integer_key(&keyed.key).unwrap_or_default();
         loop {
             let guard = self.integers.read().unwrap_or_else(PoisonError::into_inner);
             let set = guard.as_ref().map_err(|&exhausted| exhausted)?;
@@ -58,18 +64,15 @@ impl<K: Hash + Eq> SharedSet<K> {
                 continue;
             }
             let mut unused = batch.len();
-            batch
-                .iter()
-                .take(PREFETCH_DISTANCE)
-                .for_each(|(probe, _)| set.prefetch(integer(probe), probe.hash));
+            batch.iter().take(PREFETCH_DISTANCE).for_each(|keyed| set.prefetch(integer(keyed), keyed.hash));
             let mut waiting = batch.drain(..);
-            while let Some((probe, extra)) = waiting.next() {
-                if let Some((ahead, _)) = waiting.as_slice().get(PREFETCH_DISTANCE - 1) {
+            while let Some(keyed) = waiting.next() {
+                if let Some(ahead) = waiting.as_slice().get(PREFETCH_DISTANCE - 1) {
                     set.prefetch(integer(ahead), ahead.hash);
                 }
-                if set.insert(integer(&probe), probe.hash) {
-                    unused -= usize::from(set.is_hashed(integer(&probe)));
-                    on_new(probe.state, probe.hash, extra)?;
+                if set.insert(integer(&keyed), keyed.hash) {
+                    unused -= usize::from(set.is_hashed(integer(&keyed)));
+                    on_new(keyed.hash, keyed.item)?;
                 }
             }
             set.unclaim(unused);
@@ -84,10 +87,10 @@ impl<K: Hash + Eq> SharedSet<K> {
         set.grow(count, self.threads).inspect_err(|&exhausted| *guard = Err(exhausted))
     }
 
-    fn insert_others<S, T>(
+    fn insert_others<T>(
         &self,
-        batch: &mut Vec<(Probe<S, K>, T)>,
-        mut on_new: impl FnMut(S, u64, T) -> Result<(), Exhausted>,
+        batch: &mut Vec<Keyed<K, T>>,
+        mut on_new: impl FnMut(u64, T) -> Result<(), Exhausted>,
     ) -> Result<(), Exhausted> {
         let set = self.others.get_or_init(|| DashSet::with_hasher(KeyHasher));
         // dashmap grows unasked. Its shards fill evenly and double at 7/8 full, with a control byte
@@ -96,10 +99,10 @@ impl<K: Hash + Eq> SharedSet<K> {
         let bytes = (most + most / 6).next_power_of_two() * (size_of::<K>() + 1);
         self.others_charge.lock().unwrap_or_else(PoisonError::into_inner).raise_to(bytes)?;
         let mut added = 0;
-        for (probe, extra) in batch.drain(..) {
-            if set.insert(probe.key) {
+        for Keyed { key, hash, item } in batch.drain(..) {
+            if set.insert(key) {
                 added += 1;
-                on_new(probe.state, probe.hash, extra)?;
+                on_new(hash, item)?;
             }
         }
         self.others_len.fetch_add(added, Relaxed);

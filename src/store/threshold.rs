@@ -39,18 +39,16 @@ macro_rules! thresholds {
 thresholds! {
     /// The bytes of a table that still sits in the cache. Larger ones are read in batches.
     CACHED_TABLE = 256 << 10, in tests 1 << 10;
-    /// The bytes of successors that wait while their slots are fetched.
-    WAITING_CHILDREN = 768, in tests 100;
-    /// The bytes of a batch that still fits in the first-level cache.
+    /// The bytes of a batch for a shared set that still fits in the first-level cache.
     BATCH = 12 << 10, in tests 200;
-    /// The bytes of a state that is looked up before it is moved anywhere.
-    HUGE_STATE = 512, in tests 24;
+    /// The bytes of a priority queue that is all linked lists.
+    LINKED_QUEUE = 128 << 10, in tests 100;
+    /// The bytes of expanded states that are kept whole, so that a short search need not walk its path again.
+    KEPT_STATES = 15 << 10, in tests 100;
     /// The bytes in one block of a first-in, first-out queue.
     QUEUE_BLOCK = 32 << 10, in tests 48;
     /// The bytes of states that a thread is worth starting for: two blocks of the queue.
     WORK_FOR_A_THREAD = 64 << 10, in tests 16;
-    /// The items that a binary heap sorts sooner than a radix heap is set up.
-    SMALL_HEAP = 31, in tests 2;
     /// The states for which iterative deepening keeps its first table.
     SMALL_SPACE = 1024, in tests 4;
     /// The depth past which a pass with no table is probably going round a long cycle.

@@ -25,34 +25,26 @@ pub(crate) struct Trail {
 }
 
 impl Trail {
-    pub(crate) fn new(budget: &Budget) -> Self {
-        Self { links: MeteredVec::new(budget), jumps: MeteredVec::new(budget), last_parent: NO_PARENT }
-    }
-
-    /// The newest node, which is also the number of nodes.
     #[inline]
-    pub(crate) fn last(&self) -> NodeId {
-        self.links.len()
+    pub(crate) fn new(budget: &Budget) -> Self {
+        Self { links: MeteredVec::new(budget), jumps: MeteredVec::new(budget), last_parent: ROOT }
     }
 
-    /// Adds nodes, each with its tag and its parent.
+    /// A trail to [`append`](Self::append) to another.
+    pub(crate) fn piece(budget: &Budget) -> Self {
+        Self { last_parent: NO_PARENT, ..Self::new(budget) }
+    }
+
+    /// Adds a node.
     #[inline(always)]
-    pub(crate) fn extend(
-        &mut self,
-        nodes: impl ExactSizeIterator<Item = (ShortTag, NodeId)>,
-    ) -> Result<(), Exhausted> {
-        let (mut last_parent, mut outcome) = (self.last_parent, Ok(()));
-        self.links.extend(nodes.map(|(tag, parent)| {
-            let mut advance = parent.wrapping_sub(last_parent);
-            if advance >= usize::from(JUMP) {
-                outcome = outcome.and(self.jumps.push(last_parent));
-                advance = usize::from(JUMP);
-            }
-            last_parent = parent;
-            (advance as u16) << TAG_BITS | tag.0 as u16
-        }))?;
-        self.last_parent = last_parent;
-        outcome
+    pub(crate) fn push(&mut self, tag: ShortTag, parent: NodeId) -> Result<(), Exhausted> {
+        let last_parent = std::mem::replace(&mut self.last_parent, parent);
+        let mut advance = parent.wrapping_sub(last_parent);
+        if advance >= usize::from(JUMP) {
+            self.jumps.push(last_parent)?;
+            advance = usize::from(JUMP);
+        }
+        self.links.push((advance as u16) << TAG_BITS | tag.0 as u16)
     }
 
     /// Adds the nodes of `other`, whose parents are nodes of this trail.
@@ -67,7 +59,7 @@ impl Trail {
     /// The tags from a start to `node`. Takes one quick pass over the whole trail.
     pub(crate) fn tags_to(&self, mut node: NodeId) -> Vec<ShortTag> {
         let mut tags = Vec::new();
-        let (mut cursor, mut parent, mut jumps_left) = (self.last(), self.last_parent, self.jumps.len());
+        let (mut cursor, mut parent, mut jumps_left) = (self.links.len(), self.last_parent, self.jumps.len());
         while node != ROOT {
             for links in self.links[node..cursor].rchunks(128) {
                 let advances = links.iter().map(|link| link >> TAG_BITS);
@@ -102,13 +94,13 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(2);
         let (mut trail, mut plain) = (Trail::new(&budget), vec![(ShortTag::of(0), ROOT)]);
         for _ in 0..20 {
-            let (mut piece, mut parent) = (Trail::new(&budget), ROOT);
+            let (mut piece, mut parent) = (Trail::piece(&budget), ROOT);
             for _ in 0..random.usize(..600) {
                 let next =
                     if random.u8(..) == 0 { random.usize(..plain.len()) } else { parent + random.usize(..3) };
-                parent = next.min(trail.last());
+                parent = next.min(trail.links.len());
                 plain.push((ShortTag::of(random.u64(..)), parent));
-                piece.extend([plain[plain.len() - 1]].into_iter()).unwrap();
+                piece.push(plain[plain.len() - 1].0, parent).unwrap();
             }
             trail.append(piece).unwrap();
         }

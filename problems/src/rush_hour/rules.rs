@@ -123,6 +123,10 @@ impl SearchProblem for RushHour {
         }
     }
 
+    fn uniform_cost(&self) -> Option<u32> {
+        Some(1)
+    }
+
     #[inline]
     fn is_goal(&self, layout: &Layout) -> bool {
         layout.0.get(RED) == SIDE - 2

@@ -146,6 +146,10 @@ impl SearchProblem for Snake {
         }
     }
 
+    fn uniform_cost(&self) -> Option<u32> {
+        Some(1)
+    }
+
     #[inline]
     fn is_goal(&self, pose: &Pose) -> bool {
         *pose == self.goal

@@ -200,6 +200,10 @@ impl SearchProblem for Sokoban {
         }
     }
 
+    fn uniform_cost(&self) -> Option<u32> {
+        Some(1)
+    }
+
     #[inline]
     fn is_goal(&self, position: &Position) -> bool {
         self.level.goals.as_ref() == Some(&position.key.boxes)

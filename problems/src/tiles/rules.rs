@@ -182,6 +182,10 @@ impl SearchProblem for Tiles {
         }
     }
 
+    fn uniform_cost(&self) -> Option<u16> {
+        Some(1)
+    }
+
     #[inline]
     fn is_goal(&self, board: &Board) -> bool {
         board.squares.0 == self.solved.0

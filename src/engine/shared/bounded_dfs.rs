@@ -1,9 +1,8 @@
 //! One depth-first pass under a cost threshold: the inner loop of iterative deepening.
 
 use super::duplicates::{RepeatGauge, Transpositions};
-use super::try_successors;
 use crate::problem::{Cost, SearchProblem, at_least_zero, cheaper, is_hopeless, is_wall};
-use crate::search::{Reason, Run, check_step};
+use crate::search::{Reason, Run, check_step, try_successors};
 use crate::store::threshold::DEPTH_WITHOUT_TABLE;
 use crate::store::{Budget, MeteredVec, hash_key};
 
@@ -155,7 +154,7 @@ impl<'p, P: SearchProblem> Dfs<'p, P> {
                 problem,
                 &state,
                 #[inline(always)]
-                |next, step| {
+                |_, next, step| {
                     generated += 1;
                     check_step(step)?;
                     if is_wall(step)

@@ -1,9 +1,9 @@
 //! Iterative deepening: passes under a rising threshold. The engines differ in how they run a pass.
 
-use super::best_first::settle_overflow;
 use super::bounded_dfs::{Beyond, Dfs, Limit, Pause};
 use super::duplicates::{RepeatGauge, Transpositions};
 use super::{Found, first_lower_bound, live_starts, proven};
+use crate::engine::astar::settle_overflow;
 use crate::problem::{Cost, SearchProblem, cheaper};
 use crate::search::{Reason, Run, Solution, with_repeatable_moves};
 use crate::store::threshold::{SHORT_PASS, SMALL_SPACE};

@@ -9,7 +9,7 @@ use crate::store::{Budget, Exhausted, KeyMap, Offer, hash_key};
 const MAX_SPLIT_BOUND: u64 = 1 << 28;
 
 /// What the memo knows of a state, in 32 bits.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Mark(u32);
 
 impl Mark {
@@ -71,7 +71,7 @@ impl<K: Hash + Eq + Clone> Memo<K> {
     /// True if a move to `key` is sure to lead nowhere. Otherwise it starts to fetch the key's mark.
     #[inline(always)]
     pub(crate) fn rules_out(&self, key: &K) -> bool {
-        let is_hopeless = self.hopeless.array().is_some_and(|array| array.holds(key, |()| true));
+        let is_hopeless = self.hopeless.plainly_has(key);
         if !is_hopeless {
             self.marks.prefetch(key, hash_key(key));
         }

@@ -1,22 +1,19 @@
 //! The steps that several engines have in common.
 
-pub(super) mod best_first;
 pub(super) mod bounded_dfs;
 pub(super) mod deepening;
 pub(super) mod duplicates;
-pub(super) mod layers;
 pub(super) mod memo;
-pub(super) mod scan;
-pub(super) mod seen;
-pub(super) mod wave;
+pub(super) mod seeker;
 
 use crate::problem::{Cost, SearchProblem, at_least_zero, cheaper, is_hopeless};
-use crate::search::{Options, Outcome, Reason, Run, SolutionOf};
+use crate::search::{Options, Outcome, Reason, Run, SolutionOf, starts};
 
 /// What a search comes to, before [`Run::finish`] grades it.
 pub(super) type Found<P> = Result<Option<SolutionOf<P>>, Reason>;
 
 /// Runs `search` between the start and the finish of a [`Run`].
+#[inline]
 pub(super) fn run_search<P: SearchProblem>(
     options: &Options<P::Cost>,
     search: impl FnOnce(&mut Run<'_, P::Cost>) -> Found<P>,
@@ -26,44 +23,9 @@ pub(super) fn run_search<P: SearchProblem>(
     run.finish(found)
 }
 
-/// Visits the successors of `state`, and gives the first failure.
-#[inline(always)]
-pub(super) fn try_successors<P: SearchProblem>(
-    problem: &P,
-    state: &P::State,
-    mut visit: impl FnMut(P::State, P::Cost) -> Result<(), Reason>,
-) -> Result<(), Reason> {
-    let mut failure = None;
-    // An attribute can stand on a closure only where that is an argument, hence `identity`.
-    problem.successors(
-        state,
-        &mut std::convert::identity(
-            #[inline(always)]
-            |_, next, step| {
-                if let Err(reason) = visit(next, step) {
-                    keep_first(&mut failure, reason);
-                }
-            },
-        ),
-    );
-    failure.map_or(Ok(()), Err)
-}
-
-#[cold]
-#[inline(never)]
-pub(super) fn keep_first(failure: &mut Option<Reason>, reason: Reason) {
-    failure.get_or_insert(reason);
-}
-
 /// The starts that are not dead ends.
 pub(super) fn live_starts<P: SearchProblem>(problem: &P) -> Vec<P::State> {
-    let mut starts = Vec::new();
-    problem.starts(&mut |start| {
-        if !problem.is_dead_end(&start) {
-            starts.push(start);
-        }
-    });
-    starts
+    starts(problem).filter(|start| !problem.is_dead_end(start)).collect()
 }
 
 /// What the heuristic proves before any search.

@@ -90,6 +90,8 @@ macro_rules! all_but_moves {
         type State = S;
         type Action = ();
         type Key = S;
+        const HAS_HEURISTIC: Option<bool> = Some(false);
+        const LENDS_KEY: Option<bool> = Some(true);
 
         fn start(&self) -> S {
             self.start.clone()
@@ -117,8 +119,12 @@ where
     G: Fn(&S) -> bool,
 {
     type Cost = u32;
+    const IS_UNIFORM: Option<bool> = Some(true);
     all_but_moves!();
 
+    fn uniform_cost(&self) -> Option<u32> {
+        Some(1)
+    }
     #[inline]
     fn successors(&self, state: &S, emit: &mut impl FnMut((), S, u32)) {
         (self.successors)(state).into_iter().for_each(|next| emit((), next, 1));
@@ -134,6 +140,7 @@ where
     G: Fn(&S) -> bool,
 {
     type Cost = C;
+    const IS_UNIFORM: Option<bool> = Some(false);
     all_but_moves!();
 
     #[inline]

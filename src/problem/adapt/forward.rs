@@ -26,7 +26,11 @@ macro_rules! forward {
         type State = P::State;
         type Action = P::Action;
         type Cost = P::Cost;
+        const IS_UNIFORM: Option<bool> = P::IS_UNIFORM;
 
+        fn uniform_cost(&self) -> Option<P::Cost> {
+            self.inner.uniform_cost()
+        }
         #[inline]
         fn successors(&self, state: &P::State, emit: &mut impl FnMut(P::Action, P::State, P::Cost)) {
             self.inner.successors(state, emit);
@@ -42,6 +46,7 @@ macro_rules! forward {
     };
     (@key) => {
         type Key = P::Key;
+        const LENDS_KEY: Option<bool> = P::LENDS_KEY;
 
         #[inline]
         fn memo_key(&self, state: &P::State) -> P::Key {
@@ -64,6 +69,8 @@ macro_rules! forward {
         }
     };
     (@heuristic) => {
+        const HAS_HEURISTIC: Option<bool> = P::HAS_HEURISTIC;
+
         #[inline]
         fn heuristic(&self, state: &P::State) -> P::Cost {
             self.inner.heuristic(state)

@@ -23,6 +23,7 @@ wrapper!(with_goal -> WithGoal<P, F> { is_goal: F });
 inherit!(WithGoal<P, F>, [F]: Decode, Reversible);
 
 impl<P: SearchProblem, F: Fn(&P::State) -> bool> SearchProblem for WithGoal<P, F> {
+    const HAS_HEURISTIC: Option<bool> = Some(false);
     forward!(moves, starts, key, key_bound);
 
     #[inline]
@@ -35,6 +36,7 @@ wrapper!(with_goal_state -> WithGoalState<P, S, K> { goal: S, key: K });
 inherit!(WithGoalState<P, S, K>, [S, K]: Decode, Reversible);
 
 impl<P: SearchProblem> SearchProblem for WithGoalState<P, P::State, P::Key> {
+    const HAS_HEURISTIC: Option<bool> = Some(false);
     forward!(moves, starts, key, key_bound);
 
     #[inline]
@@ -55,6 +57,7 @@ wrapper!(with_heuristic -> WithHeuristic<P, F> { heuristic: F });
 inherit!(WithHeuristic<P, F>, [F]: Backward, Decode, Reversible);
 
 impl<P: SearchProblem, F: Fn(&P::State) -> P::Cost> SearchProblem for WithHeuristic<P, F> {
+    const HAS_HEURISTIC: Option<bool> = Some(true);
     forward!(moves, starts, key, key_bound, is_goal, is_dead_end);
 
     #[inline]
@@ -80,6 +83,7 @@ wrapper!(with_key -> WithKey<P, F> { key: F });
 
 impl<P: SearchProblem, K: Hash + Eq + Clone, F: Fn(&P::State) -> K> SearchProblem for WithKey<P, F> {
     type Key = K;
+    const LENDS_KEY: Option<bool> = Some(false);
     forward!(moves, starts, is_goal, heuristic, is_dead_end);
 
     #[inline]

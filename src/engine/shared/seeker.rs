@@ -1,0 +1,156 @@
+//! What breadth-first search looks out for: a goal, and moves whose costs do not fit.
+
+use crate::kernel::Visitor;
+use crate::problem::{Cost, SearchProblem, cost_text, is_valid_step, is_wall};
+use crate::search::{Reason, check_step};
+use crate::store::{Budget, Exhausted, Fifo, NodeId};
+
+/// What is known of the costs of moves, and so how they are treated.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Steps<C> {
+    /// The one cost above zero.
+    pub(crate) unit: Option<C>,
+    /// The problem promises that every move costs `unit`, so the rest of a goal's layer holds no surprise.
+    pub(crate) is_uniform: bool,
+    /// Every move counts as one, whatever it costs.
+    pub(crate) ignores_costs: bool,
+    /// Free moves are expected, so paid ones wait.
+    pub(crate) expects_free: bool,
+    /// A move did not cost `unit`, and was taken as if it did.
+    pub(crate) miscounted: bool,
+}
+
+impl<C: Cost> Steps<C> {
+    pub(crate) fn new(promised: Option<C>, ignores_costs: bool) -> Self {
+        let unit = promised.filter(|&unit| unit > C::ZERO && is_valid_step(unit) && !is_wall(unit));
+        Self { unit, is_uniform: unit.is_some(), ignores_costs, expects_free: false, miscounted: false }
+    }
+
+    /// Whether a free move may have reached a state sooner than the paid one that marked it.
+    pub(crate) fn needs_restart(&self) -> bool {
+        self.miscounted && !self.expects_free && !self.ignores_costs
+    }
+
+    /// The cost of the moves that are followed at once.
+    fn expected(&self) -> Option<C> {
+        if self.expects_free { Some(C::ZERO) } else { self.unit }
+    }
+
+    /// Takes note of a move that may not cost `unit`.
+    #[cold]
+    #[inline(never)]
+    fn observe(&mut self, step: C) -> Result<(), Reason> {
+        check_step(step)?;
+        match self.unit {
+            Some(unit) if step == unit => {}
+            Some(unit) if self.is_uniform => {
+                let (unit, step) = (cost_text(unit), cost_text(step));
+                return Err(Reason::BrokenPromise(format!(
+                    "`uniform_cost` is {unit}, but a move costs {step}"
+                )));
+            }
+            None if step > C::ZERO => self.unit = Some(step),
+            Some(unit) if step > C::ZERO && !self.ignores_costs => {
+                return Err(Reason::Unfit(format!(
+                    "breadth-first search needs every move to cost 0 or one same amount, but found {} and {}; \
+                     use dijkstra, astar, idastar or memo-dfs",
+                    cost_text(unit),
+                    cost_text(step)
+                )));
+            }
+            _ => self.miscounted = true,
+        }
+        Ok(())
+    }
+}
+
+pub(crate) struct Seeker<P: SearchProblem> {
+    pub(crate) steps: Steps<P::Cost>,
+    expected: Option<P::Cost>,
+    /// The first goal that was seen, and its parent.
+    pub(crate) goal: Option<(P::State, NodeId)>,
+    /// States behind a paid move, with their parents. They wait unmarked, as a free move may still reach them.
+    pub(crate) paid: Option<Fifo<(P::State, NodeId)>>,
+    /// The next layer is past the cost bound: all that matters is whether it is empty.
+    pub(crate) is_last_layer: bool,
+    /// More states would change nothing. Only a move that is free or does not fit still could.
+    has_enough: bool,
+}
+
+impl<P: SearchProblem> Seeker<P> {
+    #[inline]
+    pub(crate) fn new(steps: Steps<P::Cost>, budget: &Budget) -> Self {
+        let paid = steps.expects_free.then(|| Fifo::new(budget));
+        Self { steps, expected: steps.expected(), goal: None, paid, is_last_layer: false, has_enough: false }
+    }
+
+    #[inline(never)]
+    fn follow_unexpected(
+        &mut self,
+        next: P::State,
+        step: P::Cost,
+        parent: NodeId,
+    ) -> Result<Option<P::State>, Reason> {
+        if is_wall(step) {
+            return Ok(None);
+        }
+        if Some(step) != self.steps.unit {
+            self.steps.observe(step)?;
+            self.expected = self.steps.expected();
+        }
+        match &mut self.paid {
+            Some(paid) => Ok(paid.push((next, parent)).map(|()| None)?),
+            None => Ok((!self.has_enough).then_some(next)),
+        }
+    }
+}
+
+impl<P: SearchProblem> Visitor<P> for Seeker<P> {
+    #[inline(always)]
+    fn follow(&mut self, next: P::State, step: P::Cost, parent: NodeId) -> Result<Option<P::State>, Reason> {
+        if const { matches!(P::IS_UNIFORM, Some(true)) } {
+            Ok(Some(next))
+        } else if Some(step) == self.expected {
+            Ok((!self.has_enough).then_some(next))
+        } else {
+            self.follow_unexpected(next, step, parent)
+        }
+    }
+
+    #[inline(always)]
+    fn discover(&mut self, problem: &P, state: &P::State, parent: NodeId) -> Result<bool, Exhausted> {
+        if problem.is_dead_end(state) {
+            return Ok(false);
+        }
+        if problem.is_goal(state) && self.goal.is_none() {
+            (self.goal, self.has_enough) = (Some((state.clone(), parent)), true);
+        }
+        if self.is_last_layer {
+            self.has_enough = true;
+        }
+        Ok(true)
+    }
+
+    #[inline(always)]
+    fn is_done(&self) -> bool {
+        // Nothing is cheaper than a goal that a free move reaches.
+        (self.has_enough && (self.steps.is_uniform || self.steps.expects_free)) || self.steps.needs_restart()
+    }
+
+    fn fork(&self, budget: &Budget) -> Self {
+        Self {
+            is_last_layer: self.is_last_layer,
+            has_enough: self.has_enough,
+            ..Self::new(self.steps, budget)
+        }
+    }
+
+    fn join(&mut self, fork: Self) -> Result<(), Reason> {
+        fork.steps.unit.map_or(Ok(()), |unit| self.steps.observe(unit))?;
+        self.steps.miscounted |= fork.steps.miscounted;
+        self.expected = self.steps.expected();
+        self.has_enough |= fork.has_enough;
+        self.goal = self.goal.take().or(fork.goal);
+        Ok(self.paid.as_mut().zip(fork.paid).map_or(Ok(()), |(paid, more)| paid.append(more))?)
+    }
+}

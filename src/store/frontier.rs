@@ -1,0 +1,154 @@
+//! A table of ways and a priority queue, working as one.
+
+use super::pipeline::Pipeline;
+use super::{Arrival, Budget, Exhausted, OpenList, Probe, Way, Ways};
+use crate::problem::{Cost, SearchProblem};
+
+/// How far ahead of the queue's front its states are prefetched.
+const QUEUE_LOOKAHEAD: usize = 6;
+
+/// Gives a state that has a new cheapest way its rank in the queue, or `None` to leave it out.
+pub(crate) trait Judge<P: SearchProblem, R> {
+    fn judge(&mut self, arrival: Arrival, state: &P::State, way: Way<P::Cost>) -> Option<R>;
+}
+
+/// A state that has left the queue.
+pub(crate) struct Closed<C, R, H> {
+    pub(crate) rank: R,
+    pub(crate) cost: C,
+    /// The `parent` of the ways that go on from it.
+    pub(crate) number: u32,
+    pub(crate) handle: H,
+}
+
+impl<C: Copy, R, H> Closed<C, R, H> {
+    /// The way on from this state, before the cost of the next move is added.
+    #[inline(always)]
+    pub(crate) fn onward(&self) -> Way<C> {
+        Way { cost: self.cost, parent: self.number }
+    }
+}
+
+type Offered<P> = (Probe<P>, Way<<P as SearchProblem>::Cost>);
+
+/// The states that a cheapest-first search has reached, and the order of those that are still open.
+///
+/// It borrows nothing, so a search can be put down and taken up again.
+pub(crate) struct Frontier<P: SearchProblem, W: Ways<P>, R> {
+    pub(crate) ways: W,
+    open: OpenList<R, W::Handle>,
+    /// Offers to a table that misses the cache wait here, for as long as ranks do not rise. The order among
+    /// equal ranks is free, so that changes no answer.
+    waiting: Pipeline<Offered<P>>,
+    /// The rank that was given out last, if offers wait.
+    waits_at: Option<R>,
+}
+
+impl<P: SearchProblem, W: Ways<P>, R: Cost> Frontier<P, W, R> {
+    #[inline]
+    pub(crate) fn new(problem: &P, budget: &Budget) -> Self {
+        Self {
+            ways: W::new(problem, budget),
+            open: OpenList::new(budget),
+            waiting: Pipeline::new(),
+            waits_at: None,
+        }
+    }
+
+    /// Queues `state` unless a way as cheap is known. The judge may hear of it only during a later call.
+    #[inline(always)]
+    pub(crate) fn offer(
+        &mut self,
+        problem: &P,
+        state: P::State,
+        way: Way<P::Cost>,
+        judge: &mut impl Judge<P, R>,
+    ) -> Result<(), Exhausted> {
+        if const { Pipeline::<Offered<P>>::SUITS_ITEMS } && self.waits_at.is_some() {
+            let probe = Probe::new(problem, state);
+            self.ways.prefetch(problem, &probe);
+            return self
+                .waiting
+                .push((probe, way))
+                .map_or(Ok(()), |oldest| self.admit_late(problem, oldest, judge));
+        }
+        self.admit(problem, (Probe::new(problem, state), way), judge)
+    }
+
+    /// As [`offer`](Self::offer), at once and out of line.
+    pub(crate) fn offer_now(
+        &mut self,
+        problem: &P,
+        state: P::State,
+        way: Way<P::Cost>,
+        judge: &mut impl Judge<P, R>,
+    ) -> Result<(), Exhausted> {
+        self.admit_late(problem, (Probe::new(problem, state), way), judge)
+    }
+
+    #[inline(always)]
+    fn admit(
+        &mut self,
+        problem: &P,
+        (probe, way): Offered<P>,
+        judge: &mut impl Judge<P, R>,
+    ) -> Result<(), Exhausted> {
+        if let Some((arrival, handle)) = self.ways.offer(problem, probe, way)?
+            && let Some(rank) = judge.judge(arrival, self.ways.state(&handle), way)
+        {
+            self.open.push(rank, handle)?;
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn admit_late(
+        &mut self,
+        problem: &P,
+        offered: Offered<P>,
+        judge: &mut impl Judge<P, R>,
+    ) -> Result<(), Exhausted> {
+        self.admit(problem, offered, judge)
+    }
+
+    /// Deals with every offer that waits.
+    #[inline]
+    pub(crate) fn flush(&mut self, problem: &P, judge: &mut impl Judge<P, R>) -> Result<(), Exhausted> {
+        while let Some(offered) = self.waiting.pop() {
+            self.admit_late(problem, offered, judge)?;
+        }
+        Ok(())
+    }
+
+    /// Closes an open state of the lowest rank.
+    #[inline(always)]
+    pub(crate) fn pop(
+        &mut self,
+        problem: &P,
+        judge: &mut impl Judge<P, R>,
+    ) -> Result<Option<Closed<P::Cost, R, W::Handle>>, Exhausted> {
+        loop {
+            if !self.waiting.is_empty() && !self.waits_at.is_some_and(|rank| self.open.has_at_hand(rank)) {
+                self.flush(problem, judge)?;
+            }
+            let Some((rank, handle)) = self.open.pop()? else { return Ok(None) };
+            self.waits_at = self.ways.misses_cache().then_some(rank);
+            if let Some(upcoming) = self.open.upcoming(QUEUE_LOOKAHEAD) {
+                self.ways.prefetch_queued(problem, upcoming);
+            }
+            if let Some(number) = self.ways.close(problem, &handle)? {
+                return Ok(Some(Closed { rank, cost: self.ways.cost(&handle), number, handle }));
+            }
+        }
+    }
+
+    /// No open state has a lower rank than this. Call [`flush`](Self::flush) first.
+    pub(crate) fn lowest_rank(&mut self) -> Result<Option<R>, Exhausted> {
+        self.open.lowest_priority()
+    }
+
+    /// Every open state with its cost, and maybe some closed ones. Call [`flush`](Self::flush) first.
+    pub(crate) fn open_states(&self) -> impl Iterator<Item = (&P::State, P::Cost)> {
+        self.open.items().map(|handle| (self.ways.state(handle), self.ways.cost(handle)))
+    }
+}

@@ -1,0 +1,84 @@
+//! The two ways to remember states, and which of them suits a problem.
+//!
+//! *By state*, each state is kept once and for good, and stands for its own key. *By key*, only keys are
+//! kept, and a state lives while it waits in the queue: that is smaller, and integer keys get the fast tables.
+
+use std::borrow::Cow;
+
+use super::hash_key;
+use crate::problem::SearchProblem;
+
+/// Evaluates the expression for the layout that suits `$problem`. Where the types decide, only that one is compiled.
+macro_rules! by_layout {
+    ($problem:ident: $kind:ty, by_key => $by_key:expr, by_state => $by_state:expr $(,)?) => {
+        if const { matches!($crate::store::known_to_keep_states::<$kind>(), Some(false)) } {
+            $by_key
+        } else if const { matches!($crate::store::known_to_keep_states::<$kind>(), Some(true)) } {
+            $by_state
+        } else if $crate::store::lends_keys($problem) {
+            $by_state
+        } else {
+            $by_key
+        }
+    };
+}
+
+pub(crate) use by_layout;
+
+pub(crate) const fn known_to_keep_states<P: SearchProblem>() -> Option<bool> {
+    if may_be_integer::<P::Key>() { Some(false) } else { P::LENDS_KEY }
+}
+
+/// True for every bare integer. Unlike [`integer_key`](super::integer_key), it can keep code from being compiled.
+pub(super) const fn may_be_integer<K>() -> bool {
+    let is_aligned = align_of::<K>() == size_of::<K>() || align_of::<K>() == align_of::<u64>();
+    matches!(size_of::<K>(), 1 | 2 | 4 | 8) && is_aligned && !std::mem::needs_drop::<K>()
+}
+
+/// Whether the problem's states hold their keys.
+pub(crate) fn lends_keys<P: SearchProblem>(problem: &P) -> bool {
+    let mut lends = false;
+    problem.starts(&mut |state| lends = matches!(problem.borrow_key(&state), Cow::Borrowed(_)));
+    lends
+}
+
+/// A table that gives out its states by handle.
+pub(crate) trait Holder<P: SearchProblem> {
+    type Handle;
+    /// Whether [`take`](Self::take) costs no more than a move.
+    const IS_CHEAP_TO_TAKE: bool;
+
+    fn state<'a>(&'a self, handle: &'a Self::Handle) -> &'a P::State;
+    /// The state or a copy of it, which can be expanded while the table changes.
+    fn take(&self, handle: Self::Handle) -> P::State;
+}
+
+/// A state that is ready to be looked up.
+pub(crate) struct Probe<P: SearchProblem> {
+    pub(super) state: P::State,
+    /// `None` if the state holds its key.
+    owned_key: Option<P::Key>,
+    pub(super) hash: u64,
+}
+
+impl<P: SearchProblem> Probe<P> {
+    #[inline(always)]
+    pub(super) fn new(problem: &P, state: P::State) -> Self {
+        let (hash, owned_key) = match problem.borrow_key(&state) {
+            Cow::Borrowed(key) => (hash_key(key), None),
+            Cow::Owned(key) => (hash_key(&key), Some(key)),
+        };
+        Self { state, owned_key, hash }
+    }
+
+    #[inline(always)]
+    pub(super) fn key(&self, problem: &P) -> Cow<'_, P::Key> {
+        self.owned_key.as_ref().map_or_else(|| problem.borrow_key(&self.state), Cow::Borrowed)
+    }
+
+    /// As [`key`](Self::key), for a table that may keep it.
+    #[inline(always)]
+    pub(super) fn take_key(&mut self, problem: &P) -> Cow<'_, P::Key> {
+        self.owned_key.take().map_or_else(|| problem.borrow_key(&self.state), Cow::Owned)
+    }
+}

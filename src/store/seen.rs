@@ -1,0 +1,274 @@
+//! The states that a breadth-first search has seen, and its queue, in both [layouts](super::layout).
+
+use super::arena::Arena;
+use super::pipeline::Pipeline;
+use super::sieve::{SharedKeys, Sieve};
+use super::ways::{Kept, lineage};
+use super::{Budget, Exhausted, Fifo, Holder, NodeId, Probe, ROOT, ShortTag, Trail, hash_key};
+use crate::problem::SearchProblem;
+
+/// Hears of each state that is seen for the first time, with its parent, and says whether to queue it.
+pub(crate) trait Discover<S> {
+    fn discover(&mut self, state: &S, parent: NodeId) -> Result<bool, Exhausted>;
+}
+
+pub(crate) trait Seen<P: SearchProblem>: Holder<P> {
+    const KEEPS_STATES: bool;
+
+    /// Queues `state` if it is new. In a large table that happens only during a later call, but in order.
+    fn offer(
+        &mut self,
+        problem: &P,
+        state: P::State,
+        parent: NodeId,
+        finder: &mut impl Discover<P::State>,
+    ) -> Result<(), Exhausted>;
+
+    /// Deals with every offer that waits.
+    fn flush(&mut self, problem: &P, finder: &mut impl Discover<P::State>) -> Result<(), Exhausted>;
+
+    fn queued(&self) -> usize;
+    /// Takes the oldest state off the queue.
+    fn pop(&mut self) -> Option<(NodeId, Self::Handle)>;
+    /// The states from a start to `node`. There are none unless the table [keeps them](Self::KEEPS_STATES).
+    fn states_to(&self, _node: NodeId) -> Vec<P::State> {
+        Vec::new()
+    }
+    fn tags_to(&self, problem: &P, node: NodeId) -> Vec<ShortTag>;
+}
+
+pub(crate) struct SeenByKey<P: SearchProblem, K> {
+    keys: K,
+    found: Found<P::State>,
+    last_popped: NodeId,
+}
+
+/// Queued states, and the links to them and to their ancestors.
+pub(crate) struct Found<S> {
+    queue: Fifo<S>,
+    trail: Option<Trail>,
+}
+
+impl<S> Found<S> {
+    #[inline(always)]
+    fn add(
+        &mut self,
+        state: S,
+        hash: u64,
+        parent: NodeId,
+        finder: &mut impl Discover<S>,
+    ) -> Result<(), Exhausted> {
+        if finder.discover(&state, parent)? {
+            self.trail.as_mut().map_or(Ok(()), |trail| trail.push(ShortTag::of(hash), parent))?;
+            self.queue.push(state)?;
+        }
+        Ok(())
+    }
+}
+
+impl<P: SearchProblem, K> SeenByKey<P, K> {
+    #[inline]
+    pub(crate) fn new(keys: K, budget: &Budget) -> Self {
+        let found = Found { queue: Fifo::new(budget), trail: Some(Trail::new(budget)) };
+        Self { keys, found, last_popped: ROOT }
+    }
+
+    /// Saves the two bytes a state that lead back to the start.
+    pub(crate) fn without_paths(mut self) -> Self {
+        self.found.trail = None;
+        self
+    }
+}
+
+impl<P: SearchProblem> SeenByKey<P, SharedKeys<P>> {
+    /// A part for another thread, which shares the keys and takes over the oldest block of the queue.
+    pub(crate) fn split_off_block(&mut self, budget: &Budget) -> Option<Self> {
+        let (mut block, mut queue, last_popped) = (Vec::new(), Fifo::new(budget), self.last_popped);
+        self.found.queue.pop_block(&mut block).then_some(())?;
+        self.last_popped += block.len();
+        queue.start_with(block);
+        let trail = self.found.trail.as_ref().map(|_| Trail::piece(budget));
+        Some(Self { keys: self.keys.share(), found: Found { queue, trail }, last_popped })
+    }
+
+    /// What a part has found, with a number that rises from block to block.
+    pub(crate) fn into_found(mut self) -> (NodeId, Found<P::State>) {
+        self.found.queue.start_with(Vec::new());
+        (self.last_popped, self.found)
+    }
+
+    pub(crate) fn append(&mut self, found: Found<P::State>) -> Result<(), Exhausted> {
+        self.found.queue.append(found.queue)?;
+        self.found.trail.as_mut().zip(found.trail).map_or(Ok(()), |(trail, piece)| trail.append(piece))
+    }
+}
+
+impl<P: SearchProblem, K> Holder<P> for SeenByKey<P, K> {
+    type Handle = P::State;
+    const IS_CHEAP_TO_TAKE: bool = true;
+
+    #[inline(always)]
+    fn state<'a>(&'a self, state: &'a P::State) -> &'a P::State {
+        state
+    }
+    #[inline(always)]
+    fn take(&self, state: P::State) -> P::State {
+        state
+    }
+}
+
+impl<P: SearchProblem, K: Sieve<P>> Seen<P> for SeenByKey<P, K> {
+    const KEEPS_STATES: bool = false;
+
+    #[inline(always)]
+    fn offer(
+        &mut self,
+        problem: &P,
+        state: P::State,
+        parent: NodeId,
+        finder: &mut impl Discover<P::State>,
+    ) -> Result<(), Exhausted> {
+        self.keys.offer(problem, state, parent, &mut (&mut self.found, finder))
+    }
+    #[inline]
+    fn flush(&mut self, problem: &P, finder: &mut impl Discover<P::State>) -> Result<(), Exhausted> {
+        self.keys.flush(problem, &mut (&mut self.found, finder))
+    }
+    #[inline]
+    fn queued(&self) -> usize {
+        self.found.queue.len()
+    }
+    #[inline(always)]
+    fn pop(&mut self) -> Option<(NodeId, P::State)> {
+        self.keys.adapt();
+        self.last_popped += 1;
+        self.found.queue.pop().map(|state| (self.last_popped, state))
+    }
+    fn tags_to(&self, _: &P, node: NodeId) -> Vec<ShortTag> {
+        self.found.trail.as_ref().map_or_else(Vec::new, |trail| trail.tags_to(node))
+    }
+}
+
+impl<S, D: Discover<S>> super::sieve::Sink<S> for (&mut Found<S>, &mut D) {
+    #[inline(always)]
+    fn add(&mut self, state: S, hash: u64, parent: NodeId) -> Result<(), Exhausted> {
+        self.0.add(state, hash, parent, self.1)
+    }
+}
+
+/// The table is the queue too, as it holds the states in order of arrival. A node is its index plus one.
+pub(crate) struct SeenByState<P: SearchProblem> {
+    arena: Arena<Kept<P::State, ()>>,
+    front: usize,
+    queued: usize,
+    waiting: Pipeline<(Probe<P>, NodeId)>,
+    offers_wait: bool,
+}
+
+/// In place of the parent of a state that is not to be expanded.
+const NOT_QUEUED: u32 = u32::MAX - 1;
+
+impl<P: SearchProblem> SeenByState<P> {
+    #[inline]
+    pub(crate) fn new(budget: &Budget) -> Self {
+        Self { arena: Arena::new(budget), front: 0, queued: 0, waiting: Pipeline::new(), offers_wait: false }
+    }
+
+    #[inline(always)]
+    fn admit(
+        &mut self,
+        problem: &P,
+        (probe, parent): (Probe<P>, NodeId),
+        finder: &mut impl Discover<P::State>,
+    ) -> Result<(), Exhausted> {
+        if let Err(vacancy) = self.arena.find_state(problem, probe.key(problem), probe.hash) {
+            let is_queued = finder.discover(&probe.state, parent)?;
+            let parent = if is_queued { index_of(parent) } else { NOT_QUEUED };
+            self.arena.push(vacancy, Kept { state: probe.state, parent, value: () })?;
+            self.queued += usize::from(is_queued);
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn admit_late(
+        &mut self,
+        problem: &P,
+        offered: (Probe<P>, NodeId),
+        finder: &mut impl Discover<P::State>,
+    ) -> Result<(), Exhausted> {
+        self.admit(problem, offered, finder)
+    }
+}
+
+/// Past every index for [`ROOT`].
+#[inline(always)]
+fn index_of(node: NodeId) -> u32 {
+    (node as u32).wrapping_sub(1)
+}
+
+impl<P: SearchProblem> Holder<P> for SeenByState<P> {
+    type Handle = usize;
+    const IS_CHEAP_TO_TAKE: bool = !std::mem::needs_drop::<P::State>();
+
+    #[inline(always)]
+    fn state<'a>(&'a self, &index: &'a usize) -> &'a P::State {
+        &self.arena.items[index].state
+    }
+    #[inline(always)]
+    fn take(&self, index: usize) -> P::State {
+        self.state(&index).clone()
+    }
+}
+
+impl<P: SearchProblem> Seen<P> for SeenByState<P> {
+    const KEEPS_STATES: bool = true;
+
+    #[inline(always)]
+    fn offer(
+        &mut self,
+        problem: &P,
+        state: P::State,
+        parent: NodeId,
+        finder: &mut impl Discover<P::State>,
+    ) -> Result<(), Exhausted> {
+        let probe = Probe::new(problem, state);
+        if const { Pipeline::<(Probe<P>, NodeId)>::SUITS_ITEMS } && self.offers_wait {
+            self.arena.prefetch(probe.hash);
+            return self
+                .waiting
+                .push((probe, parent))
+                .map_or(Ok(()), |oldest| self.admit_late(problem, oldest, finder));
+        }
+        self.admit(problem, (probe, parent), finder)
+    }
+    #[inline]
+    fn flush(&mut self, problem: &P, finder: &mut impl Discover<P::State>) -> Result<(), Exhausted> {
+        while let Some(offered) = self.waiting.pop() {
+            self.admit_late(problem, offered, finder)?;
+        }
+        Ok(())
+    }
+    #[inline]
+    fn queued(&self) -> usize {
+        self.queued
+    }
+    #[inline(always)]
+    fn pop(&mut self) -> Option<(NodeId, usize)> {
+        self.offers_wait = self.arena.misses_cache();
+        self.queued = self.queued.checked_sub(1)?;
+        while self.arena.items[self.front].parent == NOT_QUEUED {
+            self.front += 1;
+        }
+        self.front += 1;
+        Some((self.front, self.front - 1))
+    }
+    fn states_to(&self, node: NodeId) -> Vec<P::State> {
+        lineage(&self.arena.items, index_of(node), Clone::clone)
+    }
+    fn tags_to(&self, problem: &P, node: NodeId) -> Vec<ShortTag> {
+        lineage(&self.arena.items, index_of(node), |state| {
+            ShortTag::of(hash_key(&*problem.borrow_key(state)))
+        })
+    }
+}

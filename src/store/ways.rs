@@ -1,0 +1,307 @@
+//! The cheapest known way to each state, in both [layouts](super::layout).
+
+use std::borrow::Cow;
+
+use super::arena::Arena;
+use super::threshold::KEPT_STATES;
+use super::{Budget, Exhausted, Holder, KeyMap, Links, MeteredVec, Offer, Probe, Tag, hash_key};
+use crate::problem::SearchProblem;
+
+/// How a state was reached: at what cost, and from which closed state.
+#[derive(Clone, Copy)]
+pub(crate) struct Way<C> {
+    pub(crate) cost: C,
+    pub(crate) parent: u32,
+}
+
+/// What a way is to its state, if it is the cheapest so far.
+#[derive(Clone, Copy)]
+pub(crate) enum Arrival {
+    First,
+    Cheaper,
+    /// The state was closed, and has to be expanded again.
+    Reopening,
+}
+
+impl Arrival {
+    #[inline(always)]
+    fn after(was_closed: bool) -> Self {
+        if was_closed { Self::Reopening } else { Self::Cheaper }
+    }
+}
+
+pub(crate) trait Ways<P: SearchProblem>: Holder<P> {
+    fn new(problem: &P, budget: &Budget) -> Self;
+    fn misses_cache(&self) -> bool;
+    fn prefetch(&self, problem: &P, probe: &Probe<P>);
+    /// Prefetches what [`close`](Self::close) reads.
+    fn prefetch_queued(&self, problem: &P, handle: &Self::Handle);
+
+    /// Records `way` unless one as cheap is known, and gives the handle to queue.
+    fn offer(
+        &mut self,
+        problem: &P,
+        probe: Probe<P>,
+        way: Way<P::Cost>,
+    ) -> Result<Option<(Arrival, Self::Handle)>, Exhausted>;
+
+    /// Closes a state that has left the queue, and gives the number by which its children know it.
+    /// `None` if the handle is stale, as a cheaper way turned up after it was queued.
+    fn close(&mut self, problem: &P, handle: &Self::Handle) -> Result<Option<u32>, Exhausted>;
+
+    fn cost(&self, handle: &Self::Handle) -> P::Cost;
+    fn cost_to(&self, problem: &P, state: &P::State) -> Option<P::Cost>;
+    /// The states from a start to a closed one, if they are all kept.
+    fn states_to(&self, number: u32) -> Option<Vec<P::State>>;
+    fn tags_to(&self, problem: &P, number: u32) -> Vec<Tag>;
+}
+
+/// A state with its parent's number, which is [`Links::ROOT`] for a start.
+pub(super) struct Kept<S, V> {
+    pub(super) state: S,
+    pub(super) parent: u32,
+    pub(super) value: V,
+}
+
+/// `describe` of each state from a start to the one with this number, with room for one more.
+pub(super) fn lineage<S, V, T>(kept: &[Kept<S, V>], number: u32, describe: impl Fn(&S) -> T) -> Vec<T> {
+    let back = std::iter::successors(kept.get(number as usize), |child| kept.get(child.parent as usize));
+    let mut line = Vec::with_capacity(back.clone().count() + 1);
+    back.for_each(|ancestor| line.push(describe(&ancestor.state)));
+    line.reverse();
+    line
+}
+
+fn tag_of<P: SearchProblem>(problem: &P, state: &P::State) -> Tag {
+    Tag::of(hash_key(&*problem.borrow_key(state)))
+}
+
+/// Packed, as there is one for each state.
+#[derive(Clone, Copy)]
+#[repr(C, packed)]
+struct Best<C, N> {
+    cost: C,
+    note: N,
+    is_closed: bool,
+}
+
+/// What a table of keys notes of a state's parent: nothing, or its number.
+pub(crate) trait ParentNote: Copy {
+    fn of(parent: u32) -> Self;
+}
+
+impl ParentNote for () {
+    #[inline(always)]
+    fn of(_: u32) {}
+}
+
+impl ParentNote for u32 {
+    #[inline(always)]
+    fn of(parent: u32) -> Self {
+        parent
+    }
+}
+
+pub(crate) struct WaysByKey<P: SearchProblem, N = ()> {
+    best: KeyMap<P::Key, Best<P::Cost, N>>,
+    /// The first states to be closed. The later ones leave only `links`, and are numbered on from these.
+    first_closed: MeteredVec<Kept<P::State, ()>>,
+    links: Links,
+}
+
+impl<P: SearchProblem> WaysByKey<P, u32> {
+    /// The cheapest known way to any state that was reached.
+    pub(crate) fn way_to(&self, key: &P::Key) -> Option<Way<P::Cost>> {
+        self.best.get(key).map(|best| Way { cost: best.cost, parent: best.note })
+    }
+}
+
+impl<P: SearchProblem, N> Holder<P> for WaysByKey<P, N> {
+    type Handle = (Way<P::Cost>, P::State);
+    const IS_CHEAP_TO_TAKE: bool = true;
+
+    #[inline(always)]
+    fn state<'a>(&'a self, (_, state): &'a Self::Handle) -> &'a P::State {
+        state
+    }
+    #[inline(always)]
+    fn take(&self, (_, state): Self::Handle) -> P::State {
+        state
+    }
+}
+
+impl<P: SearchProblem, N: ParentNote> Ways<P> for WaysByKey<P, N> {
+    #[inline]
+    fn new(problem: &P, budget: &Budget) -> Self {
+        let best = KeyMap::new(budget, problem.key_bound());
+        Self { best, first_closed: MeteredVec::new(budget), links: Links::new(budget) }
+    }
+    #[inline(always)]
+    fn misses_cache(&self) -> bool {
+        self.best.misses_cache()
+    }
+    #[inline(always)]
+    fn prefetch(&self, problem: &P, probe: &Probe<P>) {
+        self.best.prefetch(&probe.key(problem), probe.hash);
+    }
+    #[inline(always)]
+    fn prefetch_queued(&self, problem: &P, (_, state): &Self::Handle) {
+        // The key of a larger state may be too dear to work out twice.
+        if const { size_of::<P::State>() <= 16 && size_of::<P::Key>() <= 16 } {
+            let key = problem.borrow_key(state);
+            self.best.prefetch(&key, hash_key(&*key));
+        }
+    }
+
+    #[inline(always)]
+    fn offer(
+        &mut self,
+        problem: &P,
+        mut probe: Probe<P>,
+        way: Way<P::Cost>,
+    ) -> Result<Option<(Arrival, Self::Handle)>, Exhausted> {
+        let (hash, open) = (probe.hash, Best { cost: way.cost, note: N::of(way.parent), is_closed: false });
+        let is_cheaper = |known: Best<P::Cost, N>| way.cost < { known.cost };
+        Ok(match self.best.offer_hashed(probe.take_key(problem), hash, open, is_cheaper)? {
+            Offer::New => Some((Arrival::First, (way, probe.state))),
+            Offer::Replaced(known) => Some((Arrival::after(known.is_closed), (way, probe.state))),
+            Offer::Refused(_) => None,
+        })
+    }
+
+    #[inline(always)]
+    fn close(&mut self, problem: &P, &(way, ref state): &Self::Handle) -> Result<Option<u32>, Exhausted> {
+        let key = problem.borrow_key(state);
+        let (hash, closed) =
+            (hash_key(&*key), Best { cost: way.cost, note: N::of(way.parent), is_closed: true });
+        if !self.best.replace(&key, hash, closed, |known| way.cost == { known.cost }) {
+            return Ok(None);
+        }
+        let kept = self.first_closed.len() as u32;
+        if std::mem::needs_drop::<P::State>() || KEPT_STATES.is_passed_by(size_of_val(&self.first_closed[..]))
+        {
+            let number = self.links.push(Tag::of(hash), way.parent)?.checked_add(kept);
+            return number.filter(|&number| number != Links::ROOT).map(Some).ok_or(Exhausted::Indices);
+        }
+        self.first_closed.push(Kept { state: state.clone(), parent: way.parent, value: () })?;
+        Ok(Some(kept))
+    }
+
+    #[inline(always)]
+    fn cost(&self, (way, _): &Self::Handle) -> P::Cost {
+        way.cost
+    }
+    fn cost_to(&self, problem: &P, state: &P::State) -> Option<P::Cost> {
+        self.best.get(&problem.borrow_key(state)).map(|best| best.cost)
+    }
+    fn states_to(&self, number: u32) -> Option<Vec<P::State>> {
+        ((number as usize) < self.first_closed.len())
+            .then(|| lineage(&self.first_closed, number, Clone::clone))
+    }
+    fn tags_to(&self, problem: &P, mut number: u32) -> Vec<Tag> {
+        let (kept, mut later) = (self.first_closed.len() as u32, Vec::new());
+        while let Some((tag, parent)) = number.checked_sub(kept).and_then(|link| self.links.get(link)) {
+            later.push(tag);
+            number = parent;
+        }
+        let mut tags = lineage(&self.first_closed, number, |state| tag_of(problem, state));
+        tags.extend(later.iter().rev());
+        tags
+    }
+}
+
+/// The handle of a state is its number.
+pub(crate) struct WaysByState<P: SearchProblem>(Arena<Kept<P::State, Best<P::Cost, ()>>>);
+
+impl<S, V> Arena<Kept<S, V>> {
+    #[inline(always)]
+    pub(super) fn find_state<P: SearchProblem<State = S>>(
+        &self,
+        problem: &P,
+        key: Cow<'_, P::Key>,
+        hash: u64,
+    ) -> Result<usize, super::arena::Vacancy> {
+        self.find(hash, |kept| *problem.borrow_key(&kept.state) == *key)
+    }
+}
+
+impl<P: SearchProblem> Holder<P> for WaysByState<P> {
+    type Handle = u32;
+    const IS_CHEAP_TO_TAKE: bool = !std::mem::needs_drop::<P::State>();
+
+    #[inline(always)]
+    fn state<'a>(&'a self, &number: &'a u32) -> &'a P::State {
+        &self.0.items[number as usize].state
+    }
+    #[inline(always)]
+    fn take(&self, number: u32) -> P::State {
+        self.state(&number).clone()
+    }
+}
+
+impl<P: SearchProblem> Ways<P> for WaysByState<P> {
+    #[inline]
+    fn new(_: &P, budget: &Budget) -> Self {
+        Self(Arena::new(budget))
+    }
+    #[inline(always)]
+    fn misses_cache(&self) -> bool {
+        self.0.misses_cache()
+    }
+    #[inline(always)]
+    fn prefetch(&self, _: &P, probe: &Probe<P>) {
+        self.0.prefetch(probe.hash);
+    }
+    #[inline(always)]
+    fn prefetch_queued(&self, _: &P, &number: &u32) {
+        super::hardware::prefetch(&self.0.items, number as usize);
+    }
+
+    #[inline(always)]
+    fn offer(
+        &mut self,
+        problem: &P,
+        probe: Probe<P>,
+        way: Way<P::Cost>,
+    ) -> Result<Option<(Arrival, u32)>, Exhausted> {
+        let found = self.0.find_state(problem, probe.key(problem), probe.hash);
+        let open = |state| Kept {
+            state,
+            parent: way.parent,
+            value: Best { cost: way.cost, note: (), is_closed: false },
+        };
+        Ok(match found {
+            Err(vacancy) => Some((Arrival::First, self.0.push(vacancy, open(probe.state))?)),
+            Ok(number) if way.cost < { self.0.items[number].value.cost } => {
+                // The state goes too, as it may differ from the old one outside its key.
+                let known = &mut self.0.items[number];
+                let arrival = Arrival::after(known.value.is_closed);
+                *known = open(probe.state);
+                Some((arrival, number as u32))
+            }
+            Ok(_) => None,
+        })
+    }
+
+    #[inline(always)]
+    fn close(&mut self, _: &P, &number: &u32) -> Result<Option<u32>, Exhausted> {
+        let was_closed = std::mem::replace(&mut self.0.items[number as usize].value.is_closed, true);
+        Ok((!was_closed).then_some(number))
+    }
+
+    #[inline(always)]
+    fn cost(&self, &number: &u32) -> P::Cost {
+        self.0.items[number as usize].value.cost
+    }
+    fn cost_to(&self, problem: &P, state: &P::State) -> Option<P::Cost> {
+        let key = problem.borrow_key(state);
+        let hash = hash_key(&*key);
+        self.0.find_state(problem, key, hash).ok().map(|number| self.cost(&(number as u32)))
+    }
+    fn states_to(&self, number: u32) -> Option<Vec<P::State>> {
+        Some(lineage(&self.0.items, number, Clone::clone))
+    }
+    fn tags_to(&self, problem: &P, number: u32) -> Vec<Tag> {
+        lineage(&self.0.items, number, |state| tag_of(problem, state))
+    }
+}
