@@ -61,7 +61,11 @@ impl<P: SearchProblem<State: Debug, Action: Debug>> Checker<P> {
     /// [`Abilities`] bring every engine with them. `Checker::default().backward()` and its like
     /// compile much faster.
     pub fn new(abilities: Abilities<P>) -> Self {
-        let Abilities { backward, decode, reversible, .. } = abilities;
+        Self::of(&abilities)
+    }
+
+    pub(crate) fn of(abilities: &Abilities<P>) -> Self {
+        let Abilities { backward, decode, reversible, .. } = *abilities;
         Self { declared: Declared { backward, decode, reversible }, seed: 0 }
     }
 

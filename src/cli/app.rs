@@ -6,11 +6,13 @@ use clap::{FromArgMatches, Subcommand};
 
 use super::commands::Command;
 use super::failure::{Failure, Status, tell};
-use super::flags::{Flag, Flags};
+use super::flags::Flag;
 use super::job::Job;
-use super::list::{self, Listing};
+use super::list;
 use super::plugin::Plugin;
+use super::puzzle::Puzzle;
 use super::puzzle_flags::PuzzleFlags;
+use super::typed::Typed;
 use super::{memory, process};
 
 const ABOUT: &str = "Solve puzzles by state-space search, compare engines and export state graphs";
@@ -35,8 +37,7 @@ pub struct App {
 trait Registered {
     fn name(&self) -> &str;
     fn flags(&self) -> Vec<Flag>;
-    fn listing(&self) -> Listing<'_>;
-    fn run(&self, command: &Command, flags: Flags) -> Result<Status, Failure>;
+    fn open(&self) -> Box<dyn Puzzle + '_>;
 }
 
 impl<T: Plugin> Registered for T {
@@ -46,11 +47,8 @@ impl<T: Plugin> Registered for T {
     fn flags(&self) -> Vec<Flag> {
         Plugin::flags(self)
     }
-    fn listing(&self) -> Listing<'_> {
-        Listing::of(self)
-    }
-    fn run(&self, command: &Command, flags: Flags) -> Result<Status, Failure> {
-        command.run(&Job::new(self, command.shared(), flags))
+    fn open(&self) -> Box<dyn Puzzle + '_> {
+        Box::new(Typed::new(self))
     }
 }
 
@@ -69,9 +67,13 @@ impl App {
 
     /// Registers a puzzle, in place of any earlier one of the same name.
     #[must_use]
-    pub fn puzzle(mut self, plugin: impl Plugin + 'static) -> Self {
-        self.puzzles.retain(|puzzle| puzzle.name() != Plugin::name(&plugin));
-        self.puzzles.push(Box::new(plugin));
+    pub fn puzzle(self, plugin: impl Plugin + 'static) -> Self {
+        self.register(Box::new(plugin))
+    }
+
+    fn register(mut self, plugin: Box<dyn Registered>) -> Self {
+        self.puzzles.retain(|puzzle| puzzle.name() != plugin.name());
+        self.puzzles.push(plugin);
         self
     }
 
@@ -121,16 +123,17 @@ impl App {
         };
         let (name, given) = matches.subcommand().expect("the parser requires a command");
         if name == list::NAME {
-            let listings = match list::wanted_puzzle(given) {
-                Some(name) => vec![self.find(name)?.listing()],
-                None => self.puzzles.iter().map(|puzzle| puzzle.listing()).collect(),
+            let puzzles = match list::wanted_puzzle(given) {
+                Some(name) => vec![self.find(name)?.open()],
+                None => self.puzzles.iter().map(|puzzle| puzzle.open()).collect(),
             };
-            return list::run(&listings);
+            return list::run(&puzzles);
         }
         let command =
             Command::from_arg_matches(&matches).map_err(|error| Failure::usage(error.to_string()))?;
         let puzzle = self.find(&command.shared().puzzle)?;
-        puzzle.run(&command, flags.given(puzzle.name(), given)?)
+        let flags = flags.given(puzzle.name(), given)?;
+        command.run(&Job::new(&*puzzle.open(), command.shared(), flags))
     }
 
     fn parser(&self, flags: &PuzzleFlags<'_>, likely: Option<&str>) -> Result<clap::Command, Failure> {

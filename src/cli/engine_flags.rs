@@ -5,11 +5,10 @@ use std::num::NonZeroUsize;
 
 use super::failure::Failure;
 use super::job::{Job, LIMITS, parse_positive};
-use super::plugin::{CostOf, Plugin};
+use super::puzzle::Puzzle;
 use super::scale_flags::ScaleFlags;
 use super::text::Source;
-use crate::abilities::EngineSettings;
-use crate::problem::is_valid_step;
+use crate::abilities::{EngineSettings, engine_of_flag};
 
 const TUNING: &str = "Engine settings";
 
@@ -31,11 +30,9 @@ pub(crate) struct EngineFlags {
 impl EngineFlags {
     /// Refuses a setting that none of the engines about to run would use.
     pub(crate) fn check_used_by(&self, engines: &[&str]) -> Result<(), Failure> {
-        let settings = [
-            ("weight", "weighted-astar", self.weight.is_some()),
-            ("beam-width", "beam", self.beam_width.is_some()),
-        ];
-        let given = settings.into_iter().filter_map(|(flag, engine, given)| given.then_some((flag, engine)));
+        let settings = [("weight", self.weight.is_some()), ("beam-width", self.beam_width.is_some())];
+        let given =
+            settings.into_iter().filter_map(|(flag, given)| given.then(|| (flag, engine_of_flag(flag))));
         match given.chain(self.scale.given()).find(|(_, engine)| !engines.contains(engine)) {
             Some((flag, engine)) => Err(Failure::usage(format!("--{flag} needs --engine {engine}"))),
             None => Ok(()),
@@ -47,21 +44,20 @@ impl EngineFlags {
         if self.scale.is_follower() { Box::new(io::sink()) } else { Box::new(io::stdout()) }
     }
 
-    pub(crate) fn max_cost<T: Plugin>(&self, plugin: &T) -> Result<Option<CostOf<T>>, Failure> {
-        let parse = |text: &str| {
-            plugin.parse_cost(text).filter(|&cost| is_valid_step(cost)).ok_or_else(|| {
-                let (puzzle, cost) = (plugin.name(), std::any::type_name::<CostOf<T>>());
-                Failure::usage(format!(
-                    "--max-cost {text:?} is not a cost of {puzzle}, whose costs are of type {cost} and not negative"
-                ))
-            })
-        };
-        self.max_cost.as_deref().map(parse).transpose()
+    /// Passes `--max-cost` on to the puzzle, which alone can read it.
+    pub(crate) fn bound_cost(&self, puzzle: &dyn Puzzle) -> Result<(), Failure> {
+        let Some(text) = &self.max_cost else { return Ok(()) };
+        puzzle.bound_cost(text).map_err(|cost| {
+            let puzzle = puzzle.name();
+            Failure::usage(format!(
+                "--max-cost {text:?} is not a cost of {puzzle}, whose costs are of type {cost} and not negative"
+            ))
+        })
     }
 
-    pub(crate) fn settings<T: Plugin>(
+    pub(crate) fn settings(
         &self,
-        job: &Job<'_, T>,
+        job: &Job<'_>,
         source: &Source,
         case: usize,
     ) -> Result<EngineSettings, Failure> {

@@ -3,8 +3,7 @@
 use std::io;
 
 use super::text::InputError;
-use crate::problem::Cost;
-use crate::search::{Error, Reason};
+use crate::search::Reason;
 
 /// The exit status. Over several instances, the last in this order wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -69,12 +68,6 @@ impl From<InputError> for Failure {
 impl From<Reason> for Failure {
     fn from(reason: Reason) -> Self {
         Self::Message(Status::of(&reason), reason.to_string())
-    }
-}
-
-impl<C: Cost> From<Error<C>> for Failure {
-    fn from(error: Error<C>) -> Self {
-        Self::Message(Status::of(&error.reason), error.to_string())
     }
 }
 

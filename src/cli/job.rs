@@ -12,13 +12,11 @@ use bytesize::ByteSize;
 use super::failure::{Failure, tell};
 use super::flags::Flags;
 use super::memory;
-use super::plugin::{CostOf, Plugin};
 use super::process;
-use super::progress::{Horizon, Meter};
+use super::progress::{Horizon, Meter, Watch};
+use super::puzzle::{Limits, Problem, Puzzle, Stop};
 use super::text::Source;
-use crate::abilities::Abilities;
-use crate::problem::{Cost, cost_text};
-use crate::search::{CancelToken, Error, Options, Run, resident_memory};
+use crate::search::{CancelToken, Options, resident_memory};
 
 pub(super) const LIMITS: &str = "Limits, for each instance";
 
@@ -48,14 +46,14 @@ pub(crate) struct Shared {
 }
 
 /// One instance of the input.
-pub(crate) struct Instance<P> {
+pub(crate) struct Instance<'a> {
     /// Its place in the file, from 1.
     pub(crate) case: usize,
-    pub(crate) problem: P,
+    pub(crate) problem: Box<dyn Problem + 'a>,
 }
 
-pub(crate) struct Job<'a, T: Plugin> {
-    pub(crate) plugin: &'a T,
+pub(crate) struct Job<'a> {
+    pub(crate) puzzle: &'a dyn Puzzle,
     pub(crate) shared: &'a Shared,
     flags: Flags,
     interrupt: CancelToken,
@@ -68,15 +66,15 @@ pub(crate) struct Job<'a, T: Plugin> {
 }
 
 /// The input, read and checked whole.
-pub(crate) struct Input<P> {
-    pub(crate) instances: Vec<Instance<P>>,
+pub(crate) struct Input<'a> {
+    pub(crate) instances: Vec<Instance<'a>>,
     pub(crate) source: Source,
 }
 
-impl<'a, T: Plugin> Job<'a, T> {
-    pub(super) fn new(plugin: &'a T, shared: &'a Shared, flags: Flags) -> Self {
+impl<'a> Job<'a> {
+    pub(super) fn new(puzzle: &'a dyn Puzzle, shared: &'a Shared, flags: Flags) -> Self {
         Self {
-            plugin,
+            puzzle,
             shared,
             flags,
             interrupt: process::interrupt(),
@@ -90,12 +88,12 @@ impl<'a, T: Plugin> Job<'a, T> {
 
     /// Reads the instances that `--case` selects. From then on, Ctrl-C cancels the search, and a
     /// second one ends the program.
-    pub(crate) fn read(&self) -> Result<Input<T::Problem>, Failure> {
+    pub(crate) fn read(&self) -> Result<Input<'a>, Failure> {
         if self.shared.file.as_os_str() == "-" && io::stdin().is_terminal() {
             tell("note: reading standard input; end it with Ctrl-D");
         }
         let source = Source::open(&self.shared.file)?;
-        let problems = self.plugin.read(&source, &self.flags)?;
+        let problems = self.puzzle.read(&source, &self.flags)?;
         source.take_notes().iter().for_each(|note| tell(format_args!("note: {note}")));
         let count = problems.len();
         if count == 0 {
@@ -116,7 +114,7 @@ impl<'a, T: Plugin> Job<'a, T> {
     }
 
     /// Reads the input of a command that takes one instance.
-    pub(crate) fn read_one(&self) -> Result<(Instance<T::Problem>, Source), Failure> {
+    pub(crate) fn read_one(&self) -> Result<(Instance<'a>, Source), Failure> {
         let Input { mut instances, source } = self.read()?;
         match (instances.len(), instances.pop()) {
             (1, Some(instance)) => Ok((instance, source)),
@@ -131,52 +129,41 @@ impl<'a, T: Plugin> Job<'a, T> {
         &self.flags
     }
 
-    /// The limits for one search, with a progress bar under `title` that goes when they are dropped.
-    pub(crate) fn options(&self, title: &str) -> Options<CostOf<T>> {
-        self.options_after(Duration::ZERO, title)
+    /// The limits for one search, with a progress bar under `title`.
+    pub(crate) fn limits(&self, title: &str) -> Limits {
+        self.limits_after(Duration::ZERO, title)
     }
 
-    /// As [`options`](Self::options), for a search whose preparation has `spent` some of its time.
-    pub(crate) fn options_after(&self, spent: Duration, title: &str) -> Options<CostOf<T>> {
-        let mut options = Options::new().cancel_token(self.interrupt.clone());
-        options.time_limit = self.shared.time_limit.map(|limit| limit.saturating_sub(spent));
-        options.max_states = self.shared.max_states;
-        options.memory_limit = self.memory_limit.get();
-        options.resident_limit =
-            options.memory_limit.map(|limit| memory::resident_limit(limit, self.held.get()));
-        if let Some(meter) = self.keep_progress() {
-            let title = title.to_owned();
-            let horizon = Horizon { time: options.time_limit, states: options.max_states };
-            options = options.on_progress(move |progress| {
-                if meter.is_due() {
-                    let bound = Some(progress.lower_bound).filter(|&bound| bound > Cost::ZERO);
-                    meter.draw(&title, horizon, &progress.stats, bound.map(cost_text));
-                }
-            });
-        }
-        options = options.threads(self.shared.threads.map_or(0, usize::from));
-        match self.most_threads {
-            Some(most) if most < options.thread_count() => options.threads(most),
-            _ => options,
+    /// As [`limits`](Self::limits), for a search whose preparation has `spent` some of its time.
+    pub(crate) fn limits_after(&self, spent: Duration, title: &str) -> Limits {
+        let time = self.shared.time_limit.map(|limit| limit.saturating_sub(spent));
+        let (states, memory) = (self.shared.max_states, self.memory_limit.get());
+        let horizon = Horizon { time, states };
+        let asked = self.shared.threads.map_or(0, usize::from);
+        let is_too_few = |&most: &usize| most < Options::<()>::new().threads(asked).thread_count();
+        Limits {
+            time,
+            states,
+            memory,
+            resident: memory.map(|limit| memory::resident_limit(limit, self.held.get())),
+            threads: self.most_threads.filter(is_too_few).unwrap_or(asked),
+            cancel: self.interrupt.clone(),
+            watch: self.keep_progress().map(|meter| Watch { meter, title: title.to_owned(), horizon }),
         }
     }
 
-    /// Whether the engine called `name` has any use for [`Plugin::prepare`].
-    pub(crate) fn needs_preparation(&self, abilities: &Abilities<T::Problem>, name: &str) -> bool {
-        !self.plugin.prepares_only_heuristic() || abilities.reads_heuristic(name)
+    /// Whether the engine called `name` has any use for [`Plugin::prepare`](super::Plugin::prepare).
+    pub(crate) fn needs_preparation(&self, name: &str) -> bool {
+        let entry = self.puzzle.solvers().find(name);
+        !self.puzzle.prepares_only_heuristic()
+            || entry.is_some_and(|entry| entry.reads_heuristic && entry.maker.is_ok())
     }
 
-    /// Calls [`Plugin::prepare`] under the limits, and gives the time that it took.
-    pub(crate) fn prepare(
-        &self,
-        instance: &mut Instance<T::Problem>,
-        max_states: Option<u64>,
-    ) -> Result<Duration, Error<CostOf<T>>> {
+    /// Prepares an instance under the limits, and gives the time that it took.
+    pub(crate) fn prepare(&self, instance: &mut Instance<'_>, states: Option<u64>) -> Result<Duration, Stop> {
         let started = Instant::now();
-        let mut options = self.options(&format!("case {}, preparing", instance.case));
-        options.max_states = max_states;
-        options.shared_budget = Some(Run::new(&options).budget().clone());
-        let prepared = self.plugin.prepare(&mut instance.problem, &options);
+        let limits = self.limits(&format!("case {}, preparing", instance.case));
+        let prepared = instance.problem.prepare(Limits { states, ..limits });
         let spent = started.elapsed();
         // What it loaded belongs to the problem, not to the search. Quick work loads little, and
         // asking the system takes longer than most searches.

@@ -12,9 +12,11 @@ mod output;
 mod plugin;
 mod process;
 mod progress;
+mod puzzle;
 mod puzzle_flags;
 mod scale_flags;
 mod text;
+mod typed;
 
 pub use app::App;
 pub use flags::{Flag, Flags};

@@ -2,14 +2,13 @@
 
 use serde_json::{Map, Number, Value};
 
-use crate::problem::{Cost, cost_text};
+use crate::output::Figure;
 use crate::search::Stats;
 
 /// A number if the cost is one, and otherwise its text.
-pub(crate) fn cost_json<C: Cost>(cost: C) -> Value {
-    let text = cost_text(cost);
+pub(crate) fn cost_json(Figure { text, number, .. }: Figure) -> Value {
     // The text comes first, since an `f64` cannot hold every `u64`.
-    let number = cost.to_f64().and_then(|float| text.parse().ok().or_else(|| Number::from_f64(float)));
+    let number = number.and_then(|float| text.parse().ok().or_else(|| Number::from_f64(float)));
     number.map_or(Value::String(text), Value::Number)
 }
 

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use bytesize::ByteSize;
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 
+use crate::output::Figure;
 use crate::search::Stats;
 
 /// Shorter work never shows a bar.
@@ -30,6 +31,22 @@ pub(super) struct Horizon {
     pub(super) states: Option<u64>,
 }
 
+/// One run's use of a bar.
+pub(crate) struct Watch {
+    pub(super) meter: Arc<Meter>,
+    pub(super) title: String,
+    pub(super) horizon: Horizon,
+}
+
+impl Watch {
+    pub(super) fn report(&self, stats: &Stats, lower_bound: &dyn Fn() -> Figure) {
+        if self.meter.is_due() {
+            let bound = Some(lower_bound()).filter(|bound| bound.is_positive);
+            self.meter.draw(&self.title, self.horizon, stats, bound.map(|bound| bound.text));
+        }
+    }
+}
+
 impl Horizon {
     /// How near the nearest limit is, from 0 to 1.
     fn fraction(self, stats: &Stats) -> Option<f64> {
@@ -45,7 +62,7 @@ impl Meter {
         Arc::new(Self { started: Instant::now(), next_draw_millis, bar: OnceLock::new() })
     }
 
-    pub(super) fn is_due(&self) -> bool {
+    fn is_due(&self) -> bool {
         self.millis() >= self.next_draw_millis.load(Relaxed)
     }
 
@@ -53,7 +70,7 @@ impl Meter {
         u64::try_from(self.started.elapsed().as_millis()).unwrap_or(u64::MAX)
     }
 
-    pub(super) fn draw(&self, title: &str, horizon: Horizon, stats: &Stats, lower_bound: Option<String>) {
+    fn draw(&self, title: &str, horizon: Horizon, stats: &Stats, lower_bound: Option<String>) {
         self.next_draw_millis.store(self.millis() + REDRAW_MILLIS, Relaxed);
         let mut message = format!(
             "{title}: {:.1}s, {} states, {}",

@@ -4,9 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::failure::Failure;
 use super::job::Job;
-use super::plugin::Plugin;
 use super::text::Source;
-use crate::abilities::ScaleSettings;
+use crate::abilities::{ScaleSettings, engine_of_flag};
 use crate::census::Digest;
 
 const SCALE: &str = "Disk and cluster";
@@ -24,8 +23,13 @@ pub(crate) struct ScaleFlags {
 impl ScaleFlags {
     /// Each flag that was given, with the engine that it is for.
     pub(crate) fn given(&self) -> impl Iterator<Item = (&'static str, &'static str)> {
-        let hosts = self.process().map(|_| ("hosts", "timely"));
-        self.work_dir.as_ref().map(|_| ("work-dir", "disk")).into_iter().chain(hosts)
+        let hosts = self.process().map(|_| "hosts");
+        self.work_dir
+            .as_ref()
+            .map(|_| "work-dir")
+            .into_iter()
+            .chain(hosts)
+            .map(|flag| (flag, engine_of_flag(flag)))
     }
 
     /// Whether this is a process of a cluster that leaves the results to process 0.
@@ -41,9 +45,9 @@ impl ScaleFlags {
     }
 
     /// For `solve` and `compare`, which give each instance a folder of its own.
-    pub(crate) fn settings<T: Plugin>(
+    pub(crate) fn settings(
         &self,
-        job: &Job<'_, T>,
+        job: &Job<'_>,
         source: &Source,
         case: usize,
     ) -> Result<ScaleSettings, Failure> {
@@ -51,19 +55,19 @@ impl ScaleFlags {
         self.settings_in(folder.as_deref(), job, source, case)
     }
 
-    pub(crate) fn census_settings<T: Plugin>(
+    pub(crate) fn census_settings(
         &self,
-        job: &Job<'_, T>,
+        job: &Job<'_>,
         source: &Source,
         case: usize,
     ) -> Result<ScaleSettings, Failure> {
         self.settings_in(self.work_dir.as_deref(), job, source, case)
     }
 
-    fn settings_in<T: Plugin>(
+    fn settings_in(
         &self,
         folder: Option<&Path>,
-        job: &Job<'_, T>,
+        job: &Job<'_>,
         source: &Source,
         case: usize,
     ) -> Result<ScaleSettings, Failure> {
@@ -84,9 +88,9 @@ impl ScaleFlags {
 }
 
 /// A name for all that an instance was made from. Checkpoints hold it, so it must never change.
-fn identify<T: Plugin>(job: &Job<'_, T>, source: &Source, case: usize) -> [u8; 8] {
-    let mut digest = Digest::default().bytes(job.plugin.name()).word(case as u64);
-    let mut flags = job.plugin.flags();
+fn identify(job: &Job<'_>, source: &Source, case: usize) -> [u8; 8] {
+    let mut digest = Digest::default().bytes(job.puzzle.name()).word(case as u64);
+    let mut flags = job.puzzle.flags();
     flags.sort_by_key(|flag| flag.name);
     for flag in flags {
         digest =

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use crate::output::Figure;
 use crate::problem::{Cost, cost_text};
 use crate::search::{Reason, Stats};
 
@@ -85,15 +86,7 @@ impl Timing {
     }
 }
 
-impl<C: Cost> Verdict<C> {
-    /// The cost of the path, if there is one.
-    pub fn cost(&self) -> Option<C> {
-        match self {
-            Self::Solved { cost, .. } => Some(*cost),
-            _ => None,
-        }
-    }
-
+impl<C> Verdict<C> {
     /// Why there is no answer, if there is none.
     pub fn reason(&self) -> Option<&Reason> {
         match self {
@@ -114,6 +107,16 @@ impl<C: Cost> Verdict<C> {
 
     pub(super) fn is_unfit(&self) -> bool {
         matches!(self.reason(), Some(Reason::Unfit(_)))
+    }
+}
+
+impl<C: Cost> Verdict<C> {
+    /// The cost of the path, if there is one.
+    pub fn cost(&self) -> Option<C> {
+        match self {
+            Self::Solved { cost, .. } => Some(*cost),
+            _ => None,
+        }
     }
 
     pub(super) fn without_answer(reason: Reason) -> Self {
@@ -144,8 +147,27 @@ impl<C: Cost> Comparison<C> {
         self.rows.iter().find(|row| row.engine == engine)
     }
 
+    /// The same, in the form that is written.
+    pub(crate) fn in_figures(&self) -> Comparison<Figure> {
+        let row = |row: &Row<C>| {
+            let verdict = match row.verdict {
+                Verdict::Solved { cost, optimal, lower_bound } => {
+                    Verdict::Solved { cost: Figure::of(cost), optimal, lower_bound: Figure::of(lower_bound) }
+                }
+                Verdict::Unsolvable => Verdict::Unsolvable,
+                Verdict::NoAnswer { ref reason, lower_bound } => {
+                    Verdict::NoAnswer { reason: reason.clone(), lower_bound: Figure::of(lower_bound) }
+                }
+            };
+            Row { engine: row.engine.clone(), verdict, stats: row.stats, timing: row.timing }
+        };
+        Comparison { rows: self.rows.iter().map(row).collect(), faults: self.faults.clone() }
+    }
+}
+
+impl Comparison<Figure> {
     /// The time of `row` over that of the fastest answer, if it answered.
-    pub(super) fn relative_time(&self, row: &Row<C>) -> Option<f64> {
+    pub(super) fn relative_time(&self, row: &Row<Figure>) -> Option<f64> {
         let answered = self.rows.iter().filter(|row| row.verdict.is_answer());
         let best = answered.map(|row| row.timing.median).min()?;
         row.verdict.is_answer().then(|| row.timing.relative_to(best))

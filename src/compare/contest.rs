@@ -32,7 +32,7 @@ struct Attempt<C> {
 impl<P: SearchProblem> Contest<P> {
     /// Every engine, with its default settings, once each.
     pub fn new(abilities: Abilities<P>) -> Self {
-        Self::with_settings(&abilities, &EngineSettings::default())
+        Self::of(&abilities, &abilities.solvers.roster.names(), &EngineSettings::default())
     }
 
     /// No engines yet. Only those that are [added](Self::with_engine) get compiled for the problem.
@@ -40,9 +40,9 @@ impl<P: SearchProblem> Contest<P> {
         Self { entrants: Vec::new(), repeat: 1 }
     }
 
-    pub(crate) fn with_settings(abilities: &Abilities<P>, settings: &EngineSettings) -> Self {
-        let entrant = |name: &str| (name.to_owned(), abilities.engine_with(name, settings));
-        Self { entrants: abilities.engine_names().map(entrant).collect(), repeat: 1 }
+    pub(crate) fn of(abilities: &Abilities<P>, names: &[&str], settings: &EngineSettings) -> Self {
+        let entrant = |&name: &&str| (name.to_owned(), abilities.engine_with(name, settings));
+        Self { entrants: names.iter().map(entrant).collect(), repeat: 1 }
     }
 
     /// Keeps only the engines with these names, in this order.
@@ -114,7 +114,7 @@ impl<P: SearchProblem> Contest<P> {
         })
     }
 
-    pub(crate) fn names(&self) -> Vec<&str> {
+    fn names(&self) -> Vec<&str> {
         self.entrants.iter().map(|(name, _)| name.as_str()).collect()
     }
 }

@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use super::comparison::{Comparison, Row, Timing, Verdict};
 use super::totals::{Total, Totals};
-use crate::output::{CsvCell, JsonString};
-use crate::problem::{Cost, cost_text};
+use crate::output::{CsvCell, Figure, JsonString};
+use crate::problem::Cost;
 use crate::search::{Stats, reason_name, status_name};
 
 /// The fields of JSON and the columns of CSV.
@@ -92,8 +92,17 @@ impl<W: Write> Writer<W> {
     ///
     /// Those of the output.
     pub fn write_case<C: Cost>(&mut self, case: usize, comparison: &Comparison<C>) -> io::Result<()> {
+        self.write_figures(case, &comparison.in_figures())
+    }
+
+    pub(crate) fn write_figures(&mut self, case: usize, comparison: &Comparison<Figure>) -> io::Result<()> {
         let records = comparison.rows.iter().map(|row| Record::of_row(case, comparison, row));
-        self.write(|| format!("case {case}\n{comparison}"), records)
+        let table = || {
+            let mut text = format!("case {case}\n");
+            comparison.write(&mut text).expect("a string takes any text");
+            text
+        };
+        self.write(table, records)
     }
 
     /// Writes the totals, and flushes.
@@ -123,20 +132,20 @@ impl<W: Write> Writer<W> {
 }
 
 impl Record {
-    fn of_row<C: Cost>(case: usize, comparison: &Comparison<C>, row: &Row<C>) -> Self {
+    fn of_row(case: usize, comparison: &Comparison<Figure>, row: &Row<Figure>) -> Self {
         let record = Self::of_work(&row.engine, &row.stats, row.timing, comparison.relative_time(row))
             .bare("case", case)
             .bare("agreed", comparison.faults.is_empty());
         match &row.verdict {
             Verdict::Solved { cost, optimal, lower_bound } => record
                 .text("status", "solved")
-                .cost("cost", *cost)
+                .cost("cost", cost)
                 .bare("optimal", optimal)
-                .cost("lower_bound", *lower_bound),
+                .cost("lower_bound", lower_bound),
             Verdict::Unsolvable => record.text("status", "unsolvable"),
             Verdict::NoAnswer { reason, lower_bound } => record
                 .text("status", status_name(reason))
-                .cost("lower_bound", *lower_bound)
+                .cost("lower_bound", lower_bound)
                 .text("reason", reason_name(reason))
                 .text("message", &reason.to_string()),
         }
@@ -175,13 +184,12 @@ impl Record {
         self
     }
 
-    fn cost<C: Cost>(self, name: &'static str, cost: C) -> Self {
-        let text = cost_text(cost);
-        match cost.to_f64().filter(|number| number.is_finite()) {
+    fn cost(self, name: &'static str, Figure { text, number, .. }: &Figure) -> Self {
+        match number.filter(|number| number.is_finite()) {
             // An `f64` cannot hold every integer, and would show an `f32` with false digits.
             Some(_) if text.parse::<f64>().is_ok() => self.bare(name, text),
             Some(number) => self.bare(name, number),
-            None => self.text(name, &text),
+            None => self.text(name, text),
         }
     }
 

@@ -6,7 +6,8 @@ use std::time::Duration;
 use super::comparison::{Comparison, Row, Timing, Verdict};
 use super::table::Table;
 use super::totals::Totals;
-use crate::problem::{Cost, cost_text};
+use crate::output::Figure;
+use crate::problem::Cost;
 use crate::search::{Reason, Stats};
 use crate::search::{reason_name, status_name};
 
@@ -14,6 +15,12 @@ const LONGEST_BAR: usize = 16;
 
 impl<C: Cost> fmt::Display for Comparison<C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.in_figures().write(f)
+    }
+}
+
+impl Comparison<Figure> {
+    pub(super) fn write(&self, f: &mut dyn fmt::Write) -> fmt::Result {
         let has_spread = self.rows.iter().any(|row| row.timing.runs > 1);
         let mut table = table(["result", "cost"], 2, has_spread);
         let mut remarks = Vec::new();
@@ -24,7 +31,7 @@ impl<C: Cost> fmt::Display for Comparison<C> {
                 table.row([row.engine.clone()].into_iter().chain(answer_cells(&row.verdict)).chain(work));
             }
         }
-        table.fmt(f)?;
+        write!(f, "{table}")?;
         remarks.iter().try_for_each(|remark| writeln!(f, "{remark}"))?;
         self.faults.iter().try_for_each(|fault| writeln!(f, "FAULT: {fault}"))
     }
@@ -64,10 +71,10 @@ fn table(answer_titles: [&str; 2], first_numeric: usize, has_spread: bool) -> Ta
     table
 }
 
-fn answer_cells<C: Cost>(verdict: &Verdict<C>) -> [String; 2] {
+fn answer_cells(verdict: &Verdict<Figure>) -> [String; 2] {
     match verdict {
-        Verdict::Solved { cost, optimal: true, .. } => ["optimal".into(), cost_text(*cost)],
-        Verdict::Solved { cost, .. } => ["unproven".into(), cost_text(*cost)],
+        Verdict::Solved { cost, optimal: true, .. } => ["optimal".into(), cost.text.clone()],
+        Verdict::Solved { cost, .. } => ["unproven".into(), cost.text.clone()],
         Verdict::Unsolvable => ["unsolvable".into(), "-1".into()],
         Verdict::NoAnswer { reason, .. } if status_name(reason) == "stopped" => {
             [format!("stopped ({})", reason_name(reason)), "?".into()]
@@ -77,7 +84,7 @@ fn answer_cells<C: Cost>(verdict: &Verdict<C>) -> [String; 2] {
 }
 
 /// What does not fit in a cell.
-fn remark<C: Cost>(row: &Row<C>) -> Option<String> {
+fn remark(row: &Row<Figure>) -> Option<String> {
     let engine = &row.engine;
     match row.verdict.reason()? {
         Reason::Unfit(text) if text.starts_with(engine) => Some(format!("unfit: {text}")),

@@ -1,4 +1,5 @@
 use super::comparison::{Comparison, Timing};
+use crate::output::Figure;
 use crate::problem::Cost;
 use crate::search::Stats;
 
@@ -40,6 +41,10 @@ impl Totals {
 
     /// Adds one instance.
     pub fn add<C: Cost>(&mut self, comparison: &Comparison<C>) {
+        self.add_figures(&comparison.in_figures());
+    }
+
+    pub(crate) fn add_figures(&mut self, comparison: &Comparison<Figure>) {
         self.instances += 1;
         self.faulty += usize::from(!comparison.faults.is_empty());
         for row in &comparison.rows {

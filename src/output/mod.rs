@@ -2,8 +2,10 @@
 
 mod destination;
 mod escape;
+mod figure;
 mod leftovers;
 
 pub(crate) use destination::Destination;
 pub(crate) use escape::{CsvCell, Escaped, JsonString, markup, show_control};
+pub(crate) use figure::Figure;
 pub(crate) use leftovers::Leftover;

@@ -7,9 +7,8 @@ use serde_json::Value;
 use crate::cli::failure::{Failure, Status, tell};
 use crate::cli::job::{Instance, Job, Shared};
 use crate::cli::output::{cost_json, object, printable};
-use crate::cli::plugin::Plugin;
-use crate::graph::{self, Analysis};
-use crate::problem::cost_text;
+use crate::cli::puzzle::Described;
+use crate::output::Figure;
 use crate::search::Reason;
 use crate::search::{reason_name, status_name};
 
@@ -39,22 +38,14 @@ enum Format {
     Json,
 }
 
-/// An analysis with a label and a picture for its state, and text and JSON for each cost.
-type Described = Analysis<(String, Option<String>), (String, Value)>;
-
-pub(crate) fn run<T: Plugin>(args: &Args, job: &Job<'_, T>) -> Result<Status, Failure> {
+pub(crate) fn run(args: &Args, job: &Job<'_>) -> Result<Status, Failure> {
     let instances = job.read()?.instances;
     let has_many = instances.len() > 1;
     let mut out = BufWriter::new(io::stdout());
     let mut status = Status::Answered;
     for Instance { case, problem } in instances {
-        let outcome = graph::analyze_with(&problem, &job.options(&format!("case {case}")));
-        let described = outcome.as_ref().map_err(|error| &error.reason).map(|analysis| {
-            analysis.clone().map(
-                |state| (job.plugin.state_label(&problem, &state), job.plugin.picture(&problem, &state)),
-                |cost| (cost_text(cost), cost_json(cost)),
-            )
-        });
+        let outcome = problem.analyze(job.limits(&format!("case {case}")));
+        let described = outcome.as_ref().cloned().map_err(|error| &error.reason);
         match args.format {
             Format::Text => write_text(&mut out, has_many.then_some(case), described)?,
             Format::Json => writeln!(out, "{}", json(case, described))?,
@@ -88,9 +79,9 @@ fn json(case: usize, outcome: Result<Described, &Reason>) -> Value {
         ("goals", field(|found| found.goals.into())),
         ("dead_ends", field(|found| found.dead_ends.into())),
         ("components", field(|found| found.components.into())),
-        ("optimal_cost", field(|found| found.optimal_cost.clone().map(|(_, json)| json).into())),
+        ("optimal_cost", field(|found| found.optimal_cost.clone().map(cost_json).into())),
         ("optimal_solutions", field(|found| found.optimal_solutions.to_string().into())),
-        ("hardest_cost", field(|found| found.hardest_cost.clone().map(|(_, json)| json).into())),
+        ("hardest_cost", field(|found| found.hardest_cost.clone().map(cost_json).into())),
         ("hardest_state", field(|found| found.hardest_state.clone().map(|(label, _)| label).into())),
         ("layers", field(|found| found.layers.clone().into())),
         ("branching_factor", field(|found| found.branching_factor.into())),
@@ -109,7 +100,7 @@ fn write_text(
         writeln!(out, "{}case {case}", if case > 1 { "\n" } else { "" })?;
     }
     let Ok(found) = outcome else { return writeln!(out, "?") };
-    let cost = |cost: Option<(String, Value)>, none: &str| cost.map_or(none.to_owned(), |(text, _)| text);
+    let cost = |cost: Option<Figure>, none: &str| cost.map_or(none.to_owned(), |cost| cost.text);
     let facts = [
         ("states", found.states.to_string()),
         ("transitions", found.transitions.to_string()),

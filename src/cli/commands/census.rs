@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
-use crate::census::{Census, Plan};
+use crate::census::Plan;
 use crate::cli::failure::{Failure, Status, tell};
 use crate::cli::job::{Job, Shared};
-use crate::cli::plugin::Plugin;
+use crate::cli::puzzle::Counted;
 use crate::cli::scale_flags::ScaleFlags;
 
 /// Count the states at each depth, and print a `depth count` line as each layer completes
@@ -31,21 +31,21 @@ pub(crate) struct Args {
     scale: ScaleFlags,
 }
 
-pub(crate) fn run<T: Plugin>(args: &Args, job: &Job<'_, T>) -> Result<Status, Failure> {
-    let abilities = job.plugin.abilities();
-    let in_memory = if abilities.census_engine("frontier").is_ok() { "frontier" } else { "bfs" };
+pub(crate) fn run(args: &Args, job: &Job<'_>) -> Result<Status, Failure> {
+    let counters = job.puzzle.counters();
+    let in_memory = if counters.maker("frontier").is_ok() { "frontier" } else { "bfs" };
     let implied = args.scale.given().next().map_or(in_memory, |(_, engine)| engine);
     let name = args.engine.as_deref().unwrap_or(implied);
     // Bad usage is refused before any wait for standard input.
-    abilities.census_engine(name)?;
+    counters.maker(name)?;
     if let Some((flag, engine)) = args.scale.given().find(|&(_, engine)| engine != name) {
         return Err(Failure::usage(format!("--{flag} needs --engine {engine}")));
     }
 
     let (instance, source) = job.read_one()?;
-    let engine =
-        abilities.census_engine_with(name, &args.scale.census_settings(job, &source, instance.case)?)?;
-    let options = job.options(name);
+    let settings = args.scale.census_settings(job, &source, instance.case)?;
+    let limits = job.limits(name);
+    let cancel = limits.cancel.clone();
     let mut out: Box<dyn Write> =
         if args.scale.is_follower() { Box::new(io::sink()) } else { Box::new(io::stdout()) };
     let (mut last_depth, mut printed) = (None, Ok(()));
@@ -53,22 +53,18 @@ pub(crate) fn run<T: Plugin>(args: &Args, job: &Job<'_, T>) -> Result<Status, Fa
         last_depth = Some(depth);
         if let Err(error) = job.above_progress(|| writeln!(out, "{depth} {states}")) {
             printed = Err(error);
-            options.cancel.iter().for_each(|token| token.cancel());
+            cancel.cancel();
         }
     });
-    let outcome = engine.census_with(
-        &instance.problem,
-        args.max_depth.into_iter().fold(plan, Plan::max_depth),
-        &options,
-    );
-    drop(options);
+    let plan = args.max_depth.into_iter().fold(plan, Plan::max_depth);
+    let outcome = instance.problem.census(name, &settings, plan, limits);
     printed?;
 
     let census = outcome.map_err(|error| {
         Failure::Message(Status::of(&error.reason), format!("{error}{}", how_far(last_depth, args)))
     })?;
     for state in &census.deepest {
-        writeln!(out, "deepest {}", job.plugin.state_label(&instance.problem, state))?;
+        writeln!(out, "deepest {state}")?;
     }
     if !args.scale.is_follower() {
         tell(format_args!("note: {}", summary(&census)));
@@ -76,8 +72,8 @@ pub(crate) fn run<T: Plugin>(args: &Args, job: &Job<'_, T>) -> Result<Status, Fa
     Ok(Status::Answered)
 }
 
-fn summary<S>(census: &Census<S>) -> String {
-    let (states, depth) = (census.states(), census.layers.len().saturating_sub(1));
+fn summary(census: &Counted) -> String {
+    let (states, depth) = (census.layers.iter().sum::<u64>(), census.layers.len().saturating_sub(1));
     if census.exhausted {
         format!("{states} states in all, the deepest at depth {depth}")
     } else {

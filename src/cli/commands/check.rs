@@ -2,11 +2,9 @@
 
 use std::io::{self, Write};
 
-use crate::check::{Checker, DEFAULT_STATES, Labels, Report};
+use crate::check::{DEFAULT_STATES, Report};
 use crate::cli::failure::{Failure, Status, tell};
 use crate::cli::job::{Input, Job, Shared};
-use crate::cli::output::printable;
-use crate::cli::plugin::Plugin;
 
 /// What the samples of all instances add up to by default, unless that leaves each too few.
 const STATES_IN_ALL: u64 = 4 * DEFAULT_STATES;
@@ -29,10 +27,9 @@ pub(crate) struct Args {
     seed: u64,
 }
 
-pub(crate) fn run<T: Plugin>(args: &Args, job: &Job<'_, T>) -> Result<Status, Failure> {
+pub(crate) fn run(args: &Args, job: &Job<'_>) -> Result<Status, Failure> {
     let Input { instances, .. } = job.read()?;
     let sample = (STATES_IN_ALL / instances.len() as u64).clamp(SMALLEST_SAMPLE, DEFAULT_STATES);
-    let checker = Checker::new(job.plugin.abilities()).seed(args.seed);
     let _progress = job.keep_progress();
     let mut told = Vec::new();
     let mut status = Status::Answered;
@@ -45,14 +42,9 @@ pub(crate) fn run<T: Plugin>(args: &Args, job: &Job<'_, T>) -> Result<Status, Fa
                 status = status.max(Status::of(&error.reason));
             }
             Ok(spent) => {
-                let problem = &instance.problem;
-                let mut options = job.options_after(spent, &format!("case {case}, checking"));
-                options.max_states.get_or_insert(sample);
-                let labels = Labels {
-                    state: &|state| printable(&job.plugin.state_label(problem, state)),
-                    action: &|action| printable(&job.plugin.action_label(problem, action)),
-                };
-                let report = checker.run_labelled(problem, &options, labels);
+                let mut limits = job.limits_after(spent, &format!("case {case}, checking"));
+                limits.states.get_or_insert(sample);
+                let report = instance.problem.check(args.seed, limits);
                 job.above_progress(|| write_report(case, &report, &mut told))?;
                 status = status.max(judge(&report));
             }

@@ -5,12 +5,12 @@ use std::io;
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
+use crate::abilities::Roster;
 use crate::cli::engine_flags::EngineFlags;
 use crate::cli::failure::{Failure, Status, tell};
 use crate::cli::job::{Input, Job, Shared, parse_positive};
-use crate::cli::plugin::Plugin;
-use crate::compare::{self, Comparison, Contest, DEFAULT_TIME_LIMIT, Totals, Writer};
-use crate::problem::Cost;
+use crate::compare::{self, Comparison, DEFAULT_TIME_LIMIT, Totals, Writer};
+use crate::output::Figure;
 use crate::search::Reason;
 
 const SHORTEST_DEFAULT_LIMIT: Duration = Duration::from_millis(100);
@@ -51,16 +51,12 @@ enum Format {
     Csv,
 }
 
-pub(crate) fn run<T: Plugin>(args: &Args, job: &Job<'_, T>) -> Result<Status, Failure> {
-    let abilities = job.plugin.abilities();
+pub(crate) fn run(args: &Args, job: &Job<'_>) -> Result<Status, Failure> {
     let is_chosen = !args.engine.is_empty();
-    let choose = |contest: Contest<T::Problem>| {
-        let contest = contest.repeat(args.repeat.get());
-        if is_chosen { contest.only(args.engine.iter().map(|name| name.trim())) } else { Ok(contest) }
-    };
     // Bad usage is refused before any wait for standard input.
-    args.engine_flags.check_used_by(&choose(Contest::new(job.plugin.abilities()))?.names())?;
-    let max_cost = args.engine_flags.max_cost(job.plugin)?;
+    let engines = choose(args, job.puzzle.solvers())?;
+    args.engine_flags.check_used_by(&engines)?;
+    args.engine_flags.bound_cost(job.puzzle)?;
 
     let Input { instances, source } = job.read()?;
     let has_totals = args.totals || instances.len() > 1;
@@ -75,9 +71,7 @@ pub(crate) fn run<T: Plugin>(args: &Args, job: &Job<'_, T>) -> Result<Status, Fa
             break;
         }
         let settings = args.engine_flags.settings(job, &source, case)?;
-        let contest = choose(Contest::with_settings(&abilities, &settings))?;
-        let needs_preparation = |engine: &str| job.needs_preparation(&abilities, engine);
-        let prepares = contest.names().into_iter().any(needs_preparation);
+        let prepares = engines.iter().any(|engine| job.needs_preparation(engine));
         let prepared =
             if prepares { job.prepare(&mut instance, args.shared.max_states) } else { Ok(Duration::ZERO) };
         if let Err(error) = &prepared {
@@ -89,17 +83,16 @@ pub(crate) fn run<T: Plugin>(args: &Args, job: &Job<'_, T>) -> Result<Status, Fa
             }
         }
         let prepared = prepared.map_err(|error| error.reason);
-        let comparison = contest.run_each(&instance.problem, &|engine| {
-            let spent = if needs_preparation(engine) { prepared.clone()? } else { Duration::ZERO };
-            let mut options = job.options_after(spent, &format!("case {case}, {engine}"));
-            options.time_limit = options.time_limit.or(patience.limit(engine));
-            options.max_cost = max_cost;
-            Ok(options)
+        let comparison = instance.problem.compare(&engines, &settings, args.repeat.get(), &|engine| {
+            let spent = if job.needs_preparation(engine) { prepared.clone()? } else { Duration::ZERO };
+            let mut limits = job.limits_after(spent, &format!("case {case}, {engine}"));
+            limits.time = limits.time.or(patience.limit(engine));
+            Ok(limits)
         });
-        totals.add(&comparison);
+        totals.add_figures(&comparison);
         job.above_progress(|| {
             if !args.totals {
-                writer.write_case(case, &comparison)?;
+                writer.write_figures(case, &comparison)?;
             }
             patience.learn(&comparison);
             status = status.max(judge(case, &comparison, is_chosen));
@@ -112,8 +105,19 @@ pub(crate) fn run<T: Plugin>(args: &Args, job: &Job<'_, T>) -> Result<Status, Fa
     Ok(if job.is_interrupted() { Status::Interrupted } else { status })
 }
 
+/// The engines that `--engine` names, once each, or else all of them.
+fn choose<'a>(args: &'a Args, roster: &Roster) -> Result<Vec<&'a str>, Reason> {
+    let mut engines = if args.engine.is_empty() { roster.names() } else { Vec::new() };
+    for name in args.engine.iter().map(|name| name.trim()) {
+        if !engines.contains(&name) {
+            engines.push(roster.entry(name)?.name);
+        }
+    }
+    Ok(engines)
+}
+
 /// The exit status for one instance, with its cause on standard error.
-fn judge<C: Cost>(case: usize, comparison: &Comparison<C>, is_chosen: bool) -> Status {
+fn judge(case: usize, comparison: &Comparison<Figure>, is_chosen: bool) -> Status {
     if !comparison.faults.is_empty() {
         comparison.faults.iter().for_each(|fault| tell(format_args!("error: case {case}: {fault}")));
         tell("note: if an engine is not to blame, `check` finds the promise that the puzzle breaks");
@@ -155,7 +159,7 @@ impl Patience {
         self.applies.then(|| self.shortened.get(engine).copied().unwrap_or(DEFAULT_TIME_LIMIT))
     }
 
-    fn learn<C: Cost>(&mut self, comparison: &Comparison<C>) {
+    fn learn(&mut self, comparison: &Comparison<Figure>) {
         for row in comparison.rows.iter().filter(|row| row.verdict.reason() == Some(&Reason::TimeLimit)) {
             let Some(limit) = self.limit(&row.engine) else { return };
             if self.shortened.is_empty() {

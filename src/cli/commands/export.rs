@@ -6,8 +6,7 @@ use std::time::Duration;
 
 use crate::cli::failure::{Failure, Status, tell};
 use crate::cli::job::{Job, Shared};
-use crate::cli::plugin::Plugin;
-use crate::graph::{self, Cut, Export, Scope};
+use crate::graph::{self, Cut, Scope};
 use crate::output::Destination;
 use crate::search::CancelToken;
 
@@ -83,42 +82,29 @@ impl Args {
     }
 }
 
-pub(crate) fn run<T: Plugin>(args: &Args, job: &Job<'_, T>) -> Result<Status, Failure> {
+pub(crate) fn run(args: &Args, job: &Job<'_>) -> Result<Status, Failure> {
     args.check_output()?;
     let (mut instance, _) = job.read_one()?;
     let spent =
         if args.optimal { job.prepare(&mut instance, args.shared.max_states)? } else { Duration::ZERO };
-    let (plugin, problem, format) = (job.plugin, &instance.problem, args.format());
-    let mut options = job.options_after(spent, "building the graph");
+    let format = args.format();
+    let mut limits = job.limits_after(spent, "building the graph");
     let (is_explorer, most) = (format == graph::Format::Html, graph::Format::EXPLORER_STATES as u64);
     // There is no point in building more than the explorer takes, but A* may need to look at more.
-    let is_capped = is_explorer && !args.optimal && options.max_states.is_none_or(|limit| limit > most);
+    let is_capped = is_explorer && !args.optimal && limits.states.is_none_or(|limit| limit > most);
     if is_capped {
-        options.max_states = Some(most);
+        limits.states = Some(most);
     }
-    let built = graph::build_with(problem, args.scope(), &options);
-    let interrupt = options.cancel.take().unwrap_or_default();
-    drop(options);
-    let built = built?;
+    let interrupt = limits.cancel.clone();
+    let built = instance.problem.build_graph(args.scope(), limits)?;
 
-    let (states, moves) = (built.graph().node_count(), built.graph().edge_count());
+    let (states, moves) = built.size();
     let is_too_large = states as u64 > most || moves > graph::Format::EXPLORER_MOVES;
     if is_explorer && (is_too_large || (is_capped && built.cut() == Some(Cut::StateLimit))) {
-        // The layer of the first state that is not expanded, or whose moves do not fit, is whole.
-        let mut nodes = built.graph().node_weights();
-        let crowded = built.graph().raw_edges().get(graph::Format::EXPLORER_MOVES);
-        let rim =
-            crowded.map(|edge| &built.graph()[edge.source()]).or_else(|| nodes.find(|node| !node.expanded));
-        return Err(too_large_to_explore(rim.filter(|_| !args.optimal).map(|node| node.depth)));
+        // The layer of the rim is whole.
+        return Err(too_large_to_explore(built.rim(graph::Format::EXPLORER_MOVES).filter(|_| !args.optimal)));
     }
-
-    let export = Export::with_labels(
-        &built,
-        |state| plugin.state_label(problem, state),
-        |action| plugin.action_label(problem, action),
-    );
-    let export = export.name(plugin.name()).pictures(|state| plugin.picture(problem, state));
-    deliver(args.path(), &interrupt, &|out| export.write(format, out))?;
+    deliver(args.path(), &interrupt, &|mut out| built.write(format, &mut out))?;
     Ok(remark(built.cut(), states))
 }
 

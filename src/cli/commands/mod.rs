@@ -9,7 +9,6 @@ mod solve;
 
 use super::failure::{Failure, Status};
 use super::job::{Job, Shared};
-use super::plugin::Plugin;
 
 /// The commands that take a puzzle.
 #[derive(Debug, clap::Subcommand)]
@@ -34,7 +33,7 @@ impl Command {
         }
     }
 
-    pub(super) fn run<T: Plugin>(&self, job: &Job<'_, T>) -> Result<Status, Failure> {
+    pub(super) fn run(&self, job: &Job<'_>) -> Result<Status, Failure> {
         match self {
             Self::Solve(args) => solve::run(args, job),
             Self::Compare(args) => compare::run(args, job),

@@ -10,11 +10,8 @@ use crate::cli::engine_flags::EngineFlags;
 use crate::cli::failure::{Failure, Status, tell};
 use crate::cli::job::{Input, Instance, Job, Shared, parse_positive};
 use crate::cli::output::{cost_json, object, printable, stats_json};
-use crate::cli::plugin::{CostOf, Plugin};
-use crate::graph::optimal_solutions;
-use crate::problem::{Cost, cost_text};
-use crate::search::{Error, Options, Outcome, Reason, Report};
-use crate::search::{reason_name, status_name};
+use crate::cli::puzzle::{Answer, Limits, Path};
+use crate::search::{Reason, reason_name, status_name};
 
 /// The search that `--all` begins with.
 const LISTING_ENGINE: &str = "astar";
@@ -53,15 +50,16 @@ enum Format {
     Json,
 }
 
-pub(crate) fn run<T: Plugin>(args: &Args, job: &Job<'_, T>) -> Result<Status, Failure> {
-    let abilities = job.plugin.abilities();
+pub(crate) fn run(args: &Args, job: &Job<'_>) -> Result<Status, Failure> {
     let name =
-        if args.all { LISTING_ENGINE } else { args.engine.as_deref().unwrap_or(job.plugin.default_engine()) };
-    // Bad usage is refused before any wait for standard input.
-    abilities.engine(name)?;
+        if args.all { LISTING_ENGINE } else { args.engine.as_deref().unwrap_or(job.puzzle.default_engine()) };
+    // Bad usage is refused before any wait for standard input. Listing has a search of its own.
+    if !args.all {
+        job.puzzle.solvers().maker(name)?;
+    }
     args.engine_flags.check_used_by(&[name])?;
-    let max_cost = args.engine_flags.max_cost(job.plugin)?;
-    let prepares = job.needs_preparation(&abilities, name);
+    args.engine_flags.bound_cost(job.puzzle)?;
+    let prepares = args.all || job.needs_preparation(name);
 
     let Input { instances, source } = job.read()?;
     // On a terminal the answers themselves show how far a long file has got.
@@ -70,20 +68,16 @@ pub(crate) fn run<T: Plugin>(args: &Args, job: &Job<'_, T>) -> Result<Status, Fa
     let mut status = Status::Answered;
     for mut instance in instances {
         let case = instance.case;
-        let engine = abilities.engine_with(name, &args.engine_flags.settings(job, &source, case)?)?;
+        let settings = args.engine_flags.settings(job, &source, case)?;
         let spent =
             if prepares { job.prepare(&mut instance, args.shared.max_states) } else { Ok(Duration::ZERO) };
-        let options = spent.map(|spent| {
-            let mut options = job.options_after(spent, &format!("case {case}, {name}"));
-            options.max_cost = max_cost;
-            options
-        });
-        let stop = match options {
-            Ok(options) if args.all => printer.print_all(&instance, &options)?,
-            options => {
-                let outcome = options.and_then(|options| engine.solve_with(&instance.problem, &options));
-                printer.print(&instance, outcome, 1)?
-            }
+        let stop = match spent.map(|spent| job.limits_after(spent, &format!("case {case}, {name}"))) {
+            Ok(limits) if args.all => printer.print_all(&instance, limits)?,
+            limits => printer.print(
+                case,
+                limits.and_then(|limits| instance.problem.solve(name, &settings, limits)),
+                1,
+            )?,
         };
         if let Some(reason) = stop {
             status = status.max(Status::of(&reason));
@@ -96,121 +90,99 @@ pub(crate) fn run<T: Plugin>(args: &Args, job: &Job<'_, T>) -> Result<Status, Fa
     Ok(status)
 }
 
-struct Printer<'a, T: Plugin> {
+struct Printer<'a> {
     args: &'a Args,
-    job: &'a Job<'a, T>,
+    job: &'a Job<'a>,
     engine: &'a str,
     out: BufWriter<Box<dyn Write>>,
 }
 
-impl<T: Plugin> Printer<'_, T> {
+impl Printer<'_> {
     /// Prints each optimal solution as it is found. Gives the reason if the search was stopped.
-    fn print_all(
-        &mut self,
-        instance: &Instance<T::Problem>,
-        options: &Options<CostOf<T>>,
-    ) -> io::Result<Option<Reason>> {
-        let cap = self.args.max_solutions.get();
-        let mut solutions = optimal_solutions(&instance.problem, options);
-        for number in 1.. {
-            let found = solutions.next().transpose();
-            match found {
-                Ok(None) if number > 1 => break,
-                Ok(Some(_)) if number > cap => {
-                    let case = instance.case;
+    fn print_all(&mut self, instance: &Instance<'_>, limits: Limits) -> io::Result<Option<Reason>> {
+        let (case, cap) = (instance.case, self.args.max_solutions.get());
+        let (mut number, mut printed) = (0, Ok(None));
+        instance.problem.list_optimal(limits, &mut |answer| {
+            number += 1;
+            match answer {
+                Ok((None, _)) if number > 1 => false,
+                Ok((Some(_), _)) if number > cap => {
                     let note = format!("note: case {case}: there are more than {cap}; see --max-solutions");
                     self.job.above_progress(|| tell(note));
-                    break;
+                    false
                 }
-                _ => {}
+                _ => {
+                    printed = self.print(case, answer, number);
+                    printed.is_ok()
+                }
             }
-            let outcome = found.map(|solution| Report { solution, stats: solutions.stats() });
-            if let Some(reason) = self.print(instance, outcome, number)? {
-                return Ok(Some(reason));
-            }
-        }
-        Ok(None)
+        });
+        printed
     }
 
     /// Prints the `number`th result for an instance. Gives the reason if it is no answer.
-    fn print(
-        &mut self,
-        instance: &Instance<T::Problem>,
-        outcome: Outcome<T::Problem>,
-        number: usize,
-    ) -> io::Result<Option<Reason>> {
+    fn print(&mut self, case: usize, answer: Answer<'_>, number: usize) -> io::Result<Option<Reason>> {
         self.job.above_progress(|| {
             match self.args.format {
-                Format::Text => self.write_text(&instance.problem, &outcome, number)?,
-                Format::Json => self.write_json(instance, &outcome, number)?,
+                Format::Text => self.write_text(&answer, number)?,
+                Format::Json => self.write_json(case, &answer, number)?,
             }
             self.out.flush()?;
-            remark(instance.case, &outcome);
-            Ok(outcome.err().map(|error| error.reason))
+            remark(case, &answer);
+            Ok(answer.err().map(|error| error.reason))
         })
     }
 
-    fn write_text(
-        &mut self,
-        problem: &T::Problem,
-        outcome: &Outcome<T::Problem>,
-        number: usize,
-    ) -> io::Result<()> {
-        let (plugin, out) = (self.job.plugin, &mut self.out);
-        let solution = match outcome.as_ref().map(|report| &report.solution) {
-            Ok(Some(solution)) => solution,
+    fn write_text(&mut self, answer: &Answer<'_>, number: usize) -> io::Result<()> {
+        let out = &mut self.out;
+        let path = match answer {
+            Ok((Some(path), _)) => &**path,
             _ if number > 1 => return Ok(()),
-            Ok(None) => return writeln!(out, "-1"),
+            Ok((None, _)) => return writeln!(out, "-1"),
             Err(_) => return writeln!(out, "?"),
         };
         if number == 1 {
             // Among floats that tie, the first to be listed need not be the least.
-            let cost = if self.args.all { solution.lower_bound } else { solution.cost };
-            writeln!(out, "{}", cost_text(cost))?;
+            let cost = if self.args.all { path.lower_bound() } else { path.cost() };
+            writeln!(out, "{}", cost.text)?;
         }
         if self.args.all {
-            let mut steps: Vec<_> =
-                solution.actions.iter().map(|action| plugin.action_label(problem, action)).collect();
-            let mut separator = ", ";
-            if steps.iter().all(|step| step == "()") {
-                steps = solution.states.iter().map(|state| plugin.state_label(problem, state)).collect();
-                separator = " -> ";
-            }
-            writeln!(out, "  {number}: {}", printable(&steps.join(separator)))?;
+            let actions = actions(path);
+            let is_unnamed = actions.iter().all(|action| action == "()");
+            let steps = if is_unnamed { states(path).join(" -> ") } else { actions.join(", ") };
+            writeln!(out, "  {number}: {}", printable(&steps))?;
         }
-        if self.args.show { plugin.show(problem, solution, out) } else { Ok(()) }
+        if self.args.show { path.show(out) } else { Ok(()) }
     }
 
-    fn write_json(
-        &mut self,
-        instance: &Instance<T::Problem>,
-        outcome: &Outcome<T::Problem>,
-        number: usize,
-    ) -> io::Result<()> {
-        let (plugin, problem) = (self.job.plugin, &instance.problem);
-        let mut fields = object([("case", instance.case.into()), ("engine", self.engine.into())]);
-        fields.extend(answer_json(outcome));
-        let solution = outcome.as_ref().ok().and_then(|report| report.solution.as_ref());
+    fn write_json(&mut self, case: usize, answer: &Answer<'_>, number: usize) -> io::Result<()> {
+        let mut fields = object([("case", case.into()), ("engine", self.engine.into())]);
+        fields.extend(answer_json(answer));
+        let path = answer.as_ref().ok().and_then(|(path, _)| path.as_deref());
         if self.args.all {
-            fields.insert("solution".into(), solution.map(|_| number).into());
+            fields.insert("solution".into(), path.map(|_| number).into());
         }
-        let actions =
-            solution.map(|found| found.actions.iter().map(|action| plugin.action_label(problem, action)));
-        fields.insert("actions".into(), actions.map_or(Value::Null, Iterator::collect));
+        fields.insert("actions".into(), path.map(actions).into());
         if self.args.show {
-            let states =
-                solution.map(|found| found.states.iter().map(|state| plugin.state_label(problem, state)));
-            fields.insert("states".into(), states.map_or(Value::Null, Iterator::collect));
+            fields.insert("states".into(), path.map(states).into());
         }
         writeln!(self.out, "{}", Value::Object(fields))
     }
 }
 
+fn actions(path: &dyn Path) -> Vec<String> {
+    (0..).map_while(|step| path.action(step)).collect()
+}
+
+fn states(path: &dyn Path) -> Vec<String> {
+    (0..).map_while(|step| path.state(step)).collect()
+}
+
 /// Says on standard error what a bare cost or `?` leaves out.
-fn remark<S, A, C: Cost>(case: usize, outcome: &Result<Report<S, A, C>, Error<C>>) {
-    match outcome {
-        Ok(Report { solution: Some(solution), .. }) if !solution.optimal => {
-            tell(format_args!("note: case {case}: {}", doubt(solution.cost, solution.lower_bound)));
+fn remark(case: usize, answer: &Answer<'_>) {
+    match answer {
+        Ok((Some(path), _)) if !path.is_optimal() => {
+            tell(format_args!("note: case {case}: {}", doubt(&**path)));
         }
         Ok(_) => {}
         Err(error) if Status::of(&error.reason) == Status::BadUsage => {
@@ -220,29 +192,30 @@ fn remark<S, A, C: Cost>(case: usize, outcome: &Result<Report<S, A, C>, Error<C>
     }
 }
 
-/// How far from the optimum a cost can be.
-fn doubt<C: Cost>(cost: C, lower_bound: C) -> String {
-    let mut text = format!("{} is not proven optimal", cost_text(cost));
-    if lower_bound > C::ZERO {
-        text += &format!("; the optimum is at least {}", cost_text(lower_bound));
-        if let Some((cost, bound)) = cost.to_f64().zip(lower_bound.to_f64()) {
+/// How far from the optimum a path's cost can be.
+fn doubt(path: &dyn Path) -> String {
+    let (cost, lower_bound) = (path.cost(), path.lower_bound());
+    let mut text = format!("{} is not proven optimal", cost.text);
+    if lower_bound.is_positive {
+        text += &format!("; the optimum is at least {}", lower_bound.text);
+        if let Some((cost, bound)) = cost.number.zip(lower_bound.number) {
             text += &format!(", so this is at most {}% above it", ((cost - bound) * 100.0 / bound).ceil());
         }
     }
     text
 }
 
-fn answer_json<S, A, C: Cost>(outcome: &Result<Report<S, A, C>, Error<C>>) -> Map<String, Value> {
-    let (status, solution, error, stats) = match outcome {
-        Ok(Report { solution: Some(solution), stats }) => ("solved", Some(solution), None, stats),
-        Ok(Report { solution: None, stats }) => ("unsolvable", None, None, stats),
+fn answer_json(answer: &Answer<'_>) -> Map<String, Value> {
+    let (status, path, error, stats) = match answer {
+        Ok((Some(path), stats)) => ("solved", Some(path), None, stats),
+        Ok((None, stats)) => ("unsolvable", None, None, stats),
         Err(error) => (status_name(&error.reason), None, Some(error), &error.stats),
     };
-    let lower_bound = solution.map(|found| found.lower_bound).or(error.map(|error| error.lower_bound));
+    let lower_bound = path.map(|path| path.lower_bound()).or(error.map(|error| error.lower_bound.clone()));
     let mut fields = object([
         ("status", status.into()),
-        ("cost", solution.map(|found| cost_json(found.cost)).into()),
-        ("optimal", solution.map(|found| found.optimal).into()),
+        ("cost", path.map(|path| cost_json(path.cost())).into()),
+        ("optimal", path.map(|path| path.is_optimal()).into()),
         ("lower_bound", lower_bound.map(cost_json).into()),
         ("reason", error.map(|error| reason_name(&error.reason)).into()),
         ("message", error.map(|error| error.reason.to_string()).into()),

@@ -1,0 +1,130 @@
+//! A puzzle as the commands see it, with the types of its problem erased.
+//!
+//! The commands are then compiled once, with this crate, and not again after each edit to a user's
+//! program. `typed.rs` implements these traits for any plugin.
+
+use std::fmt;
+use std::io::{self, Write};
+use std::time::Duration;
+
+use super::failure::{Failure, Status};
+use super::flags::{Flag, Flags};
+use super::progress::Watch;
+use super::text::{InputError, Source};
+use crate::abilities::{EngineSettings, Roster, ScaleSettings};
+use crate::census::Plan;
+use crate::check::Report;
+use crate::compare::Comparison;
+use crate::graph::{Analysis, Cut, Format, Scope};
+use crate::output::Figure;
+use crate::search::{CancelToken, Reason, Stats};
+
+/// A plugin and its abilities.
+pub(crate) trait Puzzle {
+    fn name(&self) -> &str;
+    fn about(&self) -> &str;
+    fn flags(&self) -> Vec<Flag>;
+    fn default_engine(&self) -> &str;
+    fn prepares_only_heuristic(&self) -> bool;
+    fn solvers(&self) -> &Roster;
+    fn counters(&self) -> &Roster;
+    /// Bounds the cost in every later solve and comparison. If `text` is no cost, it gives the name
+    /// of the cost type.
+    fn bound_cost(&self, text: &str) -> Result<(), &'static str>;
+    fn read(&self, source: &Source, flags: &Flags) -> Result<Vec<Box<dyn Problem + '_>>, InputError>;
+}
+
+/// One instance of a puzzle.
+pub(crate) trait Problem {
+    fn prepare(&mut self, limits: Limits) -> Result<(), Stop>;
+    /// `engine` must fit.
+    fn solve(&self, engine: &str, settings: &EngineSettings, limits: Limits) -> Answer<'_>;
+    /// Gives `take` each optimal solution, and then the end of the list, for as long as it says `true`.
+    fn list_optimal(&self, limits: Limits, take: &mut dyn FnMut(Answer<'_>) -> bool);
+    fn compare(
+        &self,
+        engines: &[&str],
+        settings: &EngineSettings,
+        repeat: usize,
+        limits_for: &dyn Fn(&str) -> Result<Limits, Reason>,
+    ) -> Comparison<Figure>;
+    fn build_graph(&self, scope: Scope, limits: Limits) -> Result<Box<dyn Graph + '_>, Stop>;
+    fn analyze(&self, limits: Limits) -> Result<Described, Stop>;
+    /// `engine` must fit.
+    fn census(
+        &self,
+        engine: &str,
+        settings: &ScaleSettings,
+        plan: Plan<'_>,
+        limits: Limits,
+    ) -> Result<Counted, Stop>;
+    fn check(&self, seed: u64, limits: Limits) -> Report;
+}
+
+/// What becomes the [`Options`](crate::Options) of one run. Its progress bar goes when the run ends.
+pub(crate) struct Limits {
+    pub(crate) time: Option<Duration>,
+    pub(crate) states: Option<u64>,
+    pub(crate) memory: Option<usize>,
+    pub(crate) resident: Option<usize>,
+    /// 0 for all cores.
+    pub(crate) threads: usize,
+    pub(crate) cancel: CancelToken,
+    pub(crate) watch: Option<Watch>,
+}
+
+/// A run's [`Error`](crate::Error).
+#[derive(Clone, Debug)]
+pub(crate) struct Stop {
+    pub(crate) reason: Reason,
+    pub(crate) stats: Stats,
+    pub(crate) lower_bound: Figure,
+    pub(super) text: String,
+}
+
+impl fmt::Display for Stop {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)
+    }
+}
+
+impl From<Stop> for Failure {
+    fn from(stop: Stop) -> Self {
+        Self::Message(Status::of(&stop.reason), stop.text)
+    }
+}
+
+/// A solution, or the proof that there is none, and the work that it took.
+pub(crate) type Answer<'a> = Result<(Option<Box<dyn Path + 'a>>, Stats), Stop>;
+
+/// A solution.
+pub(crate) trait Path {
+    fn cost(&self) -> Figure;
+    fn lower_bound(&self) -> Figure;
+    fn is_optimal(&self) -> bool;
+    /// The label at this step, from 0, or `None` past the end.
+    fn action(&self, step: usize) -> Option<String>;
+    fn state(&self, step: usize) -> Option<String>;
+    fn show(&self, out: &mut dyn Write) -> io::Result<()>;
+}
+
+/// A state graph.
+pub(crate) trait Graph {
+    /// Its states and its moves.
+    fn size(&self) -> (usize, usize);
+    fn cut(&self) -> Option<Cut>;
+    /// The depth of the first state that is not expanded, or whose moves pass this number in all.
+    fn rim(&self, most_moves: usize) -> Option<u32>;
+    fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()>;
+}
+
+/// An analysis with a label and a picture for its state.
+pub(crate) type Described = Analysis<(String, Option<String>), Figure>;
+
+/// The end of a census.
+pub(crate) struct Counted {
+    pub(crate) layers: Vec<u64>,
+    pub(crate) exhausted: bool,
+    /// Their labels.
+    pub(crate) deepest: Vec<String>,
+}

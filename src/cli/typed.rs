@@ -1,0 +1,227 @@
+//! The part of the command line that is compiled for each plugin. Keep it to calls into the library.
+
+use std::cell::Cell;
+use std::io::{self, Write};
+
+use super::flags::{Flag, Flags};
+use super::output::printable;
+use super::plugin::{CostOf, Plugin};
+use super::puzzle::{Answer, Counted, Described, Graph, Limits, Path, Problem, Puzzle, Stop};
+use super::text::{InputError, Source};
+use crate::abilities::{Abilities, EngineSettings, Roster, ScaleSettings};
+use crate::census::Plan;
+use crate::check::{Checker, Labels, Report};
+use crate::compare::{Comparison, Contest};
+use crate::graph::{self, Cut, Export, Format, Scope, StateGraphOf};
+use crate::output::Figure;
+use crate::problem::{Cost, is_valid_step};
+use crate::search::{Error, Options, Reason, Run, SolutionOf, Stats};
+
+pub(super) struct Typed<'a, T: Plugin> {
+    plugin: &'a T,
+    max_cost: Cell<Option<CostOf<T>>>,
+    abilities: Abilities<T::Problem>,
+}
+
+struct TypedProblem<'a, T: Plugin> {
+    problem: T::Problem,
+    puzzle: &'a Typed<'a, T>,
+}
+
+/// A result, with what it takes to describe it.
+struct Found<'a, T: Plugin, R> {
+    plugin: &'a T,
+    problem: &'a T::Problem,
+    result: R,
+}
+
+impl<'a, T: Plugin> Typed<'a, T> {
+    pub(super) fn new(plugin: &'a T) -> Self {
+        Self { plugin, max_cost: Cell::new(None), abilities: plugin.abilities() }
+    }
+}
+
+impl<T: Plugin> Puzzle for Typed<'_, T> {
+    fn name(&self) -> &str {
+        self.plugin.name()
+    }
+    fn about(&self) -> &str {
+        self.plugin.about()
+    }
+    fn flags(&self) -> Vec<Flag> {
+        self.plugin.flags()
+    }
+    fn default_engine(&self) -> &str {
+        self.plugin.default_engine()
+    }
+    fn prepares_only_heuristic(&self) -> bool {
+        self.plugin.prepares_only_heuristic()
+    }
+    fn solvers(&self) -> &Roster {
+        &self.abilities.solvers.roster
+    }
+    fn counters(&self) -> &Roster {
+        &self.abilities.counters.roster
+    }
+
+    fn bound_cost(&self, text: &str) -> Result<(), &'static str> {
+        self.max_cost.set(self.plugin.parse_cost(text).filter(|&cost| is_valid_step(cost)));
+        self.max_cost.get().map(drop).ok_or(std::any::type_name::<CostOf<T>>())
+    }
+
+    fn read(&self, source: &Source, flags: &Flags) -> Result<Vec<Box<dyn Problem + '_>>, InputError> {
+        let erase = |problem| Box::new(TypedProblem { problem, puzzle: self }) as Box<dyn Problem>;
+        Ok(self.plugin.read(source, flags)?.into_iter().map(erase).collect())
+    }
+}
+
+impl<T: Plugin> TypedProblem<'_, T> {
+    fn bounded(&self, limits: Limits) -> Options<CostOf<T>> {
+        let mut options = options(limits);
+        options.max_cost = self.puzzle.max_cost.get();
+        options
+    }
+
+    fn found<R>(&self, result: R) -> Box<Found<'_, T, R>> {
+        Box::new(Found { plugin: self.puzzle.plugin, problem: &self.problem, result })
+    }
+
+    fn answer(&self, solution: Option<SolutionOf<T::Problem>>, stats: Stats) -> Answer<'_> {
+        Ok((solution.map(|solution| self.found(solution) as Box<dyn Path>), stats))
+    }
+}
+
+impl<T: Plugin> Problem for TypedProblem<'_, T> {
+    fn prepare(&mut self, limits: Limits) -> Result<(), Stop> {
+        let mut options = options(limits);
+        options.shared_budget = Some(Run::new(&options).budget().clone());
+        self.puzzle.plugin.prepare(&mut self.problem, &options).map_err(stop)
+    }
+
+    fn solve(&self, engine: &str, settings: &EngineSettings, limits: Limits) -> Answer<'_> {
+        let engine = self.puzzle.abilities.engine_with(engine, settings).expect("the engine fits");
+        let report = engine.solve_with(&self.problem, &self.bounded(limits)).map_err(stop)?;
+        self.answer(report.solution, report.stats)
+    }
+
+    fn list_optimal(&self, limits: Limits, take: &mut dyn FnMut(Answer<'_>) -> bool) {
+        let options = self.bounded(limits);
+        let mut solutions = graph::optimal_solutions(&self.problem, &options);
+        loop {
+            let found = solutions.next().transpose().map_err(stop);
+            let is_last = !matches!(found, Ok(Some(_)));
+            if !take(found.and_then(|solution| self.answer(solution, solutions.stats()))) || is_last {
+                return;
+            }
+        }
+    }
+
+    fn compare(
+        &self,
+        engines: &[&str],
+        settings: &EngineSettings,
+        repeat: usize,
+        limits_for: &dyn Fn(&str) -> Result<Limits, Reason>,
+    ) -> Comparison<Figure> {
+        let contest = Contest::of(&self.puzzle.abilities, engines, settings).repeat(repeat);
+        contest.run_each(&self.problem, &|engine| Ok(self.bounded(limits_for(engine)?))).in_figures()
+    }
+
+    fn build_graph(&self, scope: Scope, limits: Limits) -> Result<Box<dyn Graph + '_>, Stop> {
+        Ok(self.found(graph::build_with(&self.problem, scope, &options(limits)).map_err(stop)?))
+    }
+
+    fn analyze(&self, limits: Limits) -> Result<Described, Stop> {
+        let (plugin, problem) = (self.puzzle.plugin, &self.problem);
+        let analysis = graph::analyze_with(problem, &options(limits)).map_err(stop)?;
+        Ok(analysis
+            .map(|state| (plugin.state_label(problem, &state), plugin.picture(problem, &state)), Figure::of))
+    }
+
+    fn census(
+        &self,
+        engine: &str,
+        settings: &ScaleSettings,
+        plan: Plan<'_>,
+        limits: Limits,
+    ) -> Result<Counted, Stop> {
+        let engine = self.puzzle.abilities.census_engine_with(engine, settings).expect("the engine fits");
+        let census = engine.census_with(&self.problem, plan, &options(limits)).map_err(stop)?;
+        let deepest = census.deepest.iter().map(|state| self.puzzle.plugin.state_label(&self.problem, state));
+        Ok(Counted { deepest: deepest.collect(), layers: census.layers, exhausted: census.exhausted })
+    }
+
+    fn check(&self, seed: u64, limits: Limits) -> Report {
+        let (plugin, problem) = (self.puzzle.plugin, &self.problem);
+        let labels = Labels {
+            state: &|state| printable(&plugin.state_label(problem, state)),
+            action: &|action| printable(&plugin.action_label(problem, action)),
+        };
+        Checker::of(&self.puzzle.abilities).seed(seed).run_labelled(problem, &options(limits), labels)
+    }
+}
+
+impl<T: Plugin> Path for Found<'_, T, SolutionOf<T::Problem>> {
+    fn cost(&self) -> Figure {
+        Figure::of(self.result.cost)
+    }
+    fn lower_bound(&self) -> Figure {
+        Figure::of(self.result.lower_bound)
+    }
+    fn is_optimal(&self) -> bool {
+        self.result.optimal
+    }
+    fn action(&self, step: usize) -> Option<String> {
+        Some(self.plugin.action_label(self.problem, self.result.actions.get(step)?))
+    }
+    fn state(&self, step: usize) -> Option<String> {
+        Some(self.plugin.state_label(self.problem, self.result.states.get(step)?))
+    }
+    fn show(&self, out: &mut dyn Write) -> io::Result<()> {
+        self.plugin.show(self.problem, &self.result, out)
+    }
+}
+
+impl<T: Plugin> Graph for Found<'_, T, StateGraphOf<T::Problem>> {
+    fn size(&self) -> (usize, usize) {
+        (self.result.graph().node_count(), self.result.graph().edge_count())
+    }
+
+    fn cut(&self) -> Option<Cut> {
+        self.result.cut()
+    }
+
+    fn rim(&self, most_moves: usize) -> Option<u32> {
+        let graph = self.result.graph();
+        let crowded = graph.raw_edges().get(most_moves).map(|edge| &graph[edge.source()]);
+        crowded.or_else(|| graph.node_weights().find(|node| !node.expanded)).map(|node| node.depth)
+    }
+
+    fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
+        let Self { plugin, problem, result } = self;
+        let export = Export::with_labels(
+            result,
+            |state| plugin.state_label(problem, state),
+            |action| plugin.action_label(problem, action),
+        );
+        export.name(plugin.name()).pictures(|state| plugin.picture(problem, state)).write(format, out)
+    }
+}
+
+#[inline(never)]
+fn options<C: Cost>(limits: Limits) -> Options<C> {
+    let mut options = Options::new().cancel_token(limits.cancel).threads(limits.threads);
+    (options.time_limit, options.max_states) = (limits.time, limits.states);
+    (options.memory_limit, options.resident_limit) = (limits.memory, limits.resident);
+    match limits.watch {
+        Some(watch) => options
+            .on_progress(move |progress| watch.report(&progress.stats, &|| Figure::of(progress.lower_bound))),
+        None => options,
+    }
+}
+
+#[inline(never)]
+fn stop<C: Cost>(error: Error<C>) -> Stop {
+    let text = error.to_string();
+    Stop { reason: error.reason, stats: error.stats, lower_bound: Figure::of(error.lower_bound), text }
+}
