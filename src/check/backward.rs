@@ -3,7 +3,7 @@
 use super::graph::{Edge, contains, edges_with, is_infinite, is_same_cost};
 use super::panics::catching;
 use super::report::{Kind, Witness};
-use super::space::Space;
+use super::space::{Space, by_class};
 use crate::abilities::BackwardCalls;
 use crate::problem::{SearchProblem, cost_text};
 use crate::search::Reason;
@@ -27,7 +27,7 @@ impl<P: SearchProblem> Space<'_, P> {
                     .is_some_and(|(_, back)| edges_with(back, class).next().is_none())
             };
             if let Some(&edge) = edges.iter().find(is_one_way) {
-                self.accuse_state(Kind::Irreversible, node, |space| {
+                self.accuse_state(Kind::Irreversible, node, &|space| {
                     let next = space.class_label(edge.class);
                     format!("the problem is declared `Reversible`, but no move undoes the move to {next}")
                 });
@@ -57,7 +57,7 @@ impl<P: SearchProblem> Space<'_, P> {
     pub(super) fn predecessors(&mut self, calls: &BackwardCalls<P>, node: usize) -> Option<MovesInto<P>> {
         catching(|| self.moves_into(calls, &self.nodes[node].state))
             .map_err(|panic| {
-                self.report_panic(node, &panic, format!("`predecessors` panicked at this state: {panic}"))
+                self.report_panic(node, &panic, &format!("`predecessors` panicked at this state: {panic}"))
             })
             .ok()
     }
@@ -84,13 +84,13 @@ impl<P: SearchProblem> Space<'_, P> {
             }
         }
         if let Some((previous, cost)) = invented {
-            self.accuse(Kind::FalsePredecessor, node, |space| {
+            self.accuse(Kind::FalsePredecessor, node, &|space| {
                 space.false_predecessor(space.witness("state", node), &previous, cost)
             });
         }
-        listed.sort_by_key(|edge| edge.class);
+        let listed = by_class(&listed);
         if let Some(&edge) = incoming.iter().find(|&&edge| !contains(&listed, edge)) {
-            self.accuse(Kind::MissingPredecessor, node, |space| {
+            self.accuse(Kind::MissingPredecessor, node, &|space| {
                 let message = format!(
                     "`predecessors` leaves out a move of cost {} to this state",
                     cost_text(edge.cost)
@@ -123,7 +123,7 @@ impl<P: SearchProblem> Space<'_, P> {
         for class in (0..is_listed.len()).filter(|&class| !is_listed[class]) {
             if self.graph.classes[class].is_goal {
                 let node = self.graph.classes[class].first;
-                self.accuse_state(Kind::MissingGoal, node, |_| "`goals` leaves out this goal".into());
+                self.accuse_state(Kind::MissingGoal, node, &|_| "`goals` leaves out this goal".into());
             }
         }
         for goal in unseen {
@@ -143,7 +143,7 @@ impl<P: SearchProblem> Space<'_, P> {
 
     pub(super) fn has_move(&self, from: &P::State, to: &P::State, cost: P::Cost) -> bool {
         let (key, mut exists) = (self.problem.memo_key(to), false);
-        self.successors(from, |_, next, step| {
+        self.successors(from, &mut |_, next, step| {
             exists |= is_same_cost(step, cost) && self.problem.memo_key(&next) == key;
         });
         exists

@@ -35,12 +35,12 @@ impl<P: SearchProblem> Space<'_, P> {
         };
         // An infinite estimate is the heuristic's fault, and not that of `is_dead_end`.
         match estimate.or_else(|| self.heuristic(&self.nodes[node].state)) {
-            None => self.accuse(Kind::FalseDeadEnd, node, |space| {
+            None => self.accuse(Kind::FalseDeadEnd, node, &|space| {
                 with_route(space, "`is_dead_end` is true of a state from which a goal can be reached".into())
             }),
             Some(estimate) if self.graph.classes[class].is_goal => {
                 if !self.is_rounding(node, estimate, P::Cost::ZERO) {
-                    self.accuse_state(Kind::EstimateAtGoal, node, |_| {
+                    self.accuse_state(Kind::EstimateAtGoal, node, &|_| {
                         format!(
                             "the heuristic gives {} at a goal, where it must be zero",
                             cost_text(estimate)
@@ -53,7 +53,7 @@ impl<P: SearchProblem> Space<'_, P> {
                     && !self.is_rounding(node, estimate, route.cost)
                     && !is_drift(estimate, route)
                 {
-                    self.accuse(Kind::Overestimate, node, |space| {
+                    self.accuse(Kind::Overestimate, node, &|space| {
                         let (estimate, cost) = (cost_text(estimate), cost_text(route.cost));
                         with_route(
                             space,
@@ -78,7 +78,7 @@ impl<P: SearchProblem> Space<'_, P> {
             (here > allowed && !self.is_rounding(node, here, allowed)).then_some((edge, there))
         });
         if let Some((edge, there)) = fall {
-            self.remark(Kind::Inconsistent, node, |space| {
+            self.remark(Kind::Inconsistent, node, &|space| {
                 let [here, there, cost] = [here, there, edge.cost].map(cost_text);
                 format!(
                     "the heuristic falls from {here} to {there} on the move of cost {cost} to {}; \
@@ -111,7 +111,7 @@ impl<P: SearchProblem> Space<'_, P> {
         let mut class = self.nodes[node].class;
         while let Some(next_class) = routes[class].and_then(|route| route.next) {
             let mut cheapest: Option<(P::Action, P::State, P::Cost)> = None;
-            self.successors(&state, |action, next, cost| {
+            self.successors(&state, &mut |action, next, cost| {
                 if self.class_of(&next) == Some(next_class)
                     && cheapest.as_ref().is_none_or(|known| cost < known.2)
                 {

@@ -36,6 +36,9 @@ fn ran_through(part: Result<(), Halt>) -> Result<bool, Reason> {
     }
 }
 
+/// The classes next to one.
+type Neighbours<'n, E> = &'n mut dyn FnMut(&mut E, usize) -> Result<Vec<usize>, Halt>;
+
 struct Explorer<'s, 'a, P: SearchProblem> {
     space: &'s mut Space<'a, P>,
     /// Cleared once the problem has panicked there.
@@ -55,7 +58,7 @@ impl<P: SearchProblem<State: Debug>> Space<'_, P> {
         let forward = explorer
             .by_breadth(size / 2)
             .and_then(|()| explorer.towards_goals(size - size / 4))
-            .and_then(|()| explorer.around_goals(size - size / 8 - size / 16, Explorer::classes_after))
+            .and_then(|()| explorer.around_goals(size - size / 8 - size / 16, &mut Explorer::classes_after))
             .and_then(|()| explorer.past_dead_ends(size - size / 8));
         // A panic far from the goals does not keep the check from looking at them.
         let may_walk = ran_through(forward)?;
@@ -129,11 +132,7 @@ impl<P: SearchProblem<State: Debug>> Explorer<'_, '_, P> {
     }
 
     /// Spreads out from the goals. Greed shuns the very states that a heuristic overestimates.
-    fn around_goals(
-        &mut self,
-        share: usize,
-        mut neighbours: impl FnMut(&mut Self, usize) -> Result<Vec<usize>, Halt>,
-    ) -> Result<(), Halt> {
+    fn around_goals(&mut self, share: usize, neighbours: Neighbours<'_, Self>) -> Result<(), Halt> {
         let mut is_queued: Vec<bool> = self.space.graph.classes.iter().map(|class| class.is_goal).collect();
         let mut queue: VecDeque<usize> = (0..is_queued.len()).filter(|&class| is_queued[class]).collect();
         while let Some(class) = queue.pop_front().filter(|_| self.is_within(share)) {
@@ -177,10 +176,10 @@ impl<P: SearchProblem<State: Debug>> Explorer<'_, '_, P> {
             }
         });
         for goal in goals {
-            self.adopt(goal, cost, |_, _| true)?;
+            self.adopt(goal, cost, None)?;
         }
         let mut first_new = self.space.nodes.len();
-        self.around_goals(share, |explorer, class| {
+        self.around_goals(share, &mut |explorer, class| {
             explorer.visit_variants(first_new)?;
             first_new = explorer.space.nodes.len();
             let node = explorer.space.graph.classes[class].first;
@@ -190,9 +189,7 @@ impl<P: SearchProblem<State: Debug>> Explorer<'_, '_, P> {
             let mut classes = Vec::new();
             for (previous, step) in moves {
                 // A false predecessor may be no state at all, and would be accused of much else.
-                classes.extend(explorer.adopt(previous, cost, |space, previous| {
-                    space.has_move(previous, &space.nodes[node].state, step)
-                })?);
+                classes.extend(explorer.adopt(previous, cost, Some((node, step)))?);
             }
             Ok(classes)
         })
@@ -208,18 +205,23 @@ impl<P: SearchProblem<State: Debug>> Explorer<'_, '_, P> {
         Ok(())
     }
 
-    /// The class of a state that `Backward` gave. One with a new key is taken in if it `is_real`.
+    /// The class of a state that `Backward` gave. One with a new key is taken in if it has the move
+    /// that is `claimed` for it, to that node and at that cost.
     fn adopt(
         &mut self,
         state: P::State,
         cost: P::Cost,
-        is_real: impl FnOnce(&Space<'_, P>, &P::State) -> bool,
+        claimed: Option<(usize, P::Cost)>,
     ) -> Result<Option<usize>, Halt> {
         let space = &mut *self.space;
         // States come in order of their distance from the goals, so the nearest is shown.
         let origin = Origin::Root { depth: OFF_PATH + space.nodes.len(), cost };
         let adopted = catching(|| match space.class_of(&state) {
-            None if is_real(space, &state) => space.arrive(state.clone(), origin, false).map(Some),
+            None if claimed
+                .is_none_or(|(node, step)| space.has_move(&state, &space.nodes[node].state, step)) =>
+            {
+                space.arrive(state.clone(), origin, false).map(Some)
+            }
             known => Ok(known),
         });
         adopted
@@ -259,7 +261,7 @@ impl<P: SearchProblem<State: Debug>> Explorer<'_, '_, P> {
         };
         let message = format!("the problem panicked at this state or at a successor: {panic}");
         if is_past_end {
-            self.space.remark(Kind::Panic, node, |_| {
+            self.space.remark(Kind::Panic, node, &|_| {
                 format!("{message}; solvers stop before it, but `export` and `census` go on past goals and dead ends")
             });
             self.goes_past_ends = false;
@@ -268,7 +270,7 @@ impl<P: SearchProblem<State: Debug>> Explorer<'_, '_, P> {
         if depth >= OFF_PATH {
             self.space.remark_off_path(&self.space.nodes[node].state.clone(), &panic);
         } else {
-            self.space.report_panic(node, &panic, message);
+            self.space.report_panic(node, &panic, &message);
         }
         Err(Halt::Panic)
     }

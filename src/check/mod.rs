@@ -20,6 +20,7 @@ mod estimates;
 mod explore;
 mod findings;
 mod graph;
+mod looks;
 mod panics;
 mod report;
 mod space;

@@ -1,17 +1,21 @@
 //! The states that a check has seen, and how it describes them.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use super::findings::{Evidence, Findings};
-use super::graph::{Graph, is_infinite};
+use super::graph::{Edge, Graph, is_infinite};
+use super::looks::Looks;
 use super::report::{Coverage, Kind, Report, Witness};
 use crate::abilities::BackwardCalls;
 use crate::problem::SearchProblem;
-use crate::search::{Reason, Run};
+use crate::search::{Reason, Run, Stats};
 use crate::store::KeyHasher;
 
 /// The depth of a state that only `Backward` gave, so that any finding with a path from a start comes first.
 pub(super) const OFF_PATH: usize = usize::MAX / 2;
+
+const UNSOUND_KEYS: [Kind; 4] =
+    [Kind::UnstableSuccessors, Kind::UnstableKey, Kind::KeyForgetsGoal, Kind::KeyForgetsMoves];
 
 /// How states and moves are written in a report.
 pub(crate) struct Labels<'a, P: SearchProblem> {
@@ -19,6 +23,8 @@ pub(crate) struct Labels<'a, P: SearchProblem> {
     pub(crate) action: &'a dyn Fn(&P::Action) -> String,
 }
 
+type EmitMove<'e, P> =
+    dyn FnMut(<P as SearchProblem>::Action, <P as SearchProblem>::State, <P as SearchProblem>::Cost) + 'e;
 type DecodeCall<P> = fn(&P, &<P as SearchProblem>::Key) -> <P as SearchProblem>::State;
 
 /// The optional traits to check.
@@ -56,8 +62,7 @@ pub(super) struct Space<'a, P: SearchProblem> {
     pub(super) graph: Graph<P::Cost>,
     /// A plain map: the engines' tables would trust `key_bound`.
     pub(super) class_of: HashMap<P::Key, usize, KeyHasher>,
-    /// The class and the hashed `Debug` text of each node, to tell states with one key apart.
-    pub(super) looks: HashSet<(usize, u64), KeyHasher>,
+    pub(super) looks: Looks,
     /// How many more states may be kept for keys that have two already.
     pub(super) spare_variants: usize,
     pub(super) has_dropped_variants: bool,
@@ -66,6 +71,7 @@ pub(super) struct Space<'a, P: SearchProblem> {
     pub(super) skipped: Vec<String>,
 }
 
+// These have many callers, and a copy in each would cost more in compiling than it saves in running.
 impl<'a, P: SearchProblem> Space<'a, P> {
     pub(super) fn new(
         problem: &'a P,
@@ -84,7 +90,7 @@ impl<'a, P: SearchProblem> Space<'a, P> {
             nodes: Vec::new(),
             graph: Graph::new(),
             class_of: HashMap::default(),
-            looks: HashSet::default(),
+            looks: Looks::default(),
             spare_variants: size / 4,
             has_dropped_variants: false,
             faults: Findings::default(),
@@ -94,19 +100,22 @@ impl<'a, P: SearchProblem> Space<'a, P> {
     }
 
     /// Records a fault that shows at `node`.
-    pub(super) fn accuse(&mut self, kind: Kind, node: usize, evidence: impl FnOnce(&Self) -> Evidence) {
+    #[inline(never)]
+    pub(super) fn accuse(&mut self, kind: Kind, node: usize, evidence: &dyn Fn(&Self) -> Evidence) {
         let Node { class, depth, .. } = self.nodes[node];
         let evidence = self.faults.wants(kind, depth).then(|| evidence(self));
         self.faults.add(kind, class, depth, evidence);
     }
 
     /// Records a fault whose only witness is `node`.
-    pub(super) fn accuse_state(&mut self, kind: Kind, node: usize, message: impl FnOnce(&Self) -> String) {
-        self.accuse(kind, node, |space| (message(space), vec![space.witness("state", node)]));
+    #[inline(never)]
+    pub(super) fn accuse_state(&mut self, kind: Kind, node: usize, message: &dyn Fn(&Self) -> String) {
+        self.accuse(kind, node, &|space| (message(space), vec![space.witness("state", node)]));
     }
 
     /// Records a note whose only witness is `node`.
-    pub(super) fn remark(&mut self, kind: Kind, node: usize, message: impl FnOnce(&Self) -> String) {
+    #[inline(never)]
+    pub(super) fn remark(&mut self, kind: Kind, node: usize, message: &dyn Fn(&Self) -> String) {
         let Node { class, depth, .. } = self.nodes[node];
         let evidence =
             self.notes.wants(kind, depth).then(|| (message(self), vec![self.witness("state", node)]));
@@ -115,12 +124,12 @@ impl<'a, P: SearchProblem> Space<'a, P> {
 
     /// Whether the graph of keys tells the truth about the states. If not, it proves nothing.
     pub(super) fn has_sound_keys(&self) -> bool {
-        use Kind::{KeyForgetsGoal, KeyForgetsMoves, UnstableKey, UnstableSuccessors};
-        !self.faults.has_any(&[UnstableSuccessors, UnstableKey, KeyForgetsGoal, KeyForgetsMoves])
+        !self.faults.has_any(&UNSOUND_KEYS)
     }
 
     /// The moves of `state`, without the walls.
-    pub(super) fn successors(&self, state: &P::State, mut emit: impl FnMut(P::Action, P::State, P::Cost)) {
+    #[inline(never)]
+    pub(super) fn successors(&self, state: &P::State, emit: &mut EmitMove<'_, P>) {
         self.problem.successors(state, &mut |action, next, cost| {
             if !is_infinite(cost) {
                 emit(action, next, cost);
@@ -133,15 +142,18 @@ impl<'a, P: SearchProblem> Space<'a, P> {
         (!self.problem.is_dead_end(state)).then(|| self.problem.heuristic(state))
     }
 
+    #[inline(never)]
     pub(super) fn class_of(&self, state: &P::State) -> Option<usize> {
         self.class_of.get(&self.problem.memo_key(state)).copied()
     }
 
     /// The first state that was seen with the key of `class`.
+    #[inline(never)]
     pub(super) fn class_label(&self, class: usize) -> String {
         (self.labels.state)(&self.nodes[self.graph.classes[class].first].state)
     }
 
+    #[inline(never)]
     pub(super) fn witness(&self, role: &'static str, mut node: usize) -> Witness {
         let mut witness = self.lone_witness(role, &self.nodes[node].state);
         while let Some((parent, action)) = &self.nodes[node].parent {
@@ -155,46 +167,73 @@ impl<'a, P: SearchProblem> Space<'a, P> {
     }
 
     /// A state with no path to it.
+    #[inline(never)]
     pub(super) fn lone_witness(&self, role: &'static str, state: &P::State) -> Witness {
         Witness { role, states: vec![(self.labels.state)(state)], actions: Vec::new() }
     }
 
-    pub(super) fn into_report(mut self, seed: u64, finished: Result<(), Reason>) -> Report {
-        if self.faults.has_any(&[Kind::UnstableSuccessors, Kind::UnstableKey]) {
-            // These are only echoes then.
-            self.faults.remove(Kind::KeyForgetsMoves);
-            self.faults.remove(Kind::Decode);
-        }
-        if self.faults.has_any(&[Kind::UnstableKey]) {
-            self.faults.remove(Kind::UnstableSuccessors);
-        }
-        if self.has_dropped_variants {
-            self.skipped.push("some of the states that share a key, since there are too many".into());
-        }
-        if !self.has_sound_keys() {
-            self.skipped.push("all that rests on keys and successors, until their faults are mended".into());
-        }
-        let abilities = [
-            ("Backward", self.declared.backward.is_some()),
-            ("Decode", self.declared.decode.is_some()),
-            ("Reversible", self.declared.reversible),
-        ];
-        let undeclared: Vec<_> = abilities.iter().filter(|(_, has)| !has).map(|(name, _)| *name).collect();
-        if !undeclared.is_empty() {
-            self.skipped.push(format!("{}: not among the declared abilities", undeclared.join(", ")));
-        }
+    pub(super) fn into_report(self, seed: u64, finished: Result<(), Reason>) -> Report {
         let is_whole = self.graph.is_whole() && (finished.is_ok() || !self.nodes.is_empty());
         let (stopped, stats) = match self.run.conclude(finished) {
             Ok(((), stats)) => (None, stats),
             Err(error) => (Some(error.reason), error.stats),
         };
-        Report {
-            faults: self.faults.into_list(),
-            notes: self.notes.into_list(),
-            coverage: if is_whole { Coverage::Whole } else { Coverage::Sample { seed } },
+        let Declared { backward, decode, reversible } = self.declared;
+        let ending = Ending {
+            faults: self.faults,
+            notes: self.notes,
             skipped: self.skipped,
-            stopped,
-            stats,
-        }
+            has_dropped_variants: self.has_dropped_variants,
+            declared: [backward.is_some(), decode.is_some(), *reversible],
+        };
+        ending.into_report(if is_whole { Coverage::Whole } else { Coverage::Sample { seed } }, stopped, stats)
     }
+}
+
+/// What is left of a check once its states are gone.
+struct Ending {
+    faults: Findings,
+    notes: Findings,
+    skipped: Vec<String>,
+    has_dropped_variants: bool,
+    /// `Backward`, `Decode` and `Reversible`.
+    declared: [bool; 3],
+}
+
+impl Ending {
+    fn into_report(self, coverage: Coverage, stopped: Option<Reason>, stats: Stats) -> Report {
+        let Self { mut faults, notes, mut skipped, .. } = self;
+        if faults.has_any(&[Kind::UnstableSuccessors, Kind::UnstableKey]) {
+            // These are only echoes then.
+            faults.remove(Kind::KeyForgetsMoves);
+            faults.remove(Kind::Decode);
+        }
+        if faults.has_any(&[Kind::UnstableKey]) {
+            faults.remove(Kind::UnstableSuccessors);
+        }
+        if self.has_dropped_variants {
+            skipped.push("some of the states that share a key, since there are too many".into());
+        }
+        if faults.has_any(&UNSOUND_KEYS) {
+            skipped.push("all that rests on keys and successors, until their faults are mended".into());
+        }
+        let abilities = ["Backward", "Decode", "Reversible"].into_iter().zip(self.declared);
+        let undeclared: Vec<_> = abilities.filter(|(_, has)| !has).map(|(name, _)| name).collect();
+        if !undeclared.is_empty() {
+            skipped.push(format!("{}: not among the declared abilities", undeclared.join(", ")));
+        }
+        Report { faults: faults.into_list(), notes: notes.into_list(), coverage, skipped, stopped, stats }
+    }
+}
+
+/// The same edges, in the order of their classes.
+#[inline(never)]
+pub(super) fn by_class<C: Copy>(edges: &[Edge<C>]) -> Vec<Edge<C>> {
+    // A sort is a lot of code, so it is kept apart from the cost type.
+    fn sort(places: &mut [(usize, usize)]) {
+        places.sort_unstable();
+    }
+    let mut places: Vec<_> = edges.iter().enumerate().map(|(place, edge)| (edge.class, place)).collect();
+    sort(&mut places);
+    places.iter().map(|&(_, place)| edges[place]).collect()
 }

@@ -1,11 +1,11 @@
 //! What can be tested at one state: its key, its moves, and its likeness to others with that key.
 
-use std::fmt::{self, Debug, Write};
-use std::hash::{DefaultHasher, Hasher};
+use std::fmt::Debug;
 
 use super::graph::{Class, Edge, difference, is_infinite, is_nan};
+use super::looks::fingerprint;
 use super::report::Kind;
-use super::space::{Node, Space};
+use super::space::{Node, Space, by_class};
 use crate::problem::{Cost, SearchProblem, cost_text, is_valid_step};
 use crate::search::Reason;
 use crate::store::integer_key;
@@ -39,7 +39,7 @@ impl<P: SearchProblem<State: Debug>> Space<'_, P> {
         let look = (class, fingerprint(&state));
         let forgets_goal = known.is_some() && self.graph.classes[class].is_goal != is_goal;
         if known.is_some() && !must_keep {
-            let is_new_look = !self.looks.contains(&look);
+            let is_new_look = !self.looks.contains(look);
             let is_first_evidence = forgets_goal && !self.faults.has_any(&[Kind::KeyForgetsGoal]);
             if !(is_first_evidence || (is_new_look && self.make_room_for_variant(class))) {
                 return Ok(class);
@@ -69,20 +69,20 @@ impl<P: SearchProblem<State: Debug>> Space<'_, P> {
         }
 
         if !is_stable {
-            self.accuse_state(Kind::UnstableKey, node, |_| {
+            self.accuse_state(Kind::UnstableKey, node, &|_| {
                 "`borrow_key` and `memo_key` give different keys, or the key changes from call to call".into()
             });
         }
         if forgets_goal {
             let first = self.graph.classes[class].first;
             let (goal, other) = if is_goal { (node, first) } else { (first, node) };
-            self.accuse(Kind::KeyForgetsGoal, node, |space| {
+            self.accuse(Kind::KeyForgetsGoal, node, &|space| {
                 let message = "two states have one key, but only one of them is a goal";
                 (message.into(), vec![space.witness("goal", goal), space.witness("other", other)])
             });
         }
         if estimate.is_some_and(is_nan) {
-            self.accuse_state(Kind::InvalidCost, node, |_| "the heuristic gives NaN".into());
+            self.accuse_state(Kind::InvalidCost, node, &|_| "the heuristic gives NaN".into());
         }
         Ok(class)
     }
@@ -100,10 +100,10 @@ impl<P: SearchProblem<State: Debug>> Space<'_, P> {
 
     fn check_key_bound(&mut self, node: usize, key: Option<u64>) {
         match (self.key_bound, key) {
-            (Some(bound), Some(key)) if key >= bound => self.accuse_state(Kind::KeyBound, node, |_| {
+            (Some(bound), Some(key)) if key >= bound => self.accuse_state(Kind::KeyBound, node, &|_| {
                 format!("the key is {key} as a `u64`, but `key_bound` promises keys below {bound}")
             }),
-            (Some(_), None) if node == 0 => self.remark(Kind::KeyBound, node, |_| {
+            (Some(_), None) if node == 0 => self.remark(Kind::KeyBound, node, &|_| {
                 "`key_bound` has no effect, since the key is not a bare integer of up to 64 bits".into()
             }),
             _ => {}
@@ -116,7 +116,7 @@ impl<P: SearchProblem<State: Debug>> Space<'_, P> {
         self.run.expand()?;
         self.nodes[node].is_visited = true;
         let mut moves = Vec::new();
-        self.successors(&self.nodes[node].state, |action, next, cost| moves.push((action, next, cost)));
+        self.successors(&self.nodes[node].state, &mut |action, next, cost| moves.push((action, next, cost)));
         self.run.stats.generated += moves.len() as u64;
 
         let pick = pick.and_then(|pick| pick.checked_rem(moves.len()));
@@ -124,7 +124,7 @@ impl<P: SearchProblem<State: Debug>> Space<'_, P> {
         let mut edges = Vec::with_capacity(moves.len());
         for (number, (action, next, cost)) in moves.into_iter().enumerate() {
             if !is_valid_step(cost) {
-                self.accuse_state(Kind::InvalidCost, node, |space| {
+                self.accuse_state(Kind::InvalidCost, node, &|space| {
                     let (next, cost) = ((space.labels.state)(&next), cost_text(cost));
                     format!("the move to {next} costs {cost}, but no cost may be negative or NaN")
                 });
@@ -134,7 +134,7 @@ impl<P: SearchProblem<State: Debug>> Space<'_, P> {
             let class = self.arrive(next, Origin::Move { parent: node, action, cost }, is_picked)?;
             edges.push(Edge { class, cost });
         }
-        edges.sort_by_key(|edge| edge.class);
+        let edges = by_class(&edges);
 
         self.check_stable(node, &edges);
         let class = self.nodes[node].class;
@@ -153,11 +153,11 @@ impl<P: SearchProblem<State: Debug>> Space<'_, P> {
     /// The moves of `state`, sorted by class, or else a successor whose key has never been seen.
     fn known_edges(&self, state: &P::State) -> Result<Vec<Edge<P::Cost>>, P::State> {
         let (mut edges, mut stranger) = (Vec::new(), None);
-        self.successors(state, |_, next, cost| match self.class_of(&next) {
+        self.successors(state, &mut |_, next, cost| match self.class_of(&next) {
             Some(class) => edges.push(Edge { class, cost }),
             None => stranger = Some(next),
         });
-        edges.sort_by_key(|edge| edge.class);
+        let edges = by_class(&edges);
         stranger.map_or(Ok(edges), Err)
     }
 
@@ -171,7 +171,7 @@ impl<P: SearchProblem<State: Debug>> Space<'_, P> {
 
     fn check_stable(&mut self, node: usize, edges: &[Edge<P::Cost>]) {
         if let Some(odd) = self.odd_successor(&self.nodes[node].state, edges) {
-            self.accuse_state(Kind::UnstableSuccessors, node, |_| {
+            self.accuse_state(Kind::UnstableSuccessors, node, &|_| {
                 format!("two calls of `successors` on one state disagree about the move to {odd}")
             });
         }
@@ -182,7 +182,7 @@ impl<P: SearchProblem<State: Debug>> Space<'_, P> {
         let recorded = self.graph.edges(self.nodes[first].class).to_vec();
         self.check_stable(first, &recorded);
         let deeper = if self.nodes[first].depth > self.nodes[second].depth { first } else { second };
-        self.accuse(Kind::KeyForgetsMoves, deeper, |space| {
+        self.accuse(Kind::KeyForgetsMoves, deeper, &|space| {
             let message = format!(
                 "two states have one key, but only the {} has a move of cost {} to the key of {}",
                 if is_first { "first" } else { "second" },
@@ -207,31 +207,9 @@ impl<P: SearchProblem<State: Debug>> Space<'_, P> {
         } else {
             return;
         };
-        self.accuse(Kind::Decode, node, |space| {
+        self.accuse(Kind::Decode, node, &|space| {
             let message = format!("the state that `decode` makes from this state's key {flaw}");
             (message, vec![space.witness("state", node), space.lone_witness("decoded", &decoded)])
         });
     }
-}
-
-/// A hash of the state's `Debug` text, since states need be neither `Hash` nor `Eq`.
-///
-/// It only steers the exploration: no accusation rests on it.
-fn fingerprint(state: &dyn Debug) -> u64 {
-    /// A state may print a whole map or its whole history.
-    const MOST_BYTES: usize = 4096;
-
-    struct Digest(DefaultHasher, usize);
-
-    impl Write for Digest {
-        fn write_str(&mut self, text: &str) -> fmt::Result {
-            self.0.write(text.as_bytes());
-            self.1 += text.len();
-            if self.1 < MOST_BYTES { Ok(()) } else { Err(fmt::Error) }
-        }
-    }
-
-    let mut digest = Digest(DefaultHasher::new(), 0);
-    let _ = write!(digest, "{state:?}");
-    digest.0.finish()
 }

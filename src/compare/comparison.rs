@@ -175,7 +175,7 @@ impl Comparison<Figure> {
 }
 
 /// Holds the claim of every run against the cheapest path that any run found.
-pub(super) fn find_faults<C: Cost>(runs: &[(&str, &Verdict<C>)]) -> Vec<String> {
+pub(super) fn find_faults<C: Cost>(runs: &[(&str, Verdict<C>)]) -> Vec<String> {
     let paths = runs.iter().filter_map(|(engine, verdict)| Some((engine, verdict.cost()?)));
     let cheapest = paths.reduce(|best, other| if other.1 < best.1 { other } else { best });
     let mut faults = Vec::new();

@@ -105,7 +105,7 @@ impl<P: SearchProblem> Contest<P> {
     /// limit that stopped that engine before it could begin.
     pub(crate) fn run_each(&self, problem: &P, options_for: OptionsFor<'_, P::Cost>) -> Comparison<P::Cost> {
         let names = self.names();
-        take_turns(&names, self.repeat, &|place| match &self.entrants[place].1 {
+        compete(&names, self.repeat, &|place| match &self.entrants[place].1 {
             Ok(engine) => match options_for(names[place]) {
                 Ok(options) => attempt(&**engine, problem, &options),
                 Err(limit) => Attempt { time: Some(Duration::ZERO), ..Attempt::not_run(limit) },
@@ -155,29 +155,42 @@ fn attempt<P: SearchProblem>(
     Attempt { verdict, stats, time }
 }
 
+/// Runs each engine `rounds` times, and holds their answers against each other.
+fn compete<C: Cost>(names: &[&str], rounds: usize, run: &dyn Fn(usize) -> Attempt<C>) -> Comparison<C> {
+    let (mut rows, mut runs) = (Vec::new(), Vec::new());
+    let timings = take_turns(names.len(), rounds, &mut |place| {
+        let Attempt { verdict, stats, time } = run(place);
+        if place == rows.len() {
+            let engine = names[place].to_owned();
+            rows.push(Row { engine, verdict: verdict.clone(), stats, timing: Timing::default() });
+        }
+        let reason = verdict.reason().cloned();
+        runs.push((names[place], verdict));
+        (time, reason)
+    });
+    rows.iter_mut().zip(timings).for_each(|(row, timing)| row.timing = timing);
+    Comparison { rows, faults: find_faults(&runs) }
+}
+
+/// How long a run took, and why it has no answer if it has none.
+type Turn = (Option<Duration>, Option<Reason>);
+
 /// Runs the engines in rounds, so that a busy spell of the machine falls on them all alike.
-fn take_turns<C: Cost>(names: &[&str], rounds: usize, run: &dyn Fn(usize) -> Attempt<C>) -> Comparison<C> {
-    let mut attempts: Vec<Vec<Attempt<C>>> = (0..names.len()).map(|place| vec![run(place)]).collect();
-    let goes_on = |attempts: &[Attempt<C>]| attempts.last().is_some_and(|last| last.verdict.is_answer());
-    for _ in 1..rounds {
-        if !attempts.iter().any(|attempts| goes_on(attempts)) {
+fn take_turns(engines: usize, rounds: usize, run: &mut dyn FnMut(usize) -> Turn) -> Vec<Timing> {
+    let mut times = vec![Vec::new(); engines];
+    let mut going: Vec<usize> = (0..engines).collect();
+    for round in 0..rounds {
+        going.retain(|&place| {
+            let (time, reason) = run(place);
+            // A repeat that was cancelled says nothing about the engine's speed.
+            times[place].extend(time.filter(|_| round == 0 || reason != Some(Reason::Cancelled)));
+            reason.is_none()
+        });
+        if going.is_empty() {
             break;
         }
-        for (place, attempts) in attempts.iter_mut().enumerate().filter(|(_, attempts)| goes_on(attempts)) {
-            attempts.push(run(place));
-        }
     }
-
-    let engines = || names.iter().zip(&attempts);
-    let runs = engines().flat_map(|(&name, attempts)| attempts.iter().map(move |run| (name, &run.verdict)));
-    let rows = engines().map(|(&name, attempts)| {
-        let first = &attempts[0];
-        // A repeat that was cancelled says nothing about the engine's speed.
-        let timed = attempts[1..].iter().filter(|run| run.verdict.reason() != Some(&Reason::Cancelled));
-        let timing = Timing::of([first].into_iter().chain(timed).filter_map(|run| run.time).collect());
-        Row { engine: name.to_owned(), verdict: first.verdict.clone(), stats: first.stats, timing }
-    });
-    Comparison { rows: rows.collect(), faults: find_faults(&runs.collect::<Vec<_>>()) }
+    times.into_iter().map(Timing::of).collect()
 }
 
 impl<P: SearchProblem> Default for Contest<P> {

@@ -109,14 +109,19 @@ impl<'s> Span<'s> {
     ///
     /// If there are more or fewer. The message says that `what` was expected.
     pub fn fields<const N: usize>(self, what: impl Display) -> Result<[Self; N], InputError> {
+        let mut fields = [self; N];
+        self.fill_fields(&mut fields, &what).map(|()| fields)
+    }
+
+    fn fill_fields(self, fields: &mut [Self], what: &dyn Display) -> Result<(), InputError> {
         let mut words = self.words();
-        let fields = std::array::from_fn(|_| words.next().unwrap_or(self.end()));
+        fields.fill_with(|| words.next().unwrap_or(self.end()));
         if let Some(extra) = words.next() {
             return Err(extra.error(format_args!("expected only {what} but found {} too", quote(extra.text))));
         }
         match fields.iter().find(|field| field.is_empty()) {
             Some(missing) => Err(missing.expected(what)),
-            None => Ok(fields),
+            None => Ok(()),
         }
     }
 
@@ -202,6 +207,10 @@ impl<'s> Span<'s> {
 
     /// The error "expected `what` but found" this text.
     pub fn expected(self, what: impl Display) -> InputError {
+        self.expected_text(&what)
+    }
+
+    fn expected_text(self, what: &dyn Display) -> InputError {
         let found = self.describe();
         let error = self.error(format_args!("expected {what} but found {found}"));
         match self.text.chars().find(|&found| !found.is_ascii() || is_invisible(found)) {

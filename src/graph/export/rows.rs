@@ -1,5 +1,6 @@
 //! The graph as plain text and numbers, so that the writers are compiled once for all problems.
 
+use std::cmp::Ordering;
 use std::fmt;
 
 use petgraph::graph::NodeIndex;
@@ -100,6 +101,21 @@ fn is_plain_number(text: &str) -> bool {
     is_digits(whole) && is_digits(fraction) && (whole == "0" || !whole.starts_with('0'))
 }
 
+/// The place in `order` of each node that `has_rank`. Equal nodes share one.
+fn ranks(
+    nodes: usize,
+    has_rank: &dyn Fn(usize) -> bool,
+    order: &dyn Fn(usize, usize) -> Option<Ordering>,
+) -> Vec<Option<usize>> {
+    let mut sorted: Vec<usize> = (0..nodes).filter(|&node| has_rank(node)).collect();
+    sorted.sort_unstable_by(|&a, &b| order(a, b).unwrap_or(Ordering::Equal));
+    let mut ranks = vec![None; nodes];
+    for (rank, equals) in sorted.chunk_by(|&a, &b| order(a, b) == Some(Ordering::Equal)).enumerate() {
+        equals.iter().for_each(|&node| ranks[node] = Some(rank));
+    }
+    ranks
+}
+
 /// A node's name, the same in every format. The letter keeps it text in a spreadsheet.
 #[derive(Clone, Copy)]
 pub(super) struct Id(pub(super) usize);
@@ -186,11 +202,9 @@ impl<S: Clone, A, C: Cost> Rows for Export<'_, S, A, C> {
     }
 
     fn cost_ranks(&self) -> Vec<Option<usize>> {
-        let costs = || self.graph.graph.node_weights().map(|node| node.cost_to_goal);
-        let mut distinct: Vec<C> = costs().flatten().collect();
-        distinct.sort_unstable_by(|a, b| a.partial_cmp(b).unwrap_or(std::cmp::Ordering::Equal));
-        distinct.dedup();
-        costs().map(|cost| cost.map(|cost| distinct.partition_point(|&other| other < cost))).collect()
+        let nodes = self.graph.graph.raw_nodes();
+        let cost = |node: usize| nodes[node].weight.cost_to_goal;
+        ranks(nodes.len(), &|node| cost(node).is_some(), &|a, b| cost(a).partial_cmp(&cost(b)))
     }
 
     fn analysis(&self) -> Option<Analysis<usize, CostText>> {
