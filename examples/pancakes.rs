@@ -1,7 +1,8 @@
 //! Sort a stack of eight pancakes with the fewest flips. The tutorial builds this program.
 
 use statewalk::cli::{App, Flags, InputError, Plugin, Source, Span};
-use statewalk::{PackedArray, SearchProblem};
+use statewalk::engine::{AStar, IdaStar};
+use statewalk::{Abilities, PackedArray, SearchProblem};
 
 type Stack = PackedArray<4, 8>;
 struct Pancakes(Stack);
@@ -46,6 +47,9 @@ impl Plugin for Kitchen {
             _ => Err(line.expected("each size from 1 to 8 once")),
         };
         source.lines("0123456789")?.map(read_stack).collect()
+    }
+    fn abilities(&self) -> Abilities<Pancakes> {
+        Abilities::only::<AStar>().and::<IdaStar>()
     }
 }
 

@@ -55,7 +55,7 @@ fn the_tutorials_program_has_every_command() {
         output("pancakes", "check pancakes", stack),
         "case 1: no faults in the whole space of 40320 states\n"
     );
-    assert!(output("pancakes", "compare pancakes", stack).contains("idastar"));
+    assert!(output("pancakes", "compare pancakes", stack).contains("idastar  optimal"));
     assert!(output("pancakes", "export pancakes --max-depth 1", stack).contains("digraph"));
 
     let (status, out, errors) = run("pancakes", "solve pancakes", "1 2 3 4 5 6 7 99\n");

@@ -3,8 +3,9 @@
 use std::process::{Command, ExitCode};
 use std::rc::Rc;
 
-use statewalk::SearchProblem;
 use statewalk::cli::{App, Flag, Flags, InputError, Plugin, Source};
+use statewalk::engine::{Beam, Dijkstra};
+use statewalk::{Abilities, SearchProblem};
 
 const ARGUMENTS: &str = "OWN_PROGRAM_ARGUMENTS";
 const BEGIN: &str = "<output>";
@@ -52,6 +53,9 @@ impl Plugin for Puzzle {
     fn flags(&self) -> Vec<Flag> {
         self.1.clone()
     }
+    fn abilities(&self) -> Abilities<Counter> {
+        if self.0 == "lean" { Abilities::only::<Dijkstra>().and::<Beam>() } else { Abilities::new() }
+    }
     fn read(&self, source: &Source, flags: &Flags) -> Result<Vec<Counter>, InputError> {
         let overestimates = flags.get("mode").is_some_and(|mode| mode != "right");
         let ballast = flags.get("ballast").map_or(0, |bytes| bytes.parse().unwrap());
@@ -70,6 +74,9 @@ fn child() {
         .puzzle(Puzzle("tally", vec![Flag::switch("mode", "overestimate")]));
     if arguments.contains("clash") {
         app = app.puzzle(Puzzle("clash", vec![Flag::switch("engine", "taken")]));
+    }
+    if arguments.contains("lean") {
+        app = app.puzzle(Puzzle("lean", Vec::new()));
     }
     print!("{BEGIN}");
     let code = app.run_with_args(arguments.split('\n'));
@@ -136,6 +143,22 @@ fn an_engine_that_does_not_fit_one_instance_leaves_the_lines_in_step() {
     let (status, out, errors) = run("solve count FILE --engine bfs", "2\n9\n3\n");
     assert_eq!((status, &*out), (2, "2\n?\n3\n"));
     assert!(errors.starts_with("error: case 2: "), "{errors}");
+}
+
+#[test]
+fn a_plugin_that_names_its_engines_has_those_and_every_command() {
+    assert_eq!(run("solve lean FILE --engine dijkstra", "5").1, "5\n");
+    assert_eq!(run("solve lean FILE --engine beam --beam-width 1", "3").1, "3\n");
+    assert_eq!(run("solve lean FILE --all", "2").1, "2\n  1: 1, 1\n");
+    assert_eq!(run("census lean FILE", "2").1, "0 1\n1 1\n2 1\n");
+
+    let missing = "astar is not compiled in: name it with `Abilities::and`";
+    assert_eq!(run("solve lean FILE", "5"), (2, String::new(), format!("error: {missing}\n")));
+    let (status, out, _) = run("compare lean FILE", "5");
+    let ran: Vec<_> = out.lines().skip(2).filter_map(|row| row.split(' ').next()).take(3).collect();
+    assert_eq!((status, ran), (0, vec!["dijkstra", "beam", "unfit:"]), "{out}");
+    assert!(out.contains(missing), "{out}");
+    assert!(run("list lean", "").1.contains("astar (lean) is not compiled in"));
 }
 
 #[test]

@@ -105,6 +105,9 @@ fn comparison<P: Lamps + Copy>(lamps: P) {
         [Some(lamps.cost(6)); 2]
     );
     assert!(comparison.faults.is_empty(), "{comparison}");
+
+    let named = Contest::new(Abilities::only::<AStar>().and::<Dijkstra>()).run(&lamps);
+    assert_eq!(named.rows.iter().filter(|row| row.verdict.is_answer()).count(), 2);
 }
 
 fn dynamic_programming<P: Lamps + Copy>(lamps: P) {
