@@ -59,7 +59,7 @@ pub struct Checker<P: SearchProblem> {
 impl<P: SearchProblem<State: Debug, Action: Debug>> Checker<P> {
     /// Checks the optional traits that `abilities` declare, as the `check` command does.
     ///
-    /// [`Abilities`] bring every engine with them. `Checker::default().backward()` and its like
+    /// [`Abilities`] bring their engines with them. `Checker::default().backward()` and its like
     /// compile much faster.
     pub fn new(abilities: Abilities<P>) -> Self {
         Self::of(&abilities)

@@ -160,7 +160,11 @@ impl<'a> Job<'a> {
     }
 
     /// Prepares an instance under the limits, and gives the time that it took.
-    pub(crate) fn prepare(&self, instance: &mut Instance<'_>, states: Option<u64>) -> Result<Duration, Stop> {
+    pub(crate) fn prepare(
+        &self,
+        instance: &mut Instance<'_>,
+        states: Option<u64>,
+    ) -> Result<Duration, Box<Stop>> {
         let started = Instant::now();
         let limits = self.limits(&format!("case {}, preparing", instance.case));
         let prepared = instance.problem.prepare(Limits { states, ..limits });

@@ -36,7 +36,7 @@ pub(crate) trait Puzzle {
 
 /// One instance of a puzzle.
 pub(crate) trait Problem {
-    fn prepare(&mut self, limits: Limits) -> Result<(), Stop>;
+    fn prepare(&mut self, limits: Limits) -> Result<(), Box<Stop>>;
     /// `engine` must fit.
     fn solve(&self, engine: &str, settings: &EngineSettings, limits: Limits) -> Answer<'_>;
     /// Gives `take` each optimal solution, and then the end of the list, for as long as it says `true`.
@@ -48,8 +48,8 @@ pub(crate) trait Problem {
         repeat: usize,
         limits_for: &dyn Fn(&str) -> Result<Limits, Reason>,
     ) -> Comparison<Figure>;
-    fn build_graph(&self, scope: Scope, limits: Limits) -> Result<Box<dyn Graph + '_>, Stop>;
-    fn analyze(&self, limits: Limits) -> Result<Described, Stop>;
+    fn build_graph(&self, scope: Scope, limits: Limits) -> Result<Box<dyn Graph + '_>, Box<Stop>>;
+    fn analyze(&self, limits: Limits) -> Result<Described, Box<Stop>>;
     /// `engine` must fit.
     fn census(
         &self,
@@ -57,7 +57,7 @@ pub(crate) trait Problem {
         settings: &ScaleSettings,
         plan: Plan<'_>,
         limits: Limits,
-    ) -> Result<Counted, Stop>;
+    ) -> Result<Counted, Box<Stop>>;
     fn check(&self, seed: u64, limits: Limits) -> Report;
 }
 
@@ -74,7 +74,7 @@ pub(crate) struct Limits {
 }
 
 /// A run's [`Error`](crate::Error).
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Stop {
     pub(crate) reason: Reason,
     pub(crate) stats: Stats,
@@ -88,14 +88,14 @@ impl fmt::Display for Stop {
     }
 }
 
-impl From<Stop> for Failure {
-    fn from(stop: Stop) -> Self {
+impl From<Box<Stop>> for Failure {
+    fn from(stop: Box<Stop>) -> Self {
         Self::Message(Status::of(&stop.reason), stop.text)
     }
 }
 
 /// A solution, or the proof that there is none, and the work that it took.
-pub(crate) type Answer<'a> = Result<(Option<Box<dyn Path + 'a>>, Stats), Stop>;
+pub(crate) type Answer<'a> = Result<(Option<Box<dyn Path + 'a>>, Stats), Box<Stop>>;
 
 /// A solution.
 pub(crate) trait Path {

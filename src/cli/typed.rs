@@ -92,7 +92,7 @@ impl<T: Plugin> TypedProblem<'_, T> {
 }
 
 impl<T: Plugin> Problem for TypedProblem<'_, T> {
-    fn prepare(&mut self, limits: Limits) -> Result<(), Stop> {
+    fn prepare(&mut self, limits: Limits) -> Result<(), Box<Stop>> {
         let mut options = options(limits);
         options.shared_budget = Some(Run::new(&options).budget().clone());
         self.puzzle.plugin.prepare(&mut self.problem, &options).map_err(stop)
@@ -127,11 +127,11 @@ impl<T: Plugin> Problem for TypedProblem<'_, T> {
         contest.run_each(&self.problem, &|engine| Ok(self.bounded(limits_for(engine)?))).in_figures()
     }
 
-    fn build_graph(&self, scope: Scope, limits: Limits) -> Result<Box<dyn Graph + '_>, Stop> {
+    fn build_graph(&self, scope: Scope, limits: Limits) -> Result<Box<dyn Graph + '_>, Box<Stop>> {
         Ok(self.found(graph::build_with(&self.problem, scope, &options(limits)).map_err(stop)?))
     }
 
-    fn analyze(&self, limits: Limits) -> Result<Described, Stop> {
+    fn analyze(&self, limits: Limits) -> Result<Described, Box<Stop>> {
         let (plugin, problem) = (self.puzzle.plugin, &self.problem);
         let analysis = graph::analyze_with(problem, &options(limits)).map_err(stop)?;
         Ok(analysis
@@ -144,7 +144,7 @@ impl<T: Plugin> Problem for TypedProblem<'_, T> {
         settings: &ScaleSettings,
         plan: Plan<'_>,
         limits: Limits,
-    ) -> Result<Counted, Stop> {
+    ) -> Result<Counted, Box<Stop>> {
         let engine = self.puzzle.abilities.census_engine_with(engine, settings).expect("the engine fits");
         let census = engine.census_with(&self.problem, plan, &options(limits)).map_err(stop)?;
         let deepest = census.deepest.iter().map(|state| self.puzzle.plugin.state_label(&self.problem, state));
@@ -221,7 +221,12 @@ fn options<C: Cost>(limits: Limits) -> Options<C> {
 }
 
 #[inline(never)]
-fn stop<C: Cost>(error: Error<C>) -> Stop {
+fn stop<C: Cost>(error: Error<C>) -> Box<Stop> {
     let text = error.to_string();
-    Stop { reason: error.reason, stats: error.stats, lower_bound: Figure::of(error.lower_bound), text }
+    Box::new(Stop {
+        reason: error.reason,
+        stats: error.stats,
+        lower_bound: Figure::of(error.lower_bound),
+        text,
+    })
 }
