@@ -20,6 +20,7 @@ mod estimates;
 mod explore;
 mod findings;
 mod graph;
+mod looks;
 mod panics;
 mod report;
 mod space;
@@ -58,10 +59,14 @@ pub struct Checker<P: SearchProblem> {
 impl<P: SearchProblem<State: Debug, Action: Debug>> Checker<P> {
     /// Checks the optional traits that `abilities` declare, as the `check` command does.
     ///
-    /// [`Abilities`] bring every engine with them. `Checker::default().backward()` and its like
+    /// [`Abilities`] bring their engines with them. `Checker::default().backward()` and its like
     /// compile much faster.
     pub fn new(abilities: Abilities<P>) -> Self {
-        let Abilities { backward, decode, reversible, .. } = abilities;
+        Self::of(&abilities)
+    }
+
+    pub(crate) fn of(abilities: &Abilities<P>) -> Self {
+        let Abilities { backward, decode, reversible, .. } = *abilities;
         Self { declared: Declared { backward, decode, reversible }, seed: 0 }
     }
 
