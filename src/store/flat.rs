@@ -88,23 +88,7 @@ impl<S: Slot> Flat<S> {
 
     /// The index of the slot that `is_match`, or else that of the vacancy where it belongs.
     #[inline(always)]
-    pub(super) fn find(&self, hash: u64, mut is_match: impl FnMut(&S) -> bool) -> Result<usize, usize> {
-        let mut index = home(hash, self.homes);
-        while let Some(slot) = self.slots.get(index) {
-            if slot.is_vacant() {
-                break;
-            }
-            if is_match(slot) {
-                return Ok(index);
-            }
-            index += 1;
-        }
-        Err(index)
-    }
-
-    /// As [`find`](Self::find), for a test so cheap that it is better made on several slots at once.
-    #[inline(always)]
-    pub(super) fn find_by_windows(&self, hash: u64, is_match: impl Fn(&S) -> bool) -> Result<usize, usize> {
+    pub(super) fn find(&self, hash: u64, is_match: impl Fn(&S) -> bool) -> Result<usize, usize> {
         let index = first_slot(&self.slots, home(hash, self.homes), |slot| slot.is_vacant() | is_match(slot));
         if self.slots.get(index).is_some_and(is_match) { Ok(index) } else { Err(index) }
     }

@@ -67,6 +67,7 @@ impl<P: SearchProblem, W: Ways<P>, R: Cost> Frontier<P, W, R> {
         if const { Pipeline::<Offered<P>>::SUITS_ITEMS } && self.waits_at.is_some() {
             let probe = Probe::new(problem, state);
             self.ways.prefetch(problem, &probe);
+            self.waiting.halfway().inspect(|(probe, _)| self.ways.prefetch_further(probe));
             return self
                 .waiting
                 .push((probe, way))

@@ -59,13 +59,26 @@ impl Hasher for MixedFx {
             self.0.write_u64(fold_multiply(u64::from_le_bytes(*word), GOLDEN_RATIO));
         }
         if !tail.is_empty() {
-            self.0.write_u64(tail.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)));
+            self.0.write_u64(fold_multiply(short_word(tail) ^ SALT, GOLDEN_RATIO) ^ tail.len() as u64);
         }
     }
 
     #[inline]
     fn finish(&self) -> u64 {
         fold_multiply(self.0.finish() ^ SALT, GOLDEN_RATIO)
+    }
+}
+
+/// One to seven bytes as a word, from reads that may overlap. A loop over them would be mispredicted.
+#[inline(always)]
+fn short_word(bytes: &[u8]) -> u64 {
+    match (bytes.first_chunk(), bytes.last_chunk()) {
+        (Some(&first), Some(&last)) => {
+            u64::from(u32::from_le_bytes(first)) << 32 | u64::from(u32::from_le_bytes(last))
+        }
+        _ => {
+            [0, bytes.len() / 2, bytes.len() - 1].iter().fold(0, |word, &at| word << 8 | u64::from(bytes[at]))
+        }
     }
 }
 

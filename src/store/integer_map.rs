@@ -138,7 +138,7 @@ impl<V: Copy> IntegerMap<V> {
             None if key == 0 => self.zero,
             None => self
                 .table
-                .find_by_windows(hash, |entry| entry.key == key)
+                .find(hash, |entry| entry.key == key)
                 .ok()
                 .map(|index| self.table.slots[index].value),
         }
@@ -185,7 +185,7 @@ impl<V: Copy> IntegerMap<V> {
         if key == 0 {
             return self.zero.as_mut().map(|held| Offer::over(held, value, replaces)).ok_or(Vacancy::Zero);
         }
-        let found = self.table.find_by_windows(hash_integer(key), |entry| entry.key == key);
+        let found = self.table.find(hash_integer(key), |entry| entry.key == key);
         let entry = &mut self.table.slots[found.map_err(Vacancy::InTable)?];
         let held = entry.value;
         if !replaces(held) {

@@ -40,14 +40,20 @@ impl<K: Hash + Eq + Clone, V: Copy> KeyMap<K, V> {
         }
     }
 
+    /// The second step of prefetching, once the first has arrived.
+    #[inline(always)]
+    pub(super) fn prefetch_further(&self, hash: u64) {
+        if const { !may_be_integer::<K>() } {
+            self.others.prefetch_chain(hash);
+        }
+    }
+
     #[inline]
     pub(crate) fn get(&self, key: &K) -> Option<V> {
         let hash = hash_key(key);
         match integer_key(key) {
             Some(integer) => self.integers.get(integer, hash),
-            None => {
-                self.others.find(hash, |(held, _)| held == key).ok().map(|index| self.others.items[index].1)
-            }
+            None => self.others.find(hash, |(held, _)| held == key).ok().map(|index| self.others[index].1),
         }
     }
 
@@ -77,8 +83,11 @@ impl<K: Hash + Eq + Clone, V: Copy> KeyMap<K, V> {
             return self.integers.offer(integer, value, replaces);
         }
         match self.others.find(hash, |(held, _)| *held == *key) {
-            Ok(index) => Ok(Offer::over(&mut self.others.items[index].1, value, replaces)),
-            Err(vacancy) => self.others.push(vacancy, (key.into_owned(), value)).map(|_| Offer::New),
+            Ok(index) => Ok(Offer::over(&mut self.others[index].1, value, replaces)),
+            Err(vacancy) => self
+                .others
+                .push(vacancy, (key.into_owned(), value), |(key, _)| hash_key(key))
+                .map(|_| Offer::New),
         }
     }
 
@@ -88,7 +97,7 @@ impl<K: Hash + Eq + Clone, V: Copy> KeyMap<K, V> {
         let offer = match integer_key(key) {
             Some(integer) => self.integers.offer_if_held(integer, value, replaces).ok(),
             None => (self.others.find(hash, |(held, _)| held == key).ok())
-                .map(|index| Offer::over(&mut self.others.items[index].1, value, replaces)),
+                .map(|index| Offer::over(&mut self.others[index].1, value, replaces)),
         };
         matches!(offer, Some(Offer::Replaced(_)))
     }

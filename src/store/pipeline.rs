@@ -35,6 +35,12 @@ impl<T> Pipeline<T> {
         oldest
     }
 
+    /// The item that is half way through.
+    #[inline(always)]
+    pub(super) fn halfway(&self) -> Option<&T> {
+        self.slots.get((self.next + PREFETCH_DISTANCE / 2) % PREFETCH_DISTANCE)?.as_ref()
+    }
+
     /// Gives the oldest item.
     #[inline(always)]
     pub(super) fn pop(&mut self) -> Option<T> {

@@ -159,7 +159,7 @@ impl<S, D: Discover<S>> super::sieve::Sink<S> for (&mut Found<S>, &mut D) {
 /// The table is the queue too, as it holds the states in order of arrival. A node is its index plus one.
 pub(crate) struct SeenByState<P: SearchProblem> {
     arena: Arena<Kept<P::State, ()>>,
-    front: usize,
+    front: u32,
     queued: usize,
     waiting: Pipeline<(Probe<P>, NodeId)>,
     offers_wait: bool,
@@ -184,7 +184,7 @@ impl<P: SearchProblem> SeenByState<P> {
         if let Err(vacancy) = self.arena.find_state(problem, probe.key(problem), probe.hash) {
             let is_queued = finder.discover(&probe.state, parent)?;
             let parent = if is_queued { index_of(parent) } else { NOT_QUEUED };
-            self.arena.push(vacancy, Kept { state: probe.state, parent, value: () })?;
+            self.arena.push_state(problem, vacancy, Kept { state: probe.state, parent, value: () })?;
             self.queued += usize::from(is_queued);
         }
         Ok(())
@@ -208,15 +208,15 @@ fn index_of(node: NodeId) -> u32 {
 }
 
 impl<P: SearchProblem> Holder<P> for SeenByState<P> {
-    type Handle = usize;
+    type Handle = u32;
     const IS_CHEAP_TO_TAKE: bool = !std::mem::needs_drop::<P::State>();
 
     #[inline(always)]
-    fn state<'a>(&'a self, &index: &'a usize) -> &'a P::State {
-        &self.arena.items[index].state
+    fn state<'a>(&'a self, &index: &'a u32) -> &'a P::State {
+        &self.arena[index].state
     }
     #[inline(always)]
-    fn take(&self, index: usize) -> P::State {
+    fn take(&self, index: u32) -> P::State {
         self.state(&index).clone()
     }
 }
@@ -235,6 +235,7 @@ impl<P: SearchProblem> Seen<P> for SeenByState<P> {
         let probe = Probe::new(problem, state);
         if const { Pipeline::<(Probe<P>, NodeId)>::SUITS_ITEMS } && self.offers_wait {
             self.arena.prefetch(probe.hash);
+            self.waiting.halfway().inspect(|(probe, _)| self.arena.prefetch_chain(probe.hash));
             return self
                 .waiting
                 .push((probe, parent))
@@ -254,21 +255,23 @@ impl<P: SearchProblem> Seen<P> for SeenByState<P> {
         self.queued
     }
     #[inline(always)]
-    fn pop(&mut self) -> Option<(NodeId, usize)> {
+    fn pop(&mut self) -> Option<(NodeId, u32)> {
         self.offers_wait = self.arena.misses_cache();
         self.queued = self.queued.checked_sub(1)?;
-        while self.arena.items[self.front].parent == NOT_QUEUED {
+        while self.arena[self.front].parent == NOT_QUEUED {
             self.front += 1;
         }
         self.front += 1;
-        Some((self.front, self.front - 1))
+        Some((self.front as NodeId, self.front - 1))
     }
     fn states_to(&self, node: NodeId) -> Vec<P::State> {
-        lineage(&self.arena.items, index_of(node), Clone::clone)
+        lineage(|index| self.arena.get(index), index_of(node), Clone::clone)
     }
     fn tags_to(&self, problem: &P, node: NodeId) -> Vec<ShortTag> {
-        lineage(&self.arena.items, index_of(node), |state| {
-            ShortTag::of(hash_key(&*problem.borrow_key(state)))
-        })
+        lineage(
+            |index| self.arena.get(index),
+            index_of(node),
+            |state| ShortTag::of(hash_key(&*problem.borrow_key(state))),
+        )
     }
 }

@@ -77,6 +77,7 @@ impl<P: SearchProblem> Sieve<P> for OwnKeys<P> {
         if const { Pipeline::<(Probe<P>, NodeId)>::SUITS_ITEMS } && self.offers_wait {
             let probe = Probe::new(problem, state);
             self.keys.prefetch(&probe.key(problem), probe.hash);
+            self.waiting.halfway().inspect(|(probe, _)| self.keys.prefetch_further(probe.hash));
             return self
                 .waiting
                 .push((probe, parent))

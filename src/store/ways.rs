@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::arena::Arena;
+use super::arena::{Arena, Vacancy};
 use super::threshold::KEPT_STATES;
 use super::{Budget, Exhausted, Holder, KeyMap, Links, MeteredVec, Offer, Probe, Tag, hash_key};
 use crate::problem::SearchProblem;
@@ -34,6 +34,8 @@ pub(crate) trait Ways<P: SearchProblem>: Holder<P> {
     fn new(problem: &P, budget: &Budget) -> Self;
     fn misses_cache(&self) -> bool;
     fn prefetch(&self, problem: &P, probe: &Probe<P>);
+    /// The second step of prefetching, once the first has arrived.
+    fn prefetch_further(&self, probe: &Probe<P>);
     /// Prefetches what [`close`](Self::close) reads.
     fn prefetch_queued(&self, problem: &P, handle: &Self::Handle);
 
@@ -64,8 +66,12 @@ pub(super) struct Kept<S, V> {
 }
 
 /// `describe` of each state from a start to the one with this number, with room for one more.
-pub(super) fn lineage<S, V, T>(kept: &[Kept<S, V>], number: u32, describe: impl Fn(&S) -> T) -> Vec<T> {
-    let back = std::iter::successors(kept.get(number as usize), |child| kept.get(child.parent as usize));
+pub(super) fn lineage<'k, S: 'k, V: 'k, T>(
+    kept: impl Fn(u32) -> Option<&'k Kept<S, V>>,
+    number: u32,
+    describe: impl Fn(&S) -> T,
+) -> Vec<T> {
+    let back = std::iter::successors(kept(number), |child| kept(child.parent));
     let mut line = Vec::with_capacity(back.clone().count() + 1);
     back.for_each(|ancestor| line.push(describe(&ancestor.state)));
     line.reverse();
@@ -145,6 +151,10 @@ impl<P: SearchProblem, N: ParentNote> Ways<P> for WaysByKey<P, N> {
         self.best.prefetch(&probe.key(problem), probe.hash);
     }
     #[inline(always)]
+    fn prefetch_further(&self, probe: &Probe<P>) {
+        self.best.prefetch_further(probe.hash);
+    }
+    #[inline(always)]
     fn prefetch_queued(&self, problem: &P, (_, state): &Self::Handle) {
         // The key of a larger state may be too dear to work out twice.
         if const { size_of::<P::State>() <= 16 && size_of::<P::Key>() <= 16 } {
@@ -196,7 +206,7 @@ impl<P: SearchProblem, N: ParentNote> Ways<P> for WaysByKey<P, N> {
     }
     fn states_to(&self, number: u32) -> Option<Vec<P::State>> {
         ((number as usize) < self.first_closed.len())
-            .then(|| lineage(&self.first_closed, number, Clone::clone))
+            .then(|| lineage(|number| self.first_closed.get(number as usize), number, Clone::clone))
     }
     fn tags_to(&self, problem: &P, mut number: u32) -> Vec<Tag> {
         let (kept, mut later) = (self.first_closed.len() as u32, Vec::new());
@@ -204,7 +214,8 @@ impl<P: SearchProblem, N: ParentNote> Ways<P> for WaysByKey<P, N> {
             later.push(tag);
             number = parent;
         }
-        let mut tags = lineage(&self.first_closed, number, |state| tag_of(problem, state));
+        let mut tags =
+            lineage(|number| self.first_closed.get(number as usize), number, |state| tag_of(problem, state));
         tags.extend(later.iter().rev());
         tags
     }
@@ -220,8 +231,18 @@ impl<S, V> Arena<Kept<S, V>> {
         problem: &P,
         key: Cow<'_, P::Key>,
         hash: u64,
-    ) -> Result<usize, super::arena::Vacancy> {
+    ) -> Result<u32, Vacancy> {
         self.find(hash, |kept| *problem.borrow_key(&kept.state) == *key)
+    }
+
+    #[inline(always)]
+    pub(super) fn push_state<P: SearchProblem<State = S>>(
+        &mut self,
+        problem: &P,
+        vacancy: Vacancy,
+        kept: Kept<S, V>,
+    ) -> Result<u32, Exhausted> {
+        self.push(vacancy, kept, |kept| hash_key(&*problem.borrow_key(&kept.state)))
     }
 }
 
@@ -231,7 +252,7 @@ impl<P: SearchProblem> Holder<P> for WaysByState<P> {
 
     #[inline(always)]
     fn state<'a>(&'a self, &number: &'a u32) -> &'a P::State {
-        &self.0.items[number as usize].state
+        &self.0[number].state
     }
     #[inline(always)]
     fn take(&self, number: u32) -> P::State {
@@ -253,8 +274,12 @@ impl<P: SearchProblem> Ways<P> for WaysByState<P> {
         self.0.prefetch(probe.hash);
     }
     #[inline(always)]
+    fn prefetch_further(&self, probe: &Probe<P>) {
+        self.0.prefetch_chain(probe.hash);
+    }
+    #[inline(always)]
     fn prefetch_queued(&self, _: &P, &number: &u32) {
-        super::hardware::prefetch(&self.0.items, number as usize);
+        self.0.prefetch_item(number);
     }
 
     #[inline(always)]
@@ -271,13 +296,13 @@ impl<P: SearchProblem> Ways<P> for WaysByState<P> {
             value: Best { cost: way.cost, note: (), is_closed: false },
         };
         Ok(match found {
-            Err(vacancy) => Some((Arrival::First, self.0.push(vacancy, open(probe.state))?)),
-            Ok(number) if way.cost < { self.0.items[number].value.cost } => {
+            Err(vacancy) => Some((Arrival::First, self.0.push_state(problem, vacancy, open(probe.state))?)),
+            Ok(number) if way.cost < { self.0[number].value.cost } => {
                 // The state goes too, as it may differ from the old one outside its key.
-                let known = &mut self.0.items[number];
+                let known = &mut self.0[number];
                 let arrival = Arrival::after(known.value.is_closed);
                 *known = open(probe.state);
-                Some((arrival, number as u32))
+                Some((arrival, number))
             }
             Ok(_) => None,
         })
@@ -285,23 +310,23 @@ impl<P: SearchProblem> Ways<P> for WaysByState<P> {
 
     #[inline(always)]
     fn close(&mut self, _: &P, &number: &u32) -> Result<Option<u32>, Exhausted> {
-        let was_closed = std::mem::replace(&mut self.0.items[number as usize].value.is_closed, true);
+        let was_closed = std::mem::replace(&mut self.0[number].value.is_closed, true);
         Ok((!was_closed).then_some(number))
     }
 
     #[inline(always)]
     fn cost(&self, &number: &u32) -> P::Cost {
-        self.0.items[number as usize].value.cost
+        self.0[number].value.cost
     }
     fn cost_to(&self, problem: &P, state: &P::State) -> Option<P::Cost> {
         let key = problem.borrow_key(state);
         let hash = hash_key(&*key);
-        self.0.find_state(problem, key, hash).ok().map(|number| self.cost(&(number as u32)))
+        self.0.find_state(problem, key, hash).ok().map(|number| self.cost(&number))
     }
     fn states_to(&self, number: u32) -> Option<Vec<P::State>> {
-        Some(lineage(&self.0.items, number, Clone::clone))
+        Some(lineage(|number| self.0.get(number), number, Clone::clone))
     }
     fn tags_to(&self, problem: &P, number: u32) -> Vec<Tag> {
-        lineage(&self.0.items, number, |state| tag_of(problem, state))
+        lineage(|number| self.0.get(number), number, |state| tag_of(problem, state))
     }
 }
