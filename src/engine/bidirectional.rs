@@ -1,7 +1,7 @@
 use super::Engine;
 use super::astar::settle_overflow;
 use super::shared::{Found, proven, run_search};
-use crate::kernel::SearchTree;
+use crate::kernel::{SearchTree, Settle};
 use crate::problem::{Backward, Cost, SearchProblem, cheaper};
 use crate::search::{Claim, Options, Outcome, Reason, Run, trace_tags, with_repeatable_moves};
 use crate::store::{Tag, Ways, WaysByKey, hash_key};
@@ -57,7 +57,6 @@ struct Search<'p, P: SearchProblem> {
     problem: &'p P,
     sides: [Side<P>; 2],
     best: Option<Meeting<P::Cost>>,
-    neighbours: Vec<(P::State, P::Cost)>,
 }
 
 /// What one side does next.
@@ -70,7 +69,7 @@ enum Turn {
 
 fn search<P: Backward>(problem: &P, run: &mut Run<'_, P::Cost>) -> Found<P> {
     let sides = [FORWARD, BACKWARD].map(|_| Side { tree: SearchTree::new(problem, run.budget()), queued: 0 });
-    let mut search = Search { problem, sides, best: None, neighbours: Vec::new() };
+    let mut search = Search { problem, sides, best: None };
     search.take_turn(run, FORWARD, Turn::Begin)?;
     search.take_turn(run, BACKWARD, Turn::Begin)?;
 
@@ -104,7 +103,7 @@ fn search<P: Backward>(problem: &P, run: &mut Run<'_, P::Cost>) -> Found<P> {
 
 impl<P: Backward> Search<'_, P> {
     fn take_turn(&mut self, run: &mut Run<'_, P::Cost>, side: usize, turn: Turn) -> Result<(), Reason> {
-        let Self { problem, sides: [forward, backward], best, neighbours } = self;
+        let Self { problem, sides: [forward, backward], best } = self;
         let (problem, (here, there)) =
             (*problem, if side == FORWARD { (forward, backward) } else { (backward, forward) });
         // Each new way to a state is held against the other side's.
@@ -133,17 +132,10 @@ impl<P: Backward> Search<'_, P> {
             }
             Turn::Expand => {
                 let Some(node) = search.pop()? else { return Ok(()) };
-                search.run().expand()?;
-                let state = search.state(&node);
                 if side == FORWARD {
-                    problem.successors(state, &mut |_, next, step| neighbours.push((next, step)));
+                    search.expand(node, Settle::relax)?;
                 } else {
-                    problem.predecessors(state, &mut |previous, step| neighbours.push((previous, step)));
-                }
-                for (next, step) in neighbours.drain(..) {
-                    search.follow(node.onward(), next, step, &mut |search, next, way| {
-                        search.relax(next, way)
-                    })?;
+                    search.expand_backward(node, Settle::relax)?;
                 }
                 search.flush()?;
             }

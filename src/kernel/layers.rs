@@ -4,8 +4,8 @@ use std::sync::{Mutex, PoisonError};
 
 use crate::problem::SearchProblem;
 use crate::search::{Reason, Run, starts, try_successors};
-use crate::store::threshold::WORK_FOR_A_THREAD;
-use crate::store::{Budget, Discover, Exhausted, NodeId, ROOT, Seen, SeenByKey, SharedKeys};
+use crate::store::threshold::{BATCH, WORK_FOR_A_THREAD};
+use crate::store::{Budget, Discover, Exhausted, NodeId, Probe, ROOT, Seen, SeenByKey, SharedKeys};
 
 /// What a breadth-first search is after.
 pub(crate) trait Visitor<P: SearchProblem>: Sized {
@@ -26,8 +26,9 @@ pub(crate) struct Layers<'p, P: SearchProblem, S, V> {
     pub(crate) problem: &'p P,
     pub(crate) seen: S,
     pub(crate) visitor: V,
-    /// The moves of a state that cannot be taken out of `seen`, which must not change meanwhile.
-    moves: Vec<(P::State, P::Cost)>,
+    /// Successors that are still to be looked up. Gathering them first keeps the problem's loop and ours
+    /// apart, and both tight.
+    batch: Vec<(Probe<P>, NodeId)>,
 }
 
 /// Counts new states on their way to the visitor.
@@ -48,7 +49,7 @@ impl<P: SearchProblem, V: Visitor<P>> Discover<P::State> for Counter<'_, P, V> {
 impl<'p, P: SearchProblem, S: Seen<P>, V: Visitor<P>> Layers<'p, P, S, V> {
     #[inline]
     pub(crate) fn new(problem: &'p P, seen: S, visitor: V) -> Self {
-        Self { problem, seen, visitor, moves: Vec::new() }
+        Self { problem, seen, visitor, batch: Vec::with_capacity(1000 / size_of::<(Probe<P>, NodeId)>()) }
     }
 
     /// The number of states in the next layer.
@@ -68,73 +69,56 @@ impl<'p, P: SearchProblem, S: Seen<P>, V: Visitor<P>> Layers<'p, P, S, V> {
         run: &mut Run<'_, P::Cost>,
         states: impl Iterator<Item = (P::State, NodeId)>,
     ) -> Result<(), Exhausted> {
-        for (state, parent) in states {
-            self.offer(run, state, parent)?;
-        }
-        self.flush(run)
+        self.batch.extend(states.map(|(state, parent)| (Probe::new(self.problem, state), parent)));
+        self.sift(run)
     }
 
     /// Expands the next layer. The new states among its successors take its place.
     pub(crate) fn expand(&mut self, run: &mut Run<'_, P::Cost>) -> Result<(), Reason> {
-        for _ in 0..self.width() {
-            let Some((node, handle)) = self.seen.pop() else { break };
-            run.expand()?;
-            if const { S::IS_CHEAP_TO_TAKE } {
-                try_successors(
-                    self.problem,
-                    &self.seen.take(handle),
-                    #[inline(always)]
-                    |_, next, step| self.follow(run, next, step, node),
-                )?;
-            } else {
-                let mut moves = std::mem::take(&mut self.moves);
-                self.problem
-                    .successors(self.seen.state(&handle), &mut |_, next, step| moves.push((next, step)));
-                moves.drain(..).try_for_each(|(next, step)| self.follow(run, next, step, node))?;
-                self.moves = moves;
-            }
-            if self.visitor.is_done() {
-                break;
-            }
-        }
-        Ok(self.flush(run)?)
-    }
-
-    #[inline(always)]
-    fn follow(
-        &mut self,
-        run: &mut Run<'_, P::Cost>,
-        next: P::State,
-        step: P::Cost,
-        parent: NodeId,
-    ) -> Result<(), Reason> {
-        run.stats.generated += 1;
-        if let Some(next) = self.visitor.follow(next, step, parent)? {
-            self.offer(run, next, parent)?;
+        let mut left = self.width();
+        while left > 0 && !self.visitor.is_done() {
+            left -= self.gather(run, left)?;
+            self.sift(run)?;
         }
         Ok(())
     }
 
-    #[inline(always)]
-    fn offer(
-        &mut self,
-        run: &mut Run<'_, P::Cost>,
-        state: P::State,
-        parent: NodeId,
-    ) -> Result<(), Exhausted> {
-        let Self { problem, seen, visitor, .. } = self;
-        seen.offer(
-            problem,
-            state,
-            parent,
-            &mut Counter { problem: *problem, visitor, stored: &mut run.stats.stored },
-        )
+    /// Expands up to `most` states into the batch, and says how many.
+    #[inline]
+    fn gather(&mut self, run: &mut Run<'_, P::Cost>, most: usize) -> Result<usize, Reason> {
+        let Self { problem, seen, visitor, batch } = self;
+        let (problem, most) = (*problem, most.min(run.allowance()? as usize));
+        let (mut expanded, mut generated) = (0, 0);
+        while expanded < most
+            && !BATCH.is_passed_by(size_of_val(&batch[..]))
+            && let Some((node, handle)) = seen.pop()
+        {
+            expanded += 1;
+            try_successors(
+                problem,
+                seen.state(&handle),
+                #[inline(always)]
+                |_, next, step| {
+                    generated += 1;
+                    if let Some(next) =
+                        visitor.follow(next, step, node)?.filter(|next| !seen.plainly_has(problem, next))
+                    {
+                        batch.push((Probe::new(problem, next), node));
+                    }
+                    Ok(())
+                },
+            )?;
+        }
+        run.stats.expanded += expanded as u64;
+        run.stats.generated += generated;
+        Ok(expanded)
     }
 
-    #[inline]
-    fn flush(&mut self, run: &mut Run<'_, P::Cost>) -> Result<(), Exhausted> {
-        let Self { problem, seen, visitor, .. } = self;
-        seen.flush(problem, &mut Counter { problem: *problem, visitor, stored: &mut run.stats.stored })
+    /// Queues the new states in the batch.
+    #[inline(never)]
+    fn sift(&mut self, run: &mut Run<'_, P::Cost>) -> Result<(), Exhausted> {
+        let Self { problem, seen, visitor, batch } = self;
+        seen.sift(problem, batch, &mut Counter { problem: *problem, visitor, stored: &mut run.stats.stored })
     }
 }
 

@@ -6,4 +6,4 @@ mod settle;
 
 pub(crate) use layers::{Layers, Visitor};
 pub(crate) use routes::{Routes, Step};
-pub(crate) use settle::{SearchTree, estimate};
+pub(crate) use settle::{SearchTree, Settle, estimate};

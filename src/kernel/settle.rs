@@ -1,7 +1,7 @@
 //! Cheapest-first search over a problem's states. Its users differ in how they rank a state, and when they stop.
 
-use crate::problem::{Cost, SearchProblem, is_wall};
-use crate::search::{Claim, Reason, Run, SolutionOf, along, check_step, starts, trace_tags, try_successors};
+use crate::problem::{Backward, Cost, SearchProblem, is_wall};
+use crate::search::{Claim, Reason, Run, SolutionOf, along, check_step, starts, trace_tags};
 use crate::store::{Arrival, Budget, Closed, Exhausted, Frontier, Judge, Links, Way, Ways};
 
 /// All that a search knows. It borrows nothing, so it can wait between two stretches of work.
@@ -9,14 +9,18 @@ pub(crate) struct SearchTree<P: SearchProblem, W: Ways<P>, R = <P as SearchProbl
     pub(crate) frontier: Frontier<P, W, R>,
     /// States behind a sum that overflowed, with the cost before it. Another way to them may turn up.
     too_far: Vec<(P::State, P::Cost)>,
-    /// The moves of a state that cannot be taken out of the table, which must not change meanwhile.
+    /// The moves of one state. Gathering them first keeps the problem's loop and ours apart, and both tight.
     moves: Vec<(P::State, P::Cost)>,
 }
 
 impl<P: SearchProblem, W: Ways<P>, R: Cost> SearchTree<P, W, R> {
     #[inline]
     pub(crate) fn new(problem: &P, budget: &Budget) -> Self {
-        Self { frontier: Frontier::new(problem, budget), too_far: Vec::new(), moves: Vec::new() }
+        Self {
+            frontier: Frontier::new(problem, budget),
+            too_far: Vec::new(),
+            moves: Vec::with_capacity(512 / size_of::<(P::State, P::Cost)>().max(16)),
+        }
     }
 
     /// Takes the search up. `rank` places a state in the queue, or drops it.
@@ -90,7 +94,7 @@ where
     /// Queues `state` at no cost.
     pub(crate) fn seed_with(&mut self, state: P::State) -> Result<(), Exhausted> {
         let way = Way { cost: P::Cost::ZERO, parent: Links::ROOT };
-        self.tree.frontier.offer_now(self.problem, state, way, &mut self.books)
+        self.tree.frontier.offer(self.problem, state, way, &mut self.books)
     }
 
     /// Closes an open state of the lowest rank.
@@ -109,42 +113,50 @@ where
     pub(crate) fn expand(
         &mut self,
         node: Closed<P::Cost, R, W::Handle>,
-        mut visit: impl FnMut(&mut Self, P::State, Way<P::Cost>) -> Result<(), Exhausted>,
+        visit: impl FnMut(&mut Self, P::State, Way<P::Cost>) -> Result<(), Exhausted>,
     ) -> Result<(), Reason> {
         self.run().expand()?;
-        let (ways, from) = (&self.tree.frontier.ways, node.onward());
-        if const { W::IS_CHEAP_TO_TAKE } {
-            try_successors(
-                self.problem,
-                &ways.take(node.handle),
-                #[inline(always)]
-                |_, next, step| self.follow(from, next, step, &mut visit),
-            )
-        } else {
-            let mut moves = std::mem::take(&mut self.tree.moves);
-            self.problem.successors(ways.state(&node.handle), &mut |_, next, step| moves.push((next, step)));
-            moves.drain(..).try_for_each(|(next, step)| self.follow(from, next, step, &mut visit))?;
-            self.tree.moves = moves;
-            Ok(())
-        }
+        let moves = &mut self.tree.moves;
+        self.problem.successors(self.tree.frontier.ways.state(&node.handle), &mut |_, next, step| {
+            moves.push((next, step))
+        });
+        self.follow_moves(node.onward(), visit)
     }
 
-    /// Calls `visit` with `next` and the way that is one `step` longer than `from`, if its cost fits.
+    /// As [`expand`](Self::expand), along the moves that lead to `node`.
+    pub(crate) fn expand_backward(
+        &mut self,
+        node: Closed<P::Cost, R, W::Handle>,
+        visit: impl FnMut(&mut Self, P::State, Way<P::Cost>) -> Result<(), Exhausted>,
+    ) -> Result<(), Reason>
+    where
+        P: Backward,
+    {
+        self.run().expand()?;
+        let moves = &mut self.tree.moves;
+        self.problem.predecessors(self.tree.frontier.ways.state(&node.handle), &mut |next, step| {
+            moves.push((next, step))
+        });
+        self.follow_moves(node.onward(), visit)
+    }
+
     #[inline(always)]
-    pub(crate) fn follow(
+    fn follow_moves(
         &mut self,
         from: Way<P::Cost>,
-        next: P::State,
-        step: P::Cost,
-        visit: &mut impl FnMut(&mut Self, P::State, Way<P::Cost>) -> Result<(), Exhausted>,
+        mut visit: impl FnMut(&mut Self, P::State, Way<P::Cost>) -> Result<(), Exhausted>,
     ) -> Result<(), Reason> {
-        self.run().stats.generated += 1;
-        check_step(step)?;
-        match from.cost.checked_add(step) {
-            Some(cost) => Ok(visit(self, next, Way { cost, ..from })?),
-            None if is_wall(step) => Ok(()),
-            None => self.note_too_far(next, from.cost),
+        self.books.run.stats.generated += self.tree.moves.len() as u64;
+        // The last move is queued first, so that among equal ranks the first comes out first.
+        while let Some((next, step)) = self.tree.moves.pop() {
+            check_step(step)?;
+            match from.cost.checked_add(step) {
+                Some(cost) => visit(self, next, Way { cost, ..from })?,
+                None if is_wall(step) => {}
+                None => self.note_too_far(next, from.cost)?,
+            }
         }
+        Ok(())
     }
 
     #[cold]

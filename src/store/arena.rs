@@ -6,7 +6,7 @@
 use std::ops::{Index, IndexMut};
 
 use super::hardware::{advise_huge_pages, discard, prefetch};
-use super::threshold::CACHED_TABLE;
+use super::threshold::CACHED_BUCKETS;
 use super::{Budget, Charge, Exhausted};
 
 const END: u32 = u32::MAX;
@@ -69,7 +69,7 @@ impl<T> Arena<T> {
 
     #[inline(always)]
     pub(super) fn misses_cache(&self) -> bool {
-        CACHED_TABLE.is_passed_by(size_of_val(&self.heads[..]))
+        CACHED_BUCKETS.is_passed_by(size_of_val(&self.heads[..]))
     }
 
     /// Prefetches the bucket of `hash`.
@@ -162,7 +162,7 @@ fn enlarge(heads: &mut Vec<u32>, items: usize, charge: &mut Charge) -> Result<us
         return Err(Exhausted::Indices);
     }
     // In the cache, short chains matter more than memory.
-    let is_small = size_of_val(&heads[..]) < CACHED_TABLE.size();
+    let is_small = size_of_val(&heads[..]) < CACHED_BUCKETS.size();
     let buckets = heads.len().saturating_mul(if is_small { 4 } else { 2 }).max(FIRST_BUCKETS);
     charge.add((buckets - heads.len()).saturating_mul(size_of::<u32>()))?;
     discard(std::mem::take(heads));

@@ -7,7 +7,7 @@ use super::hardware::{BLOCK_BYTES, RELEASES_BLOCKS, advise_huge_pages, consume_i
 use super::threshold::CACHED_TABLE;
 use super::{Budget, Charge, Exhausted};
 
-const FIRST_HOMES: usize = if cfg!(test) { 8 } else { 64 };
+pub(super) const FIRST_HOMES: usize = if cfg!(test) { 8 } else { 64 };
 /// Probes run off the last home into these slots rather than wrap around.
 const TAIL_SLOTS: usize = 64;
 const SMALL_TAIL_SLOTS: usize = 8;
@@ -89,8 +89,17 @@ impl<S: Slot> Flat<S> {
     /// The index of the slot that `is_match`, or else that of the vacancy where it belongs.
     #[inline(always)]
     pub(super) fn find(&self, hash: u64, is_match: impl Fn(&S) -> bool) -> Result<usize, usize> {
-        let index = first_slot(&self.slots, home(hash, self.homes), |slot| slot.is_vacant() | is_match(slot));
-        if self.slots.get(index).is_some_and(is_match) { Ok(index) } else { Err(index) }
+        let mut index = home(hash, self.homes);
+        while let Some(slot) = self.slots.get(index) {
+            if is_match(slot) {
+                return Ok(index);
+            }
+            if slot.is_vacant() {
+                break;
+            }
+            index += 1;
+        }
+        Err(index)
     }
 
     /// Fills the `vacancy` that [`find`](Self::find) has just given.

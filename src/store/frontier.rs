@@ -1,6 +1,7 @@
 //! A table of ways and a priority queue, working as one.
 
-use super::pipeline::Pipeline;
+use super::batch::look_up_all;
+use super::threshold::WAITING_OFFERS;
 use super::{Arrival, Budget, Exhausted, OpenList, Probe, Way, Ways};
 use crate::problem::{Cost, SearchProblem};
 
@@ -29,8 +30,6 @@ impl<C: Copy, R, H> Closed<C, R, H> {
     }
 }
 
-type Offered<P> = (Probe<P>, Way<<P as SearchProblem>::Cost>);
-
 /// The states that a cheapest-first search has reached, and the order of those that are still open.
 ///
 /// It borrows nothing, so a search can be put down and taken up again.
@@ -39,7 +38,7 @@ pub(crate) struct Frontier<P: SearchProblem, W: Ways<P>, R> {
     open: OpenList<R, W::Handle>,
     /// Offers to a table that misses the cache wait here, for as long as ranks do not rise. The order among
     /// equal ranks is free, so that changes no answer.
-    waiting: Pipeline<Offered<P>>,
+    waiting: Vec<(Probe<P>, Way<P::Cost>)>,
     /// The rank that was given out last, if offers wait.
     waits_at: Option<R>,
 }
@@ -50,7 +49,7 @@ impl<P: SearchProblem, W: Ways<P>, R: Cost> Frontier<P, W, R> {
         Self {
             ways: W::new(problem, budget),
             open: OpenList::new(budget),
-            waiting: Pipeline::new(),
+            waiting: Vec::new(),
             waits_at: None,
         }
     }
@@ -64,61 +63,30 @@ impl<P: SearchProblem, W: Ways<P>, R: Cost> Frontier<P, W, R> {
         way: Way<P::Cost>,
         judge: &mut impl Judge<P, R>,
     ) -> Result<(), Exhausted> {
-        if const { Pipeline::<Offered<P>>::SUITS_ITEMS } && self.waits_at.is_some() {
-            let probe = Probe::new(problem, state);
-            self.ways.prefetch(problem, &probe);
-            self.waiting.halfway().inspect(|(probe, _)| self.ways.prefetch_further(probe));
-            return self
-                .waiting
-                .push((probe, way))
-                .map_or(Ok(()), |oldest| self.admit_late(problem, oldest, judge));
+        if self.waits_at.is_some() {
+            self.waiting.push((Probe::new(problem, state), way));
+            let is_full = WAITING_OFFERS.is_passed_by(self.waiting.len());
+            return if is_full { self.admit_waiting(problem, judge) } else { Ok(()) };
         }
-        self.admit(problem, (Probe::new(problem, state), way), judge)
-    }
-
-    /// As [`offer`](Self::offer), at once and out of line.
-    pub(crate) fn offer_now(
-        &mut self,
-        problem: &P,
-        state: P::State,
-        way: Way<P::Cost>,
-        judge: &mut impl Judge<P, R>,
-    ) -> Result<(), Exhausted> {
-        self.admit_late(problem, (Probe::new(problem, state), way), judge)
-    }
-
-    #[inline(always)]
-    fn admit(
-        &mut self,
-        problem: &P,
-        (probe, way): Offered<P>,
-        judge: &mut impl Judge<P, R>,
-    ) -> Result<(), Exhausted> {
-        if let Some((arrival, handle)) = self.ways.offer(problem, probe, way)?
-            && let Some(rank) = judge.judge(arrival, self.ways.state(&handle), way)
-        {
-            self.open.push(rank, handle)?;
-        }
-        Ok(())
-    }
-
-    #[inline(never)]
-    fn admit_late(
-        &mut self,
-        problem: &P,
-        offered: Offered<P>,
-        judge: &mut impl Judge<P, R>,
-    ) -> Result<(), Exhausted> {
-        self.admit(problem, offered, judge)
+        admit(&mut self.ways, &mut self.open, problem, Probe::new(problem, state), way, judge)
     }
 
     /// Deals with every offer that waits.
     #[inline]
     pub(crate) fn flush(&mut self, problem: &P, judge: &mut impl Judge<P, R>) -> Result<(), Exhausted> {
-        while let Some(offered) = self.waiting.pop() {
-            self.admit_late(problem, offered, judge)?;
-        }
-        Ok(())
+        if self.waiting.is_empty() { Ok(()) } else { self.admit_waiting(problem, judge) }
+    }
+
+    #[inline(never)]
+    fn admit_waiting(&mut self, problem: &P, judge: &mut impl Judge<P, R>) -> Result<(), Exhausted> {
+        let open = &mut self.open;
+        look_up_all(
+            &mut self.ways,
+            problem,
+            &mut self.waiting,
+            #[inline(always)]
+            |ways, probe, way| admit(ways, open, problem, probe, way, judge),
+        )
     }
 
     /// Closes an open state of the lowest rank.
@@ -130,7 +98,7 @@ impl<P: SearchProblem, W: Ways<P>, R: Cost> Frontier<P, W, R> {
     ) -> Result<Option<Closed<P::Cost, R, W::Handle>>, Exhausted> {
         loop {
             if !self.waiting.is_empty() && !self.waits_at.is_some_and(|rank| self.open.has_at_hand(rank)) {
-                self.flush(problem, judge)?;
+                self.admit_waiting(problem, judge)?;
             }
             let Some((rank, handle)) = self.open.pop()? else { return Ok(None) };
             self.waits_at = self.ways.misses_cache().then_some(rank);
@@ -152,4 +120,21 @@ impl<P: SearchProblem, W: Ways<P>, R: Cost> Frontier<P, W, R> {
     pub(crate) fn open_states(&self) -> impl Iterator<Item = (&P::State, P::Cost)> {
         self.open.items().map(|handle| (self.ways.state(handle), self.ways.cost(handle)))
     }
+}
+
+#[inline(always)]
+fn admit<P: SearchProblem, W: Ways<P>, R: Cost>(
+    ways: &mut W,
+    open: &mut OpenList<R, W::Handle>,
+    problem: &P,
+    probe: Probe<P>,
+    way: Way<P::Cost>,
+    judge: &mut impl Judge<P, R>,
+) -> Result<(), Exhausted> {
+    if let Some((arrival, handle)) = ways.offer(problem, probe, way)?
+        && let Some(rank) = judge.judge(arrival, ways.state(&handle), way)
+    {
+        open.push(rank, handle)?;
+    }
+    Ok(())
 }

@@ -1,6 +1,6 @@
 //! A map from `u64` keys: a flat table at first, and an array once the keys prove dense enough.
 
-use super::flat::{Flat, Slot};
+use super::flat::{FIRST_HOMES, Flat, Slot};
 use super::hardware::prefetch;
 use super::threshold::CACHED_TABLE;
 use super::{Budget, Charge, Exhausted, hash_integer};
@@ -106,7 +106,7 @@ impl<V: Copy> IntegerMap<V> {
 
     #[inline(always)]
     pub(super) fn misses_cache(&self) -> bool {
-        CACHED_TABLE.is_passed_by(self.table.bytes().max(size_of_val(&self.present[..]) / 16))
+        CACHED_TABLE.is_passed_by(self.table.bytes()) || self.present.len() > 2 * CACHED_TABLE.size()
     }
 
     /// The word of `key` in `present` and its place there, if the array covers it.
@@ -122,6 +122,11 @@ impl<V: Copy> IntegerMap<V> {
             Some((word, _)) => prefetch(&self.present, word),
             None => self.table.prefetch(hash),
         }
+    }
+
+    #[inline]
+    pub(super) fn has_array(&self) -> bool {
+        !self.present.is_empty()
     }
 
     /// Whether the array has `key`. It is quicker than [`get`](Self::get), and knows no hashed key.
@@ -154,10 +159,11 @@ impl<V: Copy> IntegerMap<V> {
     pub(super) fn offer(
         &mut self,
         key: u64,
+        hash: u64,
         value: V,
         replaces: impl FnOnce(V) -> bool,
     ) -> Result<Offer<V>, Exhausted> {
-        match self.offer_if_held(key, value, replaces) {
+        match self.offer_if_held(key, hash, value, replaces) {
             Ok(offer) => return Ok(offer),
             Err(Vacancy::InArray { word, place }) => self.add_to_array(word, place, value)?,
             Err(Vacancy::Zero) => self.zero = Some(value),
@@ -171,6 +177,7 @@ impl<V: Copy> IntegerMap<V> {
     pub(super) fn offer_if_held(
         &mut self,
         key: u64,
+        hash: u64,
         value: V,
         replaces: impl FnOnce(V) -> bool,
     ) -> Result<Offer<V>, Vacancy> {
@@ -185,7 +192,7 @@ impl<V: Copy> IntegerMap<V> {
         if key == 0 {
             return self.zero.as_mut().map(|held| Offer::over(held, value, replaces)).ok_or(Vacancy::Zero);
         }
-        let found = self.table.find(hash_integer(key), |entry| entry.key == key);
+        let found = self.table.find(hash, |entry| entry.key == key);
         let entry = &mut self.table.slots[found.map_err(Vacancy::InTable)?];
         let held = entry.value;
         if !replaces(held) {
@@ -223,7 +230,8 @@ impl<V: Copy> IntegerMap<V> {
         };
         let words_below = |bound: u64| usize::try_from(bound.div_ceil(PAGE as u64)).unwrap_or(usize::MAX);
         let in_array: usize = self.present.iter().map(|bits| bits.count_ones() as usize).sum();
-        let table_bytes = self.table.bytes() + in_array * 2 * size_of::<Entry<V>>();
+        let table_bytes = (self.table.bytes() + in_array * 2 * size_of::<Entry<V>>())
+            .max(FIRST_HOMES * size_of::<Entry<V>>());
         let declared = self.key_bound.map(words_below).filter(|&words| pays(words, table_bytes));
         let most_inferred = table_bytes * 4 / Self::FULL_BYTES;
 
@@ -294,7 +302,7 @@ mod tests {
                     Some(&held) if value < held => Offer::Replaced(held),
                     Some(&held) => Offer::Refused(held),
                 };
-                assert_eq!(map.offer(key, value, |held| value < held), Ok(expected));
+                assert_eq!(map.offer(key, hash_integer(key), value, |held| value < held), Ok(expected));
                 oracle.entry(key).and_modify(|held| *held = value.min(*held)).or_insert(value);
             }
             assert!(map.present.len() > 1000, "{key_bound:?}");

@@ -20,6 +20,12 @@ impl<K: Hash + Eq + Clone, V: Copy> KeyMap<K, V> {
         Self { integers: IntegerMap::new(budget, key_bound), others: Arena::new(budget) }
     }
 
+    /// Whether dense integer keys have moved to an array.
+    #[inline]
+    pub(super) fn has_array(&self) -> bool {
+        self.integers.has_array()
+    }
+
     /// True only if the map has `key`, and can tell from one bit.
     #[inline(always)]
     pub(crate) fn plainly_has(&self, key: &K) -> bool {
@@ -80,7 +86,7 @@ impl<K: Hash + Eq + Clone, V: Copy> KeyMap<K, V> {
         if const { may_be_integer::<K>() }
             && let Some(integer) = integer_key(&*key)
         {
-            return self.integers.offer(integer, value, replaces);
+            return self.integers.offer(integer, hash, value, replaces);
         }
         match self.others.find(hash, |(held, _)| *held == *key) {
             Ok(index) => Ok(Offer::over(&mut self.others[index].1, value, replaces)),
@@ -95,7 +101,7 @@ impl<K: Hash + Eq + Clone, V: Copy> KeyMap<K, V> {
     #[inline(always)]
     pub(crate) fn replace(&mut self, key: &K, hash: u64, value: V, replaces: impl FnOnce(V) -> bool) -> bool {
         let offer = match integer_key(key) {
-            Some(integer) => self.integers.offer_if_held(integer, value, replaces).ok(),
+            Some(integer) => self.integers.offer_if_held(integer, hash, value, replaces).ok(),
             None => (self.others.find(hash, |(held, _)| held == key).ok())
                 .map(|index| Offer::over(&mut self.others[index].1, value, replaces)),
         };

@@ -45,12 +45,8 @@ pub(crate) fn lends_keys<P: SearchProblem>(problem: &P) -> bool {
 /// A table that gives out its states by handle.
 pub(crate) trait Holder<P: SearchProblem> {
     type Handle;
-    /// Whether [`take`](Self::take) costs no more than a move.
-    const IS_CHEAP_TO_TAKE: bool;
 
     fn state<'a>(&'a self, handle: &'a Self::Handle) -> &'a P::State;
-    /// The state or a copy of it, which can be expanded while the table changes.
-    fn take(&self, handle: Self::Handle) -> P::State;
 }
 
 /// A state that is ready to be looked up.
@@ -62,8 +58,10 @@ pub(crate) struct Probe<P: SearchProblem> {
 }
 
 impl<P: SearchProblem> Probe<P> {
+    const NEVER_OWNS_KEY: bool = matches!(P::LENDS_KEY, Some(true));
+
     #[inline(always)]
-    pub(super) fn new(problem: &P, state: P::State) -> Self {
+    pub(crate) fn new(problem: &P, state: P::State) -> Self {
         let (hash, owned_key) = match problem.borrow_key(&state) {
             Cow::Borrowed(key) => (hash_key(key), None),
             Cow::Owned(key) => (hash_key(&key), Some(key)),
@@ -73,12 +71,14 @@ impl<P: SearchProblem> Probe<P> {
 
     #[inline(always)]
     pub(super) fn key(&self, problem: &P) -> Cow<'_, P::Key> {
-        self.owned_key.as_ref().map_or_else(|| problem.borrow_key(&self.state), Cow::Borrowed)
+        let owned_key = if const { Self::NEVER_OWNS_KEY } { None } else { self.owned_key.as_ref() };
+        owned_key.map_or_else(|| problem.borrow_key(&self.state), Cow::Borrowed)
     }
 
     /// As [`key`](Self::key), for a table that may keep it.
     #[inline(always)]
     pub(super) fn take_key(&mut self, problem: &P) -> Cow<'_, P::Key> {
-        self.owned_key.take().map_or_else(|| problem.borrow_key(&self.state), Cow::Owned)
+        let owned_key = if const { Self::NEVER_OWNS_KEY } { None } else { self.owned_key.take() };
+        owned_key.map_or_else(|| problem.borrow_key(&self.state), Cow::Owned)
     }
 }

@@ -1,6 +1,7 @@
 //! Where states wait and are remembered. Every table and queue is charged to a [`Budget`].
 
 mod arena;
+mod batch;
 mod budget;
 mod clock;
 mod fifo;
@@ -14,7 +15,6 @@ mod layout;
 mod links;
 mod metered_vec;
 mod open_list;
-mod pipeline;
 mod seen;
 mod shared_integers;
 mod shared_set;
@@ -32,8 +32,7 @@ pub(crate) use hardware::advise_huge_pages;
 pub(crate) use hash::{KeyHasher, hash_integer, hash_key, integer_key};
 pub(crate) use integer_map::Offer;
 pub(crate) use key_map::KeyMap;
-use layout::Probe;
-pub(crate) use layout::{Holder, by_layout, known_to_keep_states, lends_keys};
+pub(crate) use layout::{Holder, Probe, by_layout, known_to_keep_states, lends_keys};
 pub(crate) use links::Links;
 pub(crate) use metered_vec::MeteredVec;
 pub(crate) use open_list::OpenList;
@@ -42,6 +41,3 @@ pub(crate) use sieve::{OwnKeys, SharedKeys};
 pub(crate) use tag::{HashBits, ShortTag, Tag};
 pub(crate) use trail::{NodeId, ROOT, Trail};
 pub(crate) use ways::{Arrival, Way, Ways, WaysByKey, WaysByState};
-
-/// How far ahead of its look-ups a batch prefetches: about as many misses as a core can overlap.
-const PREFETCH_DISTANCE: usize = if cfg!(test) { 4 } else { 32 };

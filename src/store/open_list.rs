@@ -56,7 +56,8 @@ fn key_of<C: Cost>(priority: C) -> Option<u64> {
     if is_whole::<C>() {
         return priority.to_index().map(|index| index as u64);
     }
-    // The bits of floats from zero up are in the same order as the floats.
+    // The bits of floats from zero up are in the same order as the floats. Shorter keys would move down fewer
+    // levels, but sums that differ only by rounding would then share a slot, which is slower.
     priority.to_f64().filter(|number| number.is_sign_positive()).map(f64::to_bits)
 }
 

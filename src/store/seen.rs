@@ -1,7 +1,7 @@
 //! The states that a breadth-first search has seen, and its queue, in both [layouts](super::layout).
 
 use super::arena::Arena;
-use super::pipeline::Pipeline;
+use super::batch::look_up_all;
 use super::sieve::{SharedKeys, Sieve};
 use super::ways::{Kept, lineage};
 use super::{Budget, Exhausted, Fifo, Holder, NodeId, Probe, ROOT, ShortTag, Trail, hash_key};
@@ -15,17 +15,18 @@ pub(crate) trait Discover<S> {
 pub(crate) trait Seen<P: SearchProblem>: Holder<P> {
     const KEEPS_STATES: bool;
 
-    /// Queues `state` if it is new. In a large table that happens only during a later call, but in order.
-    fn offer(
+    /// Empties `batch`, and queues the new states in it, in order.
+    fn sift(
         &mut self,
         problem: &P,
-        state: P::State,
-        parent: NodeId,
+        batch: &mut Vec<(Probe<P>, NodeId)>,
         finder: &mut impl Discover<P::State>,
     ) -> Result<(), Exhausted>;
 
-    /// Deals with every offer that waits.
-    fn flush(&mut self, problem: &P, finder: &mut impl Discover<P::State>) -> Result<(), Exhausted>;
+    /// True only for a state that was seen before, and only where telling takes less than a place in a batch.
+    fn plainly_has(&self, _problem: &P, _state: &P::State) -> bool {
+        false
+    }
 
     fn queued(&self) -> usize;
     /// Takes the oldest state off the queue.
@@ -47,23 +48,6 @@ pub(crate) struct SeenByKey<P: SearchProblem, K> {
 pub(crate) struct Found<S> {
     queue: Fifo<S>,
     trail: Option<Trail>,
-}
-
-impl<S> Found<S> {
-    #[inline(always)]
-    fn add(
-        &mut self,
-        state: S,
-        hash: u64,
-        parent: NodeId,
-        finder: &mut impl Discover<S>,
-    ) -> Result<(), Exhausted> {
-        if finder.discover(&state, parent)? {
-            self.trail.as_mut().map_or(Ok(()), |trail| trail.push(ShortTag::of(hash), parent))?;
-            self.queue.push(state)?;
-        }
-        Ok(())
-    }
 }
 
 impl<P: SearchProblem, K> SeenByKey<P, K> {
@@ -105,14 +89,9 @@ impl<P: SearchProblem> SeenByKey<P, SharedKeys<P>> {
 
 impl<P: SearchProblem, K> Holder<P> for SeenByKey<P, K> {
     type Handle = P::State;
-    const IS_CHEAP_TO_TAKE: bool = true;
 
     #[inline(always)]
     fn state<'a>(&'a self, state: &'a P::State) -> &'a P::State {
-        state
-    }
-    #[inline(always)]
-    fn take(&self, state: P::State) -> P::State {
         state
     }
 }
@@ -121,18 +100,29 @@ impl<P: SearchProblem, K: Sieve<P>> Seen<P> for SeenByKey<P, K> {
     const KEEPS_STATES: bool = false;
 
     #[inline(always)]
-    fn offer(
+    fn sift(
         &mut self,
         problem: &P,
-        state: P::State,
-        parent: NodeId,
+        batch: &mut Vec<(Probe<P>, NodeId)>,
         finder: &mut impl Discover<P::State>,
     ) -> Result<(), Exhausted> {
-        self.keys.offer(problem, state, parent, &mut (&mut self.found, finder))
+        let Found { queue, trail } = &mut self.found;
+        self.keys.sift(
+            problem,
+            batch,
+            #[inline(always)]
+            |probe, parent| {
+                if finder.discover(&probe.state, parent)? {
+                    trail.as_mut().map_or(Ok(()), |trail| trail.push(ShortTag::of(probe.hash), parent))?;
+                    queue.push(probe.state)?;
+                }
+                Ok(())
+            },
+        )
     }
-    #[inline]
-    fn flush(&mut self, problem: &P, finder: &mut impl Discover<P::State>) -> Result<(), Exhausted> {
-        self.keys.flush(problem, &mut (&mut self.found, finder))
+    #[inline(always)]
+    fn plainly_has(&self, problem: &P, state: &P::State) -> bool {
+        self.keys.plainly_has(problem, state)
     }
     #[inline]
     fn queued(&self) -> usize {
@@ -140,7 +130,6 @@ impl<P: SearchProblem, K: Sieve<P>> Seen<P> for SeenByKey<P, K> {
     }
     #[inline(always)]
     fn pop(&mut self) -> Option<(NodeId, P::State)> {
-        self.keys.adapt();
         self.last_popped += 1;
         self.found.queue.pop().map(|state| (self.last_popped, state))
     }
@@ -149,20 +138,11 @@ impl<P: SearchProblem, K: Sieve<P>> Seen<P> for SeenByKey<P, K> {
     }
 }
 
-impl<S, D: Discover<S>> super::sieve::Sink<S> for (&mut Found<S>, &mut D) {
-    #[inline(always)]
-    fn add(&mut self, state: S, hash: u64, parent: NodeId) -> Result<(), Exhausted> {
-        self.0.add(state, hash, parent, self.1)
-    }
-}
-
 /// The table is the queue too, as it holds the states in order of arrival. A node is its index plus one.
 pub(crate) struct SeenByState<P: SearchProblem> {
     arena: Arena<Kept<P::State, ()>>,
     front: u32,
     queued: usize,
-    waiting: Pipeline<(Probe<P>, NodeId)>,
-    offers_wait: bool,
 }
 
 /// In place of the parent of a state that is not to be expanded.
@@ -171,33 +151,7 @@ const NOT_QUEUED: u32 = u32::MAX - 1;
 impl<P: SearchProblem> SeenByState<P> {
     #[inline]
     pub(crate) fn new(budget: &Budget) -> Self {
-        Self { arena: Arena::new(budget), front: 0, queued: 0, waiting: Pipeline::new(), offers_wait: false }
-    }
-
-    #[inline(always)]
-    fn admit(
-        &mut self,
-        problem: &P,
-        (probe, parent): (Probe<P>, NodeId),
-        finder: &mut impl Discover<P::State>,
-    ) -> Result<(), Exhausted> {
-        if let Err(vacancy) = self.arena.find_state(problem, probe.key(problem), probe.hash) {
-            let is_queued = finder.discover(&probe.state, parent)?;
-            let parent = if is_queued { index_of(parent) } else { NOT_QUEUED };
-            self.arena.push_state(problem, vacancy, Kept { state: probe.state, parent, value: () })?;
-            self.queued += usize::from(is_queued);
-        }
-        Ok(())
-    }
-
-    #[inline(never)]
-    fn admit_late(
-        &mut self,
-        problem: &P,
-        offered: (Probe<P>, NodeId),
-        finder: &mut impl Discover<P::State>,
-    ) -> Result<(), Exhausted> {
-        self.admit(problem, offered, finder)
+        Self { arena: Arena::new(budget), front: 0, queued: 0 }
     }
 }
 
@@ -209,15 +163,10 @@ fn index_of(node: NodeId) -> u32 {
 
 impl<P: SearchProblem> Holder<P> for SeenByState<P> {
     type Handle = u32;
-    const IS_CHEAP_TO_TAKE: bool = !std::mem::needs_drop::<P::State>();
 
     #[inline(always)]
     fn state<'a>(&'a self, &index: &'a u32) -> &'a P::State {
         &self.arena[index].state
-    }
-    #[inline(always)]
-    fn take(&self, index: u32) -> P::State {
-        self.state(&index).clone()
     }
 }
 
@@ -225,30 +174,28 @@ impl<P: SearchProblem> Seen<P> for SeenByState<P> {
     const KEEPS_STATES: bool = true;
 
     #[inline(always)]
-    fn offer(
+    fn sift(
         &mut self,
         problem: &P,
-        state: P::State,
-        parent: NodeId,
+        batch: &mut Vec<(Probe<P>, NodeId)>,
         finder: &mut impl Discover<P::State>,
     ) -> Result<(), Exhausted> {
-        let probe = Probe::new(problem, state);
-        if const { Pipeline::<(Probe<P>, NodeId)>::SUITS_ITEMS } && self.offers_wait {
-            self.arena.prefetch(probe.hash);
-            self.waiting.halfway().inspect(|(probe, _)| self.arena.prefetch_chain(probe.hash));
-            return self
-                .waiting
-                .push((probe, parent))
-                .map_or(Ok(()), |oldest| self.admit_late(problem, oldest, finder));
-        }
-        self.admit(problem, (probe, parent), finder)
-    }
-    #[inline]
-    fn flush(&mut self, problem: &P, finder: &mut impl Discover<P::State>) -> Result<(), Exhausted> {
-        while let Some(offered) = self.waiting.pop() {
-            self.admit_late(problem, offered, finder)?;
-        }
-        Ok(())
+        let queued = &mut self.queued;
+        look_up_all(
+            &mut self.arena,
+            problem,
+            batch,
+            #[inline(always)]
+            |arena, probe, parent| {
+                if let Err(vacancy) = arena.find_state(problem, probe.key(problem), probe.hash) {
+                    let is_queued = finder.discover(&probe.state, parent)?;
+                    let parent = if is_queued { index_of(parent) } else { NOT_QUEUED };
+                    arena.push_state(problem, vacancy, Kept { state: probe.state, parent, value: () })?;
+                    *queued += usize::from(is_queued);
+                }
+                Ok(())
+            },
+        )
     }
     #[inline]
     fn queued(&self) -> usize {
@@ -256,7 +203,6 @@ impl<P: SearchProblem> Seen<P> for SeenByState<P> {
     }
     #[inline(always)]
     fn pop(&mut self) -> Option<(NodeId, u32)> {
-        self.offers_wait = self.arena.misses_cache();
         self.queued = self.queued.checked_sub(1)?;
         while self.arena[self.front].parent == NOT_QUEUED {
             self.front += 1;

@@ -4,14 +4,10 @@ use std::sync::{Mutex, OnceLock, PoisonError, RwLock};
 
 use dashmap::DashSet;
 
+use super::batch::PREFETCH_DISTANCE;
 use super::shared_integers::SharedIntegers;
-use super::{Budget, Charge, Exhausted, KeyHasher, PREFETCH_DISTANCE, integer_key};
-
-pub(super) struct Keyed<K, T> {
-    pub(super) key: K,
-    pub(super) hash: u64,
-    pub(super) item: T,
-}
+use super::{Budget, Charge, Exhausted, KeyHasher, Probe, integer_key};
+use crate::problem::SearchProblem;
 
 /// A set of keys that threads fill at once: a lock-free table for bare integers, else dashmap.
 pub(super) struct SharedSet<K> {
@@ -23,7 +19,7 @@ pub(super) struct SharedSet<K> {
     threads: usize,
 }
 
-impl<K: Hash + Eq> SharedSet<K> {
+impl<K: Hash + Eq + Clone> SharedSet<K> {
     pub(super) fn new(budget: &Budget, key_bound: Option<u64>, threads: usize) -> Self {
         Self {
             integers: RwLock::new(Ok(SharedIntegers::new(budget, key_bound))),
@@ -34,27 +30,29 @@ impl<K: Hash + Eq> SharedSet<K> {
         }
     }
 
-    /// Empties `batch` into the set, and calls `on_new(hash, item)` for each key that no thread had
+    /// Empties `batch` into the set, and calls `on_new` for each key that no thread had
     /// inserted. Batches of a few hundred work best.
     #[inline]
-    pub(super) fn insert_all<T>(
+    pub(super) fn insert_all<P: SearchProblem<Key = K>, T>(
         &self,
-        batch: &mut Vec<Keyed<K, T>>,
-        on_new: impl FnMut(u64, T) -> Result<(), Exhausted>,
+        problem: &P,
+        batch: &mut Vec<(Probe<P>, T)>,
+        on_new: impl FnMut(Probe<P>, T) -> Result<(), Exhausted>,
     ) -> Result<(), Exhausted> {
-        match batch.first().map(|first| integer_key(&first.key)) {
+        match batch.first().map(|(probe, _)| integer_key(&*probe.key(problem))) {
             None => Ok(()),
-            Some(Some(_)) => self.insert_integers(batch, on_new),
-            Some(None) => self.insert_others(batch, on_new),
+            Some(Some(_)) => self.insert_integers(problem, batch, on_new),
+            Some(None) => self.insert_others(problem, batch, on_new),
         }
     }
 
-    fn insert_integers<T>(
+    fn insert_integers<P: SearchProblem<Key = K>, T>(
         &self,
-        batch: &mut Vec<Keyed<K, T>>,
-        mut on_new: impl FnMut(u64, T) -> Result<(), Exhausted>,
+        problem: &P,
+        batch: &mut Vec<(Probe<P>, T)>,
+        mut on_new: impl FnMut(Probe<P>, T) -> Result<(), Exhausted>,
     ) -> Result<(), Exhausted> {
-        let integer = |keyed: &Keyed<K, T>| integer_key(&keyed.key).unwrap_or_default();
+        let integer = |probe: &Probe<P>| integer_key(&*probe.key(problem)).unwrap_or_default();
         loop {
             let guard = self.integers.read().unwrap_or_else(PoisonError::into_inner);
             let set = guard.as_ref().map_err(|&exhausted| exhausted)?;
@@ -64,15 +62,18 @@ impl<K: Hash + Eq> SharedSet<K> {
                 continue;
             }
             let mut unused = batch.len();
-            batch.iter().take(PREFETCH_DISTANCE).for_each(|keyed| set.prefetch(integer(keyed), keyed.hash));
+            batch
+                .iter()
+                .take(PREFETCH_DISTANCE)
+                .for_each(|(probe, _)| set.prefetch(integer(probe), probe.hash));
             let mut waiting = batch.drain(..);
-            while let Some(keyed) = waiting.next() {
-                if let Some(ahead) = waiting.as_slice().get(PREFETCH_DISTANCE - 1) {
+            while let Some((probe, extra)) = waiting.next() {
+                if let Some((ahead, _)) = waiting.as_slice().get(PREFETCH_DISTANCE - 1) {
                     set.prefetch(integer(ahead), ahead.hash);
                 }
-                if set.insert(integer(&keyed), keyed.hash) {
-                    unused -= usize::from(set.is_hashed(integer(&keyed)));
-                    on_new(keyed.hash, keyed.item)?;
+                if set.insert(integer(&probe), probe.hash) {
+                    unused -= usize::from(set.is_hashed(integer(&probe)));
+                    on_new(probe, extra)?;
                 }
             }
             set.unclaim(unused);
@@ -87,10 +88,11 @@ impl<K: Hash + Eq> SharedSet<K> {
         set.grow(count, self.threads).inspect_err(|&exhausted| *guard = Err(exhausted))
     }
 
-    fn insert_others<T>(
+    fn insert_others<P: SearchProblem<Key = K>, T>(
         &self,
-        batch: &mut Vec<Keyed<K, T>>,
-        mut on_new: impl FnMut(u64, T) -> Result<(), Exhausted>,
+        problem: &P,
+        batch: &mut Vec<(Probe<P>, T)>,
+        mut on_new: impl FnMut(Probe<P>, T) -> Result<(), Exhausted>,
     ) -> Result<(), Exhausted> {
         let set = self.others.get_or_init(|| DashSet::with_hasher(KeyHasher));
         // dashmap grows unasked. Its shards fill evenly and double at 7/8 full, with a control byte
@@ -99,10 +101,10 @@ impl<K: Hash + Eq> SharedSet<K> {
         let bytes = (most + most / 6).next_power_of_two() * (size_of::<K>() + 1);
         self.others_charge.lock().unwrap_or_else(PoisonError::into_inner).raise_to(bytes)?;
         let mut added = 0;
-        for Keyed { key, hash, item } in batch.drain(..) {
-            if set.insert(key) {
+        for (mut probe, extra) in batch.drain(..) {
+            if set.insert(probe.take_key(problem).into_owned()) {
                 added += 1;
-                on_new(hash, item)?;
+                on_new(probe, extra)?;
             }
         }
         self.others_len.fetch_add(added, Relaxed);

@@ -39,7 +39,12 @@ macro_rules! thresholds {
 thresholds! {
     /// The bytes of a table that still sits in the cache. Larger ones are read in batches.
     CACHED_TABLE = 256 << 10, in tests 1 << 10;
-    /// The bytes of a batch for a shared set that still fits in the first-level cache.
+    /// The bytes of the buckets of a chained table that is read without batches. A look-up there mostly
+    /// finds a recent item, so it stays quick for longer.
+    CACHED_BUCKETS = 1 << 20, in tests 64;
+    /// The successors that wait while their slots are fetched.
+    WAITING_OFFERS = 47, in tests 3;
+    /// The bytes of a batch that still fits in the first-level cache.
     BATCH = 12 << 10, in tests 200;
     /// The bytes of a priority queue that is all linked lists.
     LINKED_QUEUE = 128 << 10, in tests 100;

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::arena::{Arena, Vacancy};
+use super::batch::Prefetch;
 use super::threshold::KEPT_STATES;
 use super::{Budget, Exhausted, Holder, KeyMap, Links, MeteredVec, Offer, Probe, Tag, hash_key};
 use crate::problem::SearchProblem;
@@ -30,12 +31,8 @@ impl Arrival {
     }
 }
 
-pub(crate) trait Ways<P: SearchProblem>: Holder<P> {
+pub(crate) trait Ways<P: SearchProblem>: Holder<P> + Prefetch<P> {
     fn new(problem: &P, budget: &Budget) -> Self;
-    fn misses_cache(&self) -> bool;
-    fn prefetch(&self, problem: &P, probe: &Probe<P>);
-    /// The second step of prefetching, once the first has arrived.
-    fn prefetch_further(&self, probe: &Probe<P>);
     /// Prefetches what [`close`](Self::close) reads.
     fn prefetch_queued(&self, problem: &P, handle: &Self::Handle);
 
@@ -124,24 +121,14 @@ impl<P: SearchProblem> WaysByKey<P, u32> {
 
 impl<P: SearchProblem, N> Holder<P> for WaysByKey<P, N> {
     type Handle = (Way<P::Cost>, P::State);
-    const IS_CHEAP_TO_TAKE: bool = true;
 
     #[inline(always)]
     fn state<'a>(&'a self, (_, state): &'a Self::Handle) -> &'a P::State {
         state
     }
-    #[inline(always)]
-    fn take(&self, (_, state): Self::Handle) -> P::State {
-        state
-    }
 }
 
-impl<P: SearchProblem, N: ParentNote> Ways<P> for WaysByKey<P, N> {
-    #[inline]
-    fn new(problem: &P, budget: &Budget) -> Self {
-        let best = KeyMap::new(budget, problem.key_bound());
-        Self { best, first_closed: MeteredVec::new(budget), links: Links::new(budget) }
-    }
+impl<P: SearchProblem, N: Copy> Prefetch<P> for WaysByKey<P, N> {
     #[inline(always)]
     fn misses_cache(&self) -> bool {
         self.best.misses_cache()
@@ -153,6 +140,14 @@ impl<P: SearchProblem, N: ParentNote> Ways<P> for WaysByKey<P, N> {
     #[inline(always)]
     fn prefetch_further(&self, probe: &Probe<P>) {
         self.best.prefetch_further(probe.hash);
+    }
+}
+
+impl<P: SearchProblem, N: ParentNote> Ways<P> for WaysByKey<P, N> {
+    #[inline]
+    fn new(problem: &P, budget: &Budget) -> Self {
+        let best = KeyMap::new(budget, problem.key_bound());
+        Self { best, first_closed: MeteredVec::new(budget), links: Links::new(budget) }
     }
     #[inline(always)]
     fn prefetch_queued(&self, problem: &P, (_, state): &Self::Handle) {
@@ -248,23 +243,14 @@ impl<S, V> Arena<Kept<S, V>> {
 
 impl<P: SearchProblem> Holder<P> for WaysByState<P> {
     type Handle = u32;
-    const IS_CHEAP_TO_TAKE: bool = !std::mem::needs_drop::<P::State>();
 
     #[inline(always)]
     fn state<'a>(&'a self, &number: &'a u32) -> &'a P::State {
         &self.0[number].state
     }
-    #[inline(always)]
-    fn take(&self, number: u32) -> P::State {
-        self.state(&number).clone()
-    }
 }
 
-impl<P: SearchProblem> Ways<P> for WaysByState<P> {
-    #[inline]
-    fn new(_: &P, budget: &Budget) -> Self {
-        Self(Arena::new(budget))
-    }
+impl<P: SearchProblem> Prefetch<P> for WaysByState<P> {
     #[inline(always)]
     fn misses_cache(&self) -> bool {
         self.0.misses_cache()
@@ -276,6 +262,13 @@ impl<P: SearchProblem> Ways<P> for WaysByState<P> {
     #[inline(always)]
     fn prefetch_further(&self, probe: &Probe<P>) {
         self.0.prefetch_chain(probe.hash);
+    }
+}
+
+impl<P: SearchProblem> Ways<P> for WaysByState<P> {
+    #[inline]
+    fn new(_: &P, budget: &Budget) -> Self {
+        Self(Arena::new(budget))
     }
     #[inline(always)]
     fn prefetch_queued(&self, _: &P, &number: &u32) {

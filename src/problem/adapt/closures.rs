@@ -127,7 +127,10 @@ where
     }
     #[inline]
     fn successors(&self, state: &S, emit: &mut impl FnMut((), S, u32)) {
-        (self.successors)(state).into_iter().for_each(|next| emit((), next, 1));
+        // `for_each` would keep the engine's variables out of registers, as many iterators do not inline it.
+        for next in (self.successors)(state) {
+            emit((), next, 1);
+        }
     }
 }
 
@@ -145,6 +148,8 @@ where
 
     #[inline]
     fn successors(&self, state: &S, emit: &mut impl FnMut((), S, C)) {
-        (self.successors)(state).into_iter().for_each(|(next, cost)| emit((), next, cost));
+        for (next, cost) in (self.successors)(state) {
+            emit((), next, cost);
+        }
     }
 }

@@ -1,0 +1,74 @@
+//! Looking states up in batches, so that their cache misses overlap.
+
+use std::hash::Hash;
+
+use super::arena::Arena;
+use super::{Exhausted, KeyMap, Probe};
+use crate::problem::SearchProblem;
+
+/// How far ahead of its look-ups a batch prefetches: about as many misses as a core can overlap.
+pub(super) const PREFETCH_DISTANCE: usize = if cfg!(test) { 4 } else { 32 };
+
+/// A table that can be asked to fetch what a look-up will read.
+pub(crate) trait Prefetch<P: SearchProblem> {
+    /// Whether the table is so large that this pays.
+    fn misses_cache(&self) -> bool;
+    fn prefetch(&self, problem: &P, probe: &Probe<P>);
+    /// The second step, where what the first has fetched points on to more.
+    fn prefetch_further(&self, probe: &Probe<P>);
+}
+
+impl<P: SearchProblem, T> Prefetch<P> for Arena<T> {
+    #[inline(always)]
+    fn misses_cache(&self) -> bool {
+        self.misses_cache()
+    }
+    #[inline(always)]
+    fn prefetch(&self, _: &P, probe: &Probe<P>) {
+        self.prefetch(probe.hash);
+    }
+    #[inline(always)]
+    fn prefetch_further(&self, probe: &Probe<P>) {
+        self.prefetch_chain(probe.hash);
+    }
+}
+
+impl<P: SearchProblem<Key = K>, K: Hash + Eq + Clone, V: Copy> Prefetch<P> for KeyMap<K, V> {
+    #[inline(always)]
+    fn misses_cache(&self) -> bool {
+        self.misses_cache()
+    }
+    #[inline(always)]
+    fn prefetch(&self, problem: &P, probe: &Probe<P>) {
+        self.prefetch(&probe.key(problem), probe.hash);
+    }
+    #[inline(always)]
+    fn prefetch_further(&self, probe: &Probe<P>) {
+        self.prefetch_further(probe.hash);
+    }
+}
+
+/// Empties `batch` through `look_up`, in order.
+#[inline(always)]
+pub(super) fn look_up_all<P: SearchProblem, Table: Prefetch<P>, T>(
+    table: &mut Table,
+    problem: &P,
+    batch: &mut Vec<(Probe<P>, T)>,
+    mut look_up: impl FnMut(&mut Table, Probe<P>, T) -> Result<(), Exhausted>,
+) -> Result<(), Exhausted> {
+    let is_large = table.misses_cache();
+    if is_large {
+        batch.iter().take(PREFETCH_DISTANCE).for_each(|(probe, _)| table.prefetch(problem, probe));
+        batch.iter().take(PREFETCH_DISTANCE / 2).for_each(|(probe, _)| table.prefetch_further(probe));
+    }
+    let mut waiting = batch.drain(..);
+    while let Some((probe, extra)) = waiting.next() {
+        if is_large {
+            let ahead = waiting.as_slice();
+            ahead.get(PREFETCH_DISTANCE - 1).inspect(|(probe, _)| table.prefetch(problem, probe));
+            ahead.get(PREFETCH_DISTANCE / 2 - 1).inspect(|(probe, _)| table.prefetch_further(probe));
+        }
+        look_up(table, probe, extra)?;
+    }
+    Ok(())
+}
