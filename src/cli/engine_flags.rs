@@ -32,7 +32,7 @@ impl EngineFlags {
     pub(crate) fn check_used_by(&self, engines: &[&str]) -> Result<(), Failure> {
         let settings = [("weight", self.weight.is_some()), ("beam-width", self.beam_width.is_some())];
         let given =
-            settings.into_iter().filter_map(|(flag, given)| given.then(|| (flag, engine_of_flag(flag))));
+            settings.into_iter().filter(|&(_, given)| given).map(|(flag, _)| (flag, engine_of_flag(flag)));
         match given.chain(self.scale.given()).find(|(_, engine)| !engines.contains(engine)) {
             Some((flag, engine)) => Err(Failure::usage(format!("--{flag} needs --engine {engine}"))),
             None => Ok(()),
