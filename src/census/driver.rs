@@ -84,7 +84,7 @@ pub(super) fn solve<P: Decode>(
     options: &Options<P::Cost>,
 ) -> Outcome<P> {
     let mut run = Run::new(options);
-    let found = with_repeatable_moves(problem, || search(engine, reversible, problem, &mut run));
+    let found = with_repeatable_moves(problem, |_| search(engine, reversible, problem, &mut run));
     run.finish(found)
 }
 

@@ -2,7 +2,7 @@
 
 use super::{Census, CensusEngine, CensusOutcome, Plan};
 use crate::engine::{Bfs, ParallelBfs};
-use crate::kernel::{Layers, Visitor};
+use crate::kernel::{Fate, Layers, Visitor};
 use crate::problem::SearchProblem;
 use crate::search::{Options, Reason, Run};
 use crate::store::{
@@ -17,8 +17,8 @@ struct Sampler<S> {
 
 impl<P: SearchProblem> Visitor<P> for Sampler<P::State> {
     #[inline(always)]
-    fn follow(&mut self, next: P::State, _: P::Cost, _: NodeId) -> Result<Option<P::State>, Reason> {
-        Ok(Some(next))
+    fn weigh(&mut self, _: P::Cost) -> Result<Fate, Reason> {
+        Ok(Fate::Followed)
     }
     #[inline(always)]
     fn discover(&mut self, _: &P, state: &P::State, _: NodeId) -> Result<bool, Exhausted> {

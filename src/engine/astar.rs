@@ -11,7 +11,7 @@ use crate::store::{Ways, WaysByKey, WaysByState, by_layout};
 ///   are reopened when a cheaper path turns up.
 /// - **Time:** the fewest expansions that the heuristic allows.
 /// - **Memory:** a key and a cost for each state seen, and the states that wait to be expanded.
-/// - **Ties** mostly go to the newest state.
+/// - **Ties** go to the newest state; in a long search with whole costs, to the deepest.
 ///
 /// ```
 /// use statewalk::{Adapt, Engine, engine::AStar};

@@ -47,7 +47,7 @@ fn choose_by_trying<P: SearchProblem>(problem: &P, run: &mut Run<'_, P::Cost>) -
     if starts(problem).all(|start| problem.is_dead_end(&start) || problem.heuristic(&start) > P::Cost::ZERO) {
         return astar::guided(problem, run);
     }
-    with_repeatable_moves(problem, || match Bfs.search(problem, run) {
+    with_repeatable_moves(problem, |_| match Bfs.search(problem, run) {
         Err(Reason::Unfit(_)) => {
             run.stats.stored = 0;
             astar::guided(problem, run)

@@ -139,7 +139,8 @@ pub(super) fn search<'p, P: SearchProblem, S: Seen<P>>(
 ) -> Found<P> {
     let mut steps = Steps::new(problem.uniform_cost(), fewest_steps);
     let is_uniform = steps.is_uniform;
-    let mut until_it_fits = || loop {
+    let mut until_it_fits = |starts_free: bool| loop {
+        steps.expects_free |= starts_free && !fewest_steps;
         let mut search = Layers::new(problem, new_table(run.budget()), Seeker::new(steps, run.budget()));
         let found = bfs(&mut search, run, &expand)?;
         if !search.visitor.steps.needs_restart() {
@@ -151,7 +152,7 @@ pub(super) fn search<'p, P: SearchProblem, S: Seen<P>>(
     if const { may_have_free_moves::<P>() } && !is_uniform {
         with_repeatable_moves(problem, until_it_fits)
     } else {
-        until_it_fits()
+        until_it_fits(false)
     }
 }
 

@@ -29,7 +29,7 @@ by_name!(Bidirectional = Bidirectional {});
 impl<P: Backward> Engine<P> for Bidirectional {
     fn solve_with(&self, problem: &P, options: &Options<P::Cost>) -> Outcome<P> {
         run_search::<P>(options, |run| {
-            with_repeatable_moves(problem, || {
+            with_repeatable_moves(problem, |_| {
                 let found = search(problem, run);
                 settle_overflow(problem, run, found)
             })

@@ -7,10 +7,22 @@ use crate::search::{Reason, Run, starts, try_successors};
 use crate::store::threshold::{BATCH, WORK_FOR_A_THREAD};
 use crate::store::{Budget, Discover, Exhausted, NodeId, Probe, ROOT, Seen, SeenByKey, SharedKeys};
 
+#[derive(Clone, Copy)]
+pub(crate) enum Fate {
+    /// The move leads into the next layer.
+    Followed,
+    PutOff,
+    Dropped,
+}
+
 /// What a breadth-first search is after.
 pub(crate) trait Visitor<P: SearchProblem>: Sized {
-    /// Gives `next` back if the move to it leads into the next layer.
-    fn follow(&mut self, next: P::State, step: P::Cost, parent: NodeId) -> Result<Option<P::State>, Reason>;
+    /// What becomes of a move that costs `step`.
+    fn weigh(&mut self, step: P::Cost) -> Result<Fate, Reason>;
+    /// Takes the state behind a move that it has [put off](Fate::PutOff).
+    fn put_off(&mut self, _next: P::State, _parent: NodeId) -> Result<(), Exhausted> {
+        Ok(())
+    }
     /// Hears of a state that is seen for the first time, and says whether to expand it.
     fn discover(&mut self, problem: &P, state: &P::State, parent: NodeId) -> Result<bool, Exhausted>;
     /// Whether the rest of the layer can be left unexpanded, which ends the search.
@@ -26,8 +38,7 @@ pub(crate) struct Layers<'p, P: SearchProblem, S, V> {
     pub(crate) problem: &'p P,
     pub(crate) seen: S,
     pub(crate) visitor: V,
-    /// Successors that are still to be looked up. Gathering them first keeps the problem's loop and ours
-    /// apart, and both tight.
+    /// Successors that `seen` takes together, or that wait because their parent is still in it.
     batch: Vec<(Probe<P>, NodeId)>,
 }
 
@@ -49,7 +60,7 @@ impl<P: SearchProblem, V: Visitor<P>> Discover<P::State> for Counter<'_, P, V> {
 impl<'p, P: SearchProblem, S: Seen<P>, V: Visitor<P>> Layers<'p, P, S, V> {
     #[inline]
     pub(crate) fn new(problem: &'p P, seen: S, visitor: V) -> Self {
-        Self { problem, seen, visitor, batch: Vec::with_capacity(1000 / size_of::<(Probe<P>, NodeId)>()) }
+        Self { problem, seen, visitor, batch: Vec::new() }
     }
 
     /// The number of states in the next layer.
@@ -74,51 +85,80 @@ impl<'p, P: SearchProblem, S: Seen<P>, V: Visitor<P>> Layers<'p, P, S, V> {
     }
 
     /// Expands the next layer. The new states among its successors take its place.
+    #[inline]
     pub(crate) fn expand(&mut self, run: &mut Run<'_, P::Cost>) -> Result<(), Reason> {
         let mut left = self.width();
         while left > 0 && !self.visitor.is_done() {
-            left -= self.gather(run, left)?;
+            left -= self.expand_some(run, left)?;
             self.sift(run)?;
         }
         Ok(())
     }
 
-    /// Expands up to `most` states into the batch, and says how many.
-    #[inline]
-    fn gather(&mut self, run: &mut Run<'_, P::Cost>, most: usize) -> Result<usize, Reason> {
+    /// Expands up to `most` states, or until the batch is full, and says how many.
+    #[inline(always)]
+    fn expand_some(&mut self, run: &mut Run<'_, P::Cost>, most: usize) -> Result<usize, Reason> {
         let Self { problem, seen, visitor, batch } = self;
-        let (problem, most) = (*problem, most.min(run.allowance()? as usize));
-        let (mut expanded, mut generated) = (0, 0);
-        while expanded < most
-            && !BATCH.is_passed_by(size_of_val(&batch[..]))
-            && let Some((node, handle)) = seen.pop()
-        {
+        let (problem, most, waits) = (*problem, most.min(run.allowance()? as usize), seen.prefers_batches());
+        // Counting in registers is quicker than in the run.
+        let (mut expanded, mut generated, mut stored) = (0, 0, 0);
+        let outcome = loop {
+            let has_room =
+                expanded < most && !BATCH.is_passed_by(size_of_val(&batch[..])) && !visitor.is_done();
+            let Some((node, handle)) = has_room.then(|| seen.pop()).flatten() else { break Ok(expanded) };
             expanded += 1;
-            try_successors(
-                problem,
-                seen.state(&handle),
-                #[inline(always)]
-                |_, next, step| {
-                    generated += 1;
-                    if let Some(next) =
-                        visitor.follow(next, step, node)?.filter(|next| !seen.plainly_has(problem, next))
-                    {
-                        batch.push((Probe::new(problem, next), node));
-                    }
-                    Ok(())
-                },
-            )?;
-        }
+            // Where a look-up would wait in the batch anyway, the state can stay in the table.
+            let outcome = if const { S::IS_CHEAP_TO_TAKE && S::ADMITS_SINGLY } {
+                try_successors(
+                    problem,
+                    &seen.take(handle),
+                    #[inline(always)]
+                    |_, next, step| {
+                        generated += 1;
+                        match visitor.weigh(step)? {
+                            Fate::Followed if waits => batch.push((Probe::new(problem, next), node)),
+                            Fate::Followed => {
+                                let mut counter = Counter { problem, visitor, stored: &mut stored };
+                                seen.admit(problem, Probe::new(problem, next), node, &mut counter)?;
+                            }
+                            Fate::PutOff => visitor.put_off(next, node)?,
+                            Fate::Dropped => {}
+                        }
+                        Ok(())
+                    },
+                )
+            } else {
+                try_successors(
+                    problem,
+                    seen.state(&handle),
+                    #[inline(always)]
+                    |_, next, step| {
+                        generated += 1;
+                        match visitor.weigh(step)? {
+                            Fate::Followed => batch.push((Probe::new(problem, next), node)),
+                            Fate::PutOff => visitor.put_off(next, node)?,
+                            Fate::Dropped => {}
+                        }
+                        Ok(())
+                    },
+                )
+            };
+            if let Err(reason) = outcome {
+                break Err(reason);
+            }
+        };
         run.stats.expanded += expanded as u64;
         run.stats.generated += generated;
-        Ok(expanded)
+        run.stats.stored += stored;
+        outcome
     }
 
     /// Queues the new states in the batch.
-    #[inline(never)]
+    #[inline(always)]
     fn sift(&mut self, run: &mut Run<'_, P::Cost>) -> Result<(), Exhausted> {
         let Self { problem, seen, visitor, batch } = self;
-        seen.sift(problem, batch, &mut Counter { problem: *problem, visitor, stored: &mut run.stats.stored })
+        let mut counter = Counter { problem: *problem, visitor, stored: &mut run.stats.stored };
+        if batch.is_empty() { Ok(()) } else { seen.sift(problem, batch, &mut counter) }
     }
 }
 

@@ -4,6 +4,6 @@ mod layers;
 mod routes;
 mod settle;
 
-pub(crate) use layers::{Layers, Visitor};
+pub(crate) use layers::{Fate, Layers, Visitor};
 pub(crate) use routes::{Routes, Step};
 pub(crate) use settle::{SearchTree, Settle, estimate};

@@ -1,7 +1,7 @@
 //! Cheapest-first search over a problem's states. Its users differ in how they rank a state, and when they stop.
 
 use crate::problem::{Backward, Cost, SearchProblem, is_wall};
-use crate::search::{Claim, Reason, Run, SolutionOf, along, check_step, starts, trace_tags};
+use crate::search::{Claim, Reason, Run, SolutionOf, along, check_step, starts, trace_tags, try_successors};
 use crate::store::{Arrival, Budget, Closed, Exhausted, Frontier, Judge, Links, Way, Ways};
 
 /// All that a search knows. It borrows nothing, so it can wait between two stretches of work.
@@ -9,18 +9,14 @@ pub(crate) struct SearchTree<P: SearchProblem, W: Ways<P>, R = <P as SearchProbl
     pub(crate) frontier: Frontier<P, W, R>,
     /// States behind a sum that overflowed, with the cost before it. Another way to them may turn up.
     too_far: Vec<(P::State, P::Cost)>,
-    /// The moves of one state. Gathering them first keeps the problem's loop and ours apart, and both tight.
+    /// The moves of a state that stays in the table, which must not change while it is expanded.
     moves: Vec<(P::State, P::Cost)>,
 }
 
 impl<P: SearchProblem, W: Ways<P>, R: Cost> SearchTree<P, W, R> {
     #[inline]
     pub(crate) fn new(problem: &P, budget: &Budget) -> Self {
-        Self {
-            frontier: Frontier::new(problem, budget),
-            too_far: Vec::new(),
-            moves: Vec::with_capacity(512 / size_of::<(P::State, P::Cost)>().max(16)),
-        }
+        Self { frontier: Frontier::new(problem, budget), too_far: Vec::new(), moves: Vec::new() }
     }
 
     /// Takes the search up. `rank` places a state in the queue, or drops it.
@@ -113,14 +109,22 @@ where
     pub(crate) fn expand(
         &mut self,
         node: Closed<P::Cost, R, W::Handle>,
-        visit: impl FnMut(&mut Self, P::State, Way<P::Cost>) -> Result<(), Exhausted>,
+        mut visit: impl FnMut(&mut Self, P::State, Way<P::Cost>) -> Result<(), Exhausted>,
     ) -> Result<(), Reason> {
         self.run().expand()?;
-        let moves = &mut self.tree.moves;
-        self.problem.successors(self.tree.frontier.ways.state(&node.handle), &mut |_, next, step| {
-            moves.push((next, step))
-        });
-        self.follow_moves(node.onward(), visit)
+        let (ways, from) = (&self.tree.frontier.ways, node.onward());
+        if const { W::IS_CHEAP_TO_TAKE } {
+            try_successors(
+                self.problem,
+                &ways.take(node.handle),
+                #[inline(always)]
+                |_, next, step| self.follow(from, next, step, &mut visit),
+            )
+        } else {
+            let moves = &mut self.tree.moves;
+            self.problem.successors(ways.state(&node.handle), &mut |_, next, step| moves.push((next, step)));
+            self.follow_gathered(from, visit)
+        }
     }
 
     /// As [`expand`](Self::expand), along the moves that lead to `node`.
@@ -133,30 +137,40 @@ where
         P: Backward,
     {
         self.run().expand()?;
-        let moves = &mut self.tree.moves;
-        self.problem.predecessors(self.tree.frontier.ways.state(&node.handle), &mut |next, step| {
-            moves.push((next, step))
-        });
-        self.follow_moves(node.onward(), visit)
+        let (state, moves) = (self.tree.frontier.ways.state(&node.handle), &mut self.tree.moves);
+        self.problem.predecessors(state, &mut |previous, step| moves.push((previous, step)));
+        self.follow_gathered(node.onward(), visit)
     }
 
     #[inline(always)]
-    fn follow_moves(
+    fn follow_gathered(
         &mut self,
         from: Way<P::Cost>,
         mut visit: impl FnMut(&mut Self, P::State, Way<P::Cost>) -> Result<(), Exhausted>,
     ) -> Result<(), Reason> {
-        self.books.run.stats.generated += self.tree.moves.len() as u64;
-        // The last move is queued first, so that among equal ranks the first comes out first.
-        while let Some((next, step)) = self.tree.moves.pop() {
-            check_step(step)?;
-            match from.cost.checked_add(step) {
-                Some(cost) => visit(self, next, Way { cost, ..from })?,
-                None if is_wall(step) => {}
-                None => self.note_too_far(next, from.cost)?,
-            }
+        let mut moves = std::mem::take(&mut self.tree.moves);
+        for (next, step) in moves.drain(..) {
+            self.follow(from, next, step, &mut visit)?;
         }
+        self.tree.moves = moves;
         Ok(())
+    }
+
+    #[inline(always)]
+    fn follow(
+        &mut self,
+        from: Way<P::Cost>,
+        next: P::State,
+        step: P::Cost,
+        visit: &mut impl FnMut(&mut Self, P::State, Way<P::Cost>) -> Result<(), Exhausted>,
+    ) -> Result<(), Reason> {
+        self.run().stats.generated += 1;
+        check_step(step)?;
+        match from.cost.checked_add(step) {
+            Some(cost) => Ok(visit(self, next, Way { cost, ..from })?),
+            None if is_wall(step) => Ok(()),
+            None => self.note_too_far(next, from.cost),
+        }
     }
 
     #[cold]

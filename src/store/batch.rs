@@ -9,6 +9,11 @@ use crate::problem::SearchProblem;
 /// How far ahead of its look-ups a batch prefetches: about as many misses as a core can overlap.
 pub(super) const PREFETCH_DISTANCE: usize = if cfg!(test) { 4 } else { 32 };
 
+/// Moving a larger state in and out of a batch costs more than the miss.
+pub(super) const fn suits_batches<P: SearchProblem>() -> bool {
+    size_of::<P::State>() <= 256
+}
+
 /// A table that can be asked to fetch what a look-up will read.
 pub(crate) trait Prefetch<P: SearchProblem> {
     /// Whether the table is so large that this pays.

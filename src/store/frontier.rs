@@ -1,12 +1,15 @@
 //! A table of ways and a priority queue, working as one.
 
-use super::batch::look_up_all;
+use super::batch::{look_up_all, suits_batches};
 use super::threshold::WAITING_OFFERS;
 use super::{Arrival, Budget, Exhausted, OpenList, Probe, Way, Ways};
 use crate::problem::{Cost, SearchProblem};
 
 /// How far ahead of the queue's front its states are prefetched.
 const QUEUE_LOOKAHEAD: usize = 6;
+
+/// Sorting more states than this at once would keep a run from stopping on time.
+const MOST_SORTED: usize = 1 << 23;
 
 /// Gives a state that has a new cheapest way its rank in the queue, or `None` to leave it out.
 pub(crate) trait Judge<P: SearchProblem, R> {
@@ -63,7 +66,7 @@ impl<P: SearchProblem, W: Ways<P>, R: Cost> Frontier<P, W, R> {
         way: Way<P::Cost>,
         judge: &mut impl Judge<P, R>,
     ) -> Result<(), Exhausted> {
-        if self.waits_at.is_some() {
+        if const { suits_batches::<P>() } && self.waits_at.is_some() {
             self.waiting.push((Probe::new(problem, state), way));
             let is_full = WAITING_OFFERS.is_passed_by(self.waiting.len());
             return if is_full { self.admit_waiting(problem, judge) } else { Ok(()) };
@@ -99,6 +102,11 @@ impl<P: SearchProblem, W: Ways<P>, R: Cost> Frontier<P, W, R> {
         loop {
             if !self.waiting.is_empty() && !self.waits_at.is_some_and(|rank| self.open.has_at_hand(rank)) {
                 self.admit_waiting(problem, judge)?;
+            }
+            if const { !matches!(P::HAS_HEURISTIC, Some(false)) }
+                && let Some((rank, ties)) = self.open.new_ties()?
+            {
+                put_deepest_last(&self.ways, rank, ties);
             }
             let Some((rank, handle)) = self.open.pop()? else { return Ok(None) };
             self.waits_at = self.ways.misses_cache().then_some(rank);
@@ -137,4 +145,16 @@ fn admit<P: SearchProblem, W: Ways<P>, R: Cost>(
         open.push(rank, handle)?;
     }
     Ok(())
+}
+
+/// Of equal rank, the deepest states are nearest to a goal, and their children are deeper still. On puzzles,
+/// taking them first saves over half of the expansions.
+#[inline(never)]
+fn put_deepest_last<P: SearchProblem, W: Ways<P>, R: Cost>(ways: &W, rank: R, ties: &mut [W::Handle]) {
+    let depth = |handle: &W::Handle| ways.cost(handle).to_index();
+    // Without a heuristic, all are as deep.
+    if ties.last().is_some_and(|next| depth(next) != rank.to_index()) {
+        let first = ties.len().saturating_sub(MOST_SORTED);
+        ties[first..].sort_unstable_by_key(depth);
+    }
 }

@@ -48,7 +48,7 @@ impl<V: Copy> Slot for Entry<V> {
 
 /// Whether an array under a declared bound should take over from a full table of `table_bytes`.
 ///
-/// Making it clears `cleared_bytes`, which must cost less than the hashing so far. A large one must also
+/// Making it clears `cleared_bytes`, which must cost less than the hashing so far; a bitset gains most. A large one must also
 /// not waste much memory once it has grown to `full_bytes`.
 pub(super) fn array_pays(
     cleared_bytes: usize,
@@ -57,7 +57,7 @@ pub(super) fn array_pays(
     budget: &Budget,
 ) -> bool {
     let table_bytes = table_bytes.max(64);
-    cleared_bytes <= table_bytes.saturating_mul(32)
+    cleared_bytes <= table_bytes.saturating_mul(if cleared_bytes == full_bytes { 256 } else { 16 })
         && full_bytes <= table_bytes.saturating_mul(4).max(16 << 20)
         && full_bytes <= budget.available() / 2
 }
@@ -122,11 +122,6 @@ impl<V: Copy> IntegerMap<V> {
             Some((word, _)) => prefetch(&self.present, word),
             None => self.table.prefetch(hash),
         }
-    }
-
-    #[inline]
-    pub(super) fn has_array(&self) -> bool {
-        !self.present.is_empty()
     }
 
     /// Whether the array has `key`. It is quicker than [`get`](Self::get), and knows no hashed key.

@@ -20,12 +20,6 @@ impl<K: Hash + Eq + Clone, V: Copy> KeyMap<K, V> {
         Self { integers: IntegerMap::new(budget, key_bound), others: Arena::new(budget) }
     }
 
-    /// Whether dense integer keys have moved to an array.
-    #[inline]
-    pub(super) fn has_array(&self) -> bool {
-        self.integers.has_array()
-    }
-
     /// True only if the map has `key`, and can tell from one bit.
     #[inline(always)]
     pub(crate) fn plainly_has(&self, key: &K) -> bool {

@@ -45,8 +45,12 @@ pub(crate) fn lends_keys<P: SearchProblem>(problem: &P) -> bool {
 /// A table that gives out its states by handle.
 pub(crate) trait Holder<P: SearchProblem> {
     type Handle;
+    /// Whether [`take`](Self::take) costs no more than a move.
+    const IS_CHEAP_TO_TAKE: bool;
 
     fn state<'a>(&'a self, handle: &'a Self::Handle) -> &'a P::State;
+    /// The state or a copy of it, which can be expanded while the table changes.
+    fn take(&self, handle: Self::Handle) -> P::State;
 }
 
 /// A state that is ready to be looked up.

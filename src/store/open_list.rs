@@ -22,13 +22,16 @@ pub(crate) struct OpenList<C, T> {
     /// Each slot is a chain of these, newest first. One vector for all keeps a short search to one allocation.
     links: Vec<Link<C, T>>,
     first_free: u32,
-    /// [`DIGITS`] slots for each level in use.
-    heads: Vec<u32>,
+    /// The slots of level 0, and [`DIGITS`] more for each further level in use.
+    near_heads: [u32; DIGITS],
+    far_heads: Vec<u32>,
     occupied: [u64; LEVELS],
     floor: u64,
     /// In a long queue of whole priorities, level 0 also has a vector for each slot. That is smaller than
-    /// a chain, and can be read ahead.
+    /// a chain, and can be sorted and read ahead.
     piles: Vec<Pile<C, T>>,
+    /// The key that [`new_ties`](Self::new_ties) gave last.
+    last_ties: u64,
     /// What does not fit the scheme: costs that are no numbers, and priorities below the floor.
     aside: BinaryHeap<Ranked<C, T>>,
     arrivals_aside: u64,
@@ -67,10 +70,12 @@ impl<C: Cost, T> OpenList<C, T> {
         Self {
             links: Vec::new(),
             first_free: END,
-            heads: Vec::new(),
+            near_heads: [END; DIGITS],
+            far_heads: Vec::new(),
             occupied: [0; LEVELS],
             floor: 0,
             piles: Vec::new(),
+            last_ties: 0,
             aside: BinaryHeap::new(),
             arrivals_aside: 0,
             charge: budget.charge(),
@@ -80,27 +85,32 @@ impl<C: Cost, T> OpenList<C, T> {
     #[inline(always)]
     pub(crate) fn push(&mut self, priority: C, item: T) -> Result<(), Exhausted> {
         let Some(slot) = self.slot_for(priority) else { return self.set_aside(priority, item) };
-        if let Some(pile) = self.piles.get_mut(slot) {
-            self.charge.push(&mut pile.items, item)?;
-            pile.priority = priority;
-            self.occupied[0] |= 1 << slot;
-            return Ok(());
+        if slot < self.piles.len() {
+            return self.pile_up(slot, priority, item);
         }
-        if slot >= self.heads.len() {
-            add_levels(&mut self.heads, slot, &mut self.charge)?;
+        if slot >= DIGITS + self.far_heads.len() {
+            add_levels(&mut self.far_heads, slot, &mut self.charge)?;
         }
-        let (link, mut index) =
-            (Link { priority, next: self.heads[slot], item: Some(item) }, self.first_free);
-        if let Some(free) = self.links.get_mut(index as usize) {
-            self.first_free = std::mem::replace(free, link).next;
+        if let Some(free) = self.links.get(self.first_free as usize) {
+            let index = std::mem::replace(&mut self.first_free, free.next);
+            let next = self.replace_head(slot, index);
+            self.links[index as usize] = Link { priority, next, item: Some(item) };
         } else {
             if self.links.len() == self.links.capacity() {
                 self.add_links()?;
             }
-            index = self.links.len() as u32;
-            self.links.push(link);
+            let next = self.replace_head(slot, self.links.len() as u32);
+            self.links.push(Link { priority, next, item: Some(item) });
         }
-        self.set_head(slot, index);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn pile_up(&mut self, slot: usize, priority: C, item: T) -> Result<(), Exhausted> {
+        let pile = &mut self.piles[slot];
+        self.charge.push(&mut pile.items, item)?;
+        pile.priority = priority;
+        self.occupied[0] |= 1 << slot;
         Ok(())
     }
 
@@ -121,13 +131,17 @@ impl<C: Cost, T> OpenList<C, T> {
 
     #[inline(always)]
     fn head(&self, slot: usize) -> Option<&Link<C, T>> {
-        self.links.get(*self.heads.get(slot)? as usize)
+        self.links.get(*self.near_heads.get(slot)? as usize)
     }
 
     #[inline(always)]
-    fn set_head(&mut self, slot: usize, index: u32) {
-        self.heads[slot] = index;
+    fn replace_head(&mut self, slot: usize, index: u32) -> u32 {
+        if let Some(head) = self.near_heads.get_mut(slot) {
+            self.occupied[0] |= 1 << slot;
+            return std::mem::replace(head, index);
+        }
         self.occupied[slot / DIGITS] |= 1 << (slot % DIGITS);
+        std::mem::replace(&mut self.far_heads[slot - DIGITS], index)
     }
 
     #[cold]
@@ -170,7 +184,7 @@ impl<C: Cost, T> OpenList<C, T> {
 
         // The chain is turned round, so that the newest items end up first again.
         let (mut rest, mut oldest, mut lowest) =
-            (std::mem::replace(&mut self.heads[slot], END), END, u64::MAX);
+            (std::mem::replace(&mut self.far_heads[slot - DIGITS], END), END, u64::MAX);
         while let Some(link) = self.links.get_mut(rest as usize) {
             lowest = lowest.min(key_of(link.priority).unwrap_or(lowest));
             (oldest, rest) = (rest, std::mem::replace(&mut link.next, oldest));
@@ -178,8 +192,7 @@ impl<C: Cost, T> OpenList<C, T> {
         self.floor = lowest >> DIGIT_BITS << DIGIT_BITS;
         while let Some(&Link { priority, next, .. }) = self.links.get(oldest as usize) {
             if let Some(slot) = self.slot_for(priority) {
-                self.links[oldest as usize].next = self.heads[slot];
-                self.set_head(slot, oldest);
+                self.links[oldest as usize].next = self.replace_head(slot, oldest);
             } else if let Some((priority, item)) = self.free(oldest) {
                 self.set_aside(priority, item)?;
             }
@@ -199,7 +212,7 @@ impl<C: Cost, T> OpenList<C, T> {
         let slot = self.lowest_slot();
         match self.piles.get(slot) {
             Some(pile) if !pile.items.is_empty() => Some(pile.priority),
-            _ => self.head(slot).filter(|_| slot < DIGITS).map(|head| head.priority),
+            _ => self.head(slot).map(|head| head.priority),
         }
     }
 
@@ -231,7 +244,7 @@ impl<C: Cost, T> OpenList<C, T> {
             self.raise_floor()?;
         }
         let slot = self.lowest_slot();
-        if slot == DIGITS || self.lowest_aside().is_some() {
+        if slot >= DIGITS || self.lowest_aside().is_some() {
             return Ok(self.pop_aside());
         }
         if let Some(pile) = self.piles.get_mut(slot)
@@ -243,9 +256,9 @@ impl<C: Cost, T> OpenList<C, T> {
             }
             return Ok(Some((priority, item)));
         }
-        let index = self.heads[slot];
+        let index = self.near_heads[slot];
         let next = self.links[index as usize].next;
-        self.heads[slot] = next;
+        self.near_heads[slot] = next;
         self.occupied[0] &= !(u64::from(next == END) << slot);
         Ok(self.free(index))
     }
@@ -260,7 +273,7 @@ impl<C: Cost, T> OpenList<C, T> {
     fn trim_pile(&mut self, slot: usize) {
         let items = &mut self.piles[slot].items;
         let (len, capacity) = (items.len(), items.capacity());
-        if len == 0 && self.heads[slot] == END {
+        if len == 0 && self.near_heads[slot] == END {
             self.occupied[0] &= !(1 << slot);
         }
         if len == 0 && capacity * size_of::<T>() > 16 << 10 {
@@ -277,6 +290,33 @@ impl<C: Cost, T> OpenList<C, T> {
         self.piles.get(self.lowest_slot())?.items.iter().nth_back(count)
     }
 
+    /// In a long queue, the items of the lowest priority, the first time that priorities rise to it. The caller
+    /// may reorder them: the last comes out first.
+    #[inline(always)]
+    pub(super) fn new_ties(&mut self) -> Result<Option<(C, &mut [T])>, Exhausted> {
+        let slot = self.lowest_slot();
+        if self.piles.is_empty() || (slot < DIGITS && self.floor + (slot as u64) <= self.last_ties) {
+            return Ok(None);
+        }
+        self.pile_up_ties()
+    }
+
+    #[inline(never)]
+    fn pile_up_ties(&mut self) -> Result<Option<(C, &mut [T])>, Exhausted> {
+        self.lowest_priority()?;
+        let slot = self.lowest_slot();
+        if slot == DIGITS {
+            return Ok(None);
+        }
+        self.last_ties = self.floor + slot as u64;
+        while let Some(&Link { next, .. }) = self.head(slot) {
+            let index = std::mem::replace(&mut self.near_heads[slot], next);
+            self.free(index).map_or(Ok(()), |(priority, item)| self.pile_up(slot, priority, item))?;
+        }
+        let Pile { priority, items } = &mut self.piles[slot];
+        Ok(Some((*priority, items)))
+    }
+
     /// Every item, in no order.
     pub(crate) fn items(&self) -> impl Iterator<Item = &T> {
         let linked = self.links.iter().filter_map(|link| link.item.as_ref());
@@ -287,7 +327,7 @@ impl<C: Cost, T> OpenList<C, T> {
 
 #[cold]
 fn add_levels(heads: &mut Vec<u32>, slot: usize, charge: &mut Charge) -> Result<(), Exhausted> {
-    let len = (slot / DIGITS + 1) * DIGITS;
+    let len = slot / DIGITS * DIGITS;
     charge.add((len - heads.len()) * size_of::<u32>())?;
     heads.reserve_exact(len - heads.len());
     heads.resize(len, END);

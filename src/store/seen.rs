@@ -1,7 +1,7 @@
 //! The states that a breadth-first search has seen, and its queue, in both [layouts](super::layout).
 
 use super::arena::Arena;
-use super::batch::look_up_all;
+use super::batch::{look_up_all, suits_batches};
 use super::sieve::{SharedKeys, Sieve};
 use super::ways::{Kept, lineage};
 use super::{Budget, Exhausted, Fifo, Holder, NodeId, Probe, ROOT, ShortTag, Trail, hash_key};
@@ -15,6 +15,20 @@ pub(crate) trait Discover<S> {
 pub(crate) trait Seen<P: SearchProblem>: Holder<P> {
     const KEEPS_STATES: bool;
 
+    /// Whether states can be looked up one at a time, and not only in batches.
+    const ADMITS_SINGLY: bool;
+
+    fn prefers_batches(&self) -> bool;
+
+    /// Queues the state if it is new.
+    fn admit(
+        &mut self,
+        problem: &P,
+        probe: Probe<P>,
+        parent: NodeId,
+        finder: &mut impl Discover<P::State>,
+    ) -> Result<(), Exhausted>;
+
     /// Empties `batch`, and queues the new states in it, in order.
     fn sift(
         &mut self,
@@ -22,11 +36,6 @@ pub(crate) trait Seen<P: SearchProblem>: Holder<P> {
         batch: &mut Vec<(Probe<P>, NodeId)>,
         finder: &mut impl Discover<P::State>,
     ) -> Result<(), Exhausted>;
-
-    /// True only for a state that was seen before, and only where telling takes less than a place in a batch.
-    fn plainly_has(&self, _problem: &P, _state: &P::State) -> bool {
-        false
-    }
 
     fn queued(&self) -> usize;
     /// Takes the oldest state off the queue.
@@ -48,6 +57,24 @@ pub(crate) struct SeenByKey<P: SearchProblem, K> {
 pub(crate) struct Found<S> {
     queue: Fifo<S>,
     trail: Option<Trail>,
+}
+
+impl<S> Found<S> {
+    #[inline(always)]
+    fn add<P: SearchProblem<State = S>>(
+        &mut self,
+        probe: Probe<P>,
+        parent: NodeId,
+        finder: &mut impl Discover<S>,
+    ) -> Result<(), Exhausted> {
+        if finder.discover(&probe.state, parent)? {
+            if let Some(trail) = &mut self.trail {
+                trail.push(ShortTag::of(probe.hash), parent)?;
+            }
+            self.queue.push(probe.state)?;
+        }
+        Ok(())
+    }
 }
 
 impl<P: SearchProblem, K> SeenByKey<P, K> {
@@ -89,40 +116,54 @@ impl<P: SearchProblem> SeenByKey<P, SharedKeys<P>> {
 
 impl<P: SearchProblem, K> Holder<P> for SeenByKey<P, K> {
     type Handle = P::State;
+    const IS_CHEAP_TO_TAKE: bool = true;
 
     #[inline(always)]
     fn state<'a>(&'a self, state: &'a P::State) -> &'a P::State {
+        state
+    }
+    #[inline(always)]
+    fn take(&self, state: P::State) -> P::State {
         state
     }
 }
 
 impl<P: SearchProblem, K: Sieve<P>> Seen<P> for SeenByKey<P, K> {
     const KEEPS_STATES: bool = false;
+    const ADMITS_SINGLY: bool = K::ADMITS_SINGLY;
 
     #[inline(always)]
+    fn prefers_batches(&self) -> bool {
+        self.keys.prefers_batches()
+    }
+    #[inline(always)]
+    fn admit(
+        &mut self,
+        problem: &P,
+        probe: Probe<P>,
+        parent: NodeId,
+        finder: &mut impl Discover<P::State>,
+    ) -> Result<(), Exhausted> {
+        self.keys.admit(
+            problem,
+            probe,
+            #[inline(always)]
+            |probe| self.found.add(probe, parent, finder),
+        )
+    }
+    #[inline(never)]
     fn sift(
         &mut self,
         problem: &P,
         batch: &mut Vec<(Probe<P>, NodeId)>,
         finder: &mut impl Discover<P::State>,
     ) -> Result<(), Exhausted> {
-        let Found { queue, trail } = &mut self.found;
         self.keys.sift(
             problem,
             batch,
             #[inline(always)]
-            |probe, parent| {
-                if finder.discover(&probe.state, parent)? {
-                    trail.as_mut().map_or(Ok(()), |trail| trail.push(ShortTag::of(probe.hash), parent))?;
-                    queue.push(probe.state)?;
-                }
-                Ok(())
-            },
+            |probe, parent| self.found.add(probe, parent, finder),
         )
-    }
-    #[inline(always)]
-    fn plainly_has(&self, problem: &P, state: &P::State) -> bool {
-        self.keys.plainly_has(problem, state)
     }
     #[inline]
     fn queued(&self) -> usize {
@@ -155,6 +196,22 @@ impl<P: SearchProblem> SeenByState<P> {
     }
 }
 
+/// Says whether the state is queued.
+#[inline(always)]
+fn admit_state<P: SearchProblem>(
+    arena: &mut Arena<Kept<P::State, ()>>,
+    problem: &P,
+    probe: Probe<P>,
+    parent: NodeId,
+    finder: &mut impl Discover<P::State>,
+) -> Result<bool, Exhausted> {
+    let Err(vacancy) = arena.find_state(problem, probe.key(problem), probe.hash) else { return Ok(false) };
+    let is_queued = finder.discover(&probe.state, parent)?;
+    let parent = if is_queued { index_of(parent) } else { NOT_QUEUED };
+    arena.push_state(problem, vacancy, Kept { state: probe.state, parent, value: () })?;
+    Ok(is_queued)
+}
+
 /// Past every index for [`ROOT`].
 #[inline(always)]
 fn index_of(node: NodeId) -> u32 {
@@ -163,36 +220,51 @@ fn index_of(node: NodeId) -> u32 {
 
 impl<P: SearchProblem> Holder<P> for SeenByState<P> {
     type Handle = u32;
+    const IS_CHEAP_TO_TAKE: bool = !std::mem::needs_drop::<P::State>();
 
     #[inline(always)]
     fn state<'a>(&'a self, &index: &'a u32) -> &'a P::State {
         &self.arena[index].state
     }
+    #[inline(always)]
+    fn take(&self, index: u32) -> P::State {
+        self.arena[index].state.clone()
+    }
 }
 
 impl<P: SearchProblem> Seen<P> for SeenByState<P> {
     const KEEPS_STATES: bool = true;
+    const ADMITS_SINGLY: bool = true;
 
     #[inline(always)]
+    fn prefers_batches(&self) -> bool {
+        suits_batches::<P>() && self.arena.misses_cache()
+    }
+    #[inline(always)]
+    fn admit(
+        &mut self,
+        problem: &P,
+        probe: Probe<P>,
+        parent: NodeId,
+        finder: &mut impl Discover<P::State>,
+    ) -> Result<(), Exhausted> {
+        self.queued += usize::from(admit_state(&mut self.arena, problem, probe, parent, finder)?);
+        Ok(())
+    }
+    #[inline(never)]
     fn sift(
         &mut self,
         problem: &P,
         batch: &mut Vec<(Probe<P>, NodeId)>,
         finder: &mut impl Discover<P::State>,
     ) -> Result<(), Exhausted> {
-        let queued = &mut self.queued;
         look_up_all(
             &mut self.arena,
             problem,
             batch,
             #[inline(always)]
             |arena, probe, parent| {
-                if let Err(vacancy) = arena.find_state(problem, probe.key(problem), probe.hash) {
-                    let is_queued = finder.discover(&probe.state, parent)?;
-                    let parent = if is_queued { index_of(parent) } else { NOT_QUEUED };
-                    arena.push_state(problem, vacancy, Kept { state: probe.state, parent, value: () })?;
-                    *queued += usize::from(is_queued);
-                }
+                self.queued += usize::from(admit_state(arena, problem, probe, parent, finder)?);
                 Ok(())
             },
         )

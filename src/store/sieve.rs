@@ -2,12 +2,27 @@
 
 use std::sync::Arc;
 
-use super::batch::look_up_all;
+use super::batch::{look_up_all, suits_batches};
 use super::shared_set::SharedSet;
 use super::{Budget, Exhausted, KeyMap, NodeId, Offer, Probe};
 use crate::problem::SearchProblem;
 
 pub(crate) trait Sieve<P: SearchProblem> {
+    /// Whether [`admit`](Self::admit) is quick.
+    const ADMITS_SINGLY: bool;
+
+    fn prefers_batches(&self) -> bool;
+
+    /// Passes the state on if its key is new.
+    fn admit(
+        &mut self,
+        problem: &P,
+        probe: Probe<P>,
+        mut on_new: impl FnMut(Probe<P>) -> Result<(), Exhausted>,
+    ) -> Result<(), Exhausted> {
+        self.sift(problem, &mut vec![(probe, 0)], |probe, _| on_new(probe))
+    }
+
     /// Empties `batch`, and passes on each state whose key is new, in order.
     fn sift(
         &mut self,
@@ -15,26 +30,33 @@ pub(crate) trait Sieve<P: SearchProblem> {
         batch: &mut Vec<(Probe<P>, NodeId)>,
         on_new: impl FnMut(Probe<P>, NodeId) -> Result<(), Exhausted>,
     ) -> Result<(), Exhausted>;
-
-    /// As [`Seen::plainly_has`](super::Seen::plainly_has).
-    fn plainly_has(&self, _problem: &P, _state: &P::State) -> bool {
-        false
-    }
 }
 
-pub(crate) struct OwnKeys<P: SearchProblem> {
-    keys: KeyMap<P::Key, ()>,
-    has_cached_array: bool,
-}
+pub(crate) struct OwnKeys<P: SearchProblem>(KeyMap<P::Key, ()>);
 
 impl<P: SearchProblem> OwnKeys<P> {
     #[inline]
     pub(crate) fn new(problem: &P, budget: &Budget) -> Self {
-        Self { keys: KeyMap::new(budget, problem.key_bound()), has_cached_array: false }
+        Self(KeyMap::new(budget, problem.key_bound()))
     }
 }
 
 impl<P: SearchProblem> Sieve<P> for OwnKeys<P> {
+    const ADMITS_SINGLY: bool = true;
+
+    #[inline(always)]
+    fn prefers_batches(&self) -> bool {
+        suits_batches::<P>() && self.0.misses_cache()
+    }
+    #[inline(always)]
+    fn admit(
+        &mut self,
+        problem: &P,
+        mut probe: Probe<P>,
+        mut on_new: impl FnMut(Probe<P>) -> Result<(), Exhausted>,
+    ) -> Result<(), Exhausted> {
+        if insert(&mut self.0, problem, &mut probe)? { on_new(probe) } else { Ok(()) }
+    }
     #[inline(always)]
     fn sift(
         &mut self,
@@ -42,26 +64,27 @@ impl<P: SearchProblem> Sieve<P> for OwnKeys<P> {
         batch: &mut Vec<(Probe<P>, NodeId)>,
         mut on_new: impl FnMut(Probe<P>, NodeId) -> Result<(), Exhausted>,
     ) -> Result<(), Exhausted> {
-        self.has_cached_array = self.keys.has_array() && !self.keys.misses_cache();
         look_up_all(
-            &mut self.keys,
+            &mut self.0,
             problem,
             batch,
             #[inline(always)]
             |keys, mut probe, parent| {
-                let hash = probe.hash;
-                match keys.offer_hashed(probe.take_key(problem), hash, (), |()| false)? {
-                    Offer::New => on_new(probe, parent),
-                    _ => Ok(()),
-                }
+                if insert(keys, problem, &mut probe)? { on_new(probe, parent) } else { Ok(()) }
             },
         )
     }
+}
 
-    #[inline(always)]
-    fn plainly_has(&self, problem: &P, state: &P::State) -> bool {
-        self.has_cached_array && self.keys.plainly_has(&problem.borrow_key(state))
-    }
+/// Says whether the key is new.
+#[inline(always)]
+fn insert<P: SearchProblem>(
+    keys: &mut KeyMap<P::Key, ()>,
+    problem: &P,
+    probe: &mut Probe<P>,
+) -> Result<bool, Exhausted> {
+    let hash = probe.hash;
+    Ok(keys.offer_hashed(probe.take_key(problem), hash, (), |()| false)? == Offer::New)
 }
 
 /// One thread's way into a set that all share.
@@ -78,6 +101,11 @@ impl<P: SearchProblem> SharedKeys<P> {
 }
 
 impl<P: SearchProblem> Sieve<P> for SharedKeys<P> {
+    const ADMITS_SINGLY: bool = false;
+
+    fn prefers_batches(&self) -> bool {
+        true
+    }
     #[inline(always)]
     fn sift(
         &mut self,

@@ -47,7 +47,7 @@ thresholds! {
     /// The bytes of a batch that still fits in the first-level cache.
     BATCH = 12 << 10, in tests 200;
     /// The bytes of a priority queue that is all linked lists.
-    LINKED_QUEUE = 128 << 10, in tests 100;
+    LINKED_QUEUE = 12 << 10, in tests 100;
     /// The bytes of expanded states that are kept whole, so that a short search need not walk its path again.
     KEPT_STATES = 15 << 10, in tests 100;
     /// The bytes in one block of a first-in, first-out queue.

@@ -121,9 +121,14 @@ impl<P: SearchProblem> WaysByKey<P, u32> {
 
 impl<P: SearchProblem, N> Holder<P> for WaysByKey<P, N> {
     type Handle = (Way<P::Cost>, P::State);
+    const IS_CHEAP_TO_TAKE: bool = true;
 
     #[inline(always)]
     fn state<'a>(&'a self, (_, state): &'a Self::Handle) -> &'a P::State {
+        state
+    }
+    #[inline(always)]
+    fn take(&self, (_, state): Self::Handle) -> P::State {
         state
     }
 }
@@ -243,10 +248,15 @@ impl<S, V> Arena<Kept<S, V>> {
 
 impl<P: SearchProblem> Holder<P> for WaysByState<P> {
     type Handle = u32;
+    const IS_CHEAP_TO_TAKE: bool = !std::mem::needs_drop::<P::State>();
 
     #[inline(always)]
     fn state<'a>(&'a self, &number: &'a u32) -> &'a P::State {
         &self.0[number].state
+    }
+    #[inline(always)]
+    fn take(&self, number: u32) -> P::State {
+        self.0[number].state.clone()
     }
 }
 

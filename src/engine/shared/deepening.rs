@@ -63,7 +63,7 @@ pub(crate) fn search<'p, P: SearchProblem>(
     run: &mut Run<'_, P::Cost>,
     pass: impl Fn(&mut Dfs<'p, P>, &mut Iteration<P>, &mut Run<'_, P::Cost>) -> Result<Pass, Reason>,
 ) -> Found<P> {
-    with_repeatable_moves(problem, || {
+    with_repeatable_moves(problem, |_| {
         let found = deepen(problem, run, pass);
         settle_overflow(problem, run, found)
     })

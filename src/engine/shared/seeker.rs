@@ -1,6 +1,6 @@
 //! What breadth-first search looks out for: a goal, and moves whose costs do not fit.
 
-use crate::kernel::Visitor;
+use crate::kernel::{Fate, Visitor};
 use crate::problem::{Cost, SearchProblem, cost_text, is_valid_step, is_wall};
 use crate::search::{Reason, check_step};
 use crate::store::{Budget, Exhausted, Fifo, NodeId};
@@ -84,37 +84,40 @@ impl<P: SearchProblem> Seeker<P> {
         Self { steps, expected: steps.expected(), goal: None, paid, is_last_layer: false, has_enough: false }
     }
 
+    #[cold]
     #[inline(never)]
-    fn follow_unexpected(
-        &mut self,
-        next: P::State,
-        step: P::Cost,
-        parent: NodeId,
-    ) -> Result<Option<P::State>, Reason> {
+    fn weigh_unexpected(&mut self, step: P::Cost) -> Result<Fate, Reason> {
         if is_wall(step) {
-            return Ok(None);
+            return Ok(Fate::Dropped);
         }
-        if Some(step) != self.steps.unit {
-            self.steps.observe(step)?;
-            self.expected = self.steps.expected();
-        }
-        match &mut self.paid {
-            Some(paid) => Ok(paid.push((next, parent)).map(|()| None)?),
-            None => Ok((!self.has_enough).then_some(next)),
-        }
+        self.steps.observe(step)?;
+        self.expected = self.steps.expected();
+        Ok(if self.steps.expects_free { Fate::PutOff } else { self.usual_fate() })
+    }
+
+    #[inline(always)]
+    fn usual_fate(&self) -> Fate {
+        if self.has_enough { Fate::Dropped } else { Fate::Followed }
     }
 }
 
 impl<P: SearchProblem> Visitor<P> for Seeker<P> {
     #[inline(always)]
-    fn follow(&mut self, next: P::State, step: P::Cost, parent: NodeId) -> Result<Option<P::State>, Reason> {
+    fn weigh(&mut self, step: P::Cost) -> Result<Fate, Reason> {
         if const { matches!(P::IS_UNIFORM, Some(true)) } {
-            Ok(Some(next))
+            Ok(Fate::Followed)
         } else if Some(step) == self.expected {
-            Ok((!self.has_enough).then_some(next))
+            Ok(self.usual_fate())
+        } else if Some(step) == self.steps.unit {
+            Ok(Fate::PutOff)
         } else {
-            self.follow_unexpected(next, step, parent)
+            self.weigh_unexpected(step)
         }
+    }
+
+    #[inline(never)]
+    fn put_off(&mut self, next: P::State, parent: NodeId) -> Result<(), Exhausted> {
+        self.paid.as_mut().map_or(Ok(()), |paid| paid.push((next, parent)))
     }
 
     #[inline(always)]
