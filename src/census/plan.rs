@@ -57,7 +57,18 @@ impl<'a> Plan<'a> {
         self
     }
 
-    pub(super) fn report(&mut self, depth: usize, states: u64) {
+    /// The [depth of the last layer](Self::max_depth) to count, if there is one.
+    pub fn depth_limit(&self) -> Option<usize> {
+        self.max_depth
+    }
+
+    /// How many [states of the last layer](Self::deepest) are wanted.
+    pub fn sample_size(&self) -> usize {
+        self.deepest
+    }
+
+    /// Tells the [observer](Self::on_layer) of a complete layer. An engine calls this for each, in order.
+    pub fn report(&mut self, depth: usize, states: u64) {
         if let Some(observer) = &mut self.on_layer {
             observer(depth, states);
         }
@@ -89,6 +100,11 @@ pub struct Census<S> {
 }
 
 impl<S> Census<S> {
+    /// The answer of an engine of your own. [`Run::conclude`](crate::Run::conclude) gives the `stats`.
+    pub fn new(layers: Vec<u64>, exhausted: bool, deepest: Vec<S>, stats: Stats) -> Self {
+        Self { layers, exhausted, deepest, stats }
+    }
+
     /// The states in all layers.
     pub fn states(&self) -> u64 {
         self.layers.iter().sum()

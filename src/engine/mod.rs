@@ -1,4 +1,6 @@
 //! The search algorithms. `docs/engines.md` helps to choose one.
+//!
+//! An engine of your own can be built from a [`Run`](crate::Run), a [`Table`] and a [`Queue`].
 
 /// Lets an engine's name stand for its default, as a unit struct's would, and leaves room for settings.
 macro_rules! by_name {
@@ -20,7 +22,9 @@ mod idastar;
 mod memo_dfs;
 mod parallel_bfs;
 mod parallel_idastar;
+mod queue;
 mod shared;
+mod table;
 mod weighted_astar;
 
 pub use astar::AStar;
@@ -34,6 +38,8 @@ pub use idastar::IdaStar;
 pub use memo_dfs::MemoDfs;
 pub use parallel_bfs::ParallelBfs;
 pub use parallel_idastar::ParallelIdaStar;
+pub use queue::Queue;
+pub use table::Table;
 pub use weighted_astar::WeightedAStar;
 
 use crate::problem::SearchProblem;

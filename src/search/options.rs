@@ -119,6 +119,14 @@ impl<C> Options<C> {
         self.max_states
     }
 
+    /// The [bound on cost](Self::max_cost), if there is one.
+    pub fn cost_limit(&self) -> Option<C>
+    where
+        C: Copy,
+    {
+        self.max_cost
+    }
+
     /// The number of threads that parallel work may use.
     pub fn thread_count(&self) -> usize {
         // Asking the system reads several files, which takes longer than most searches.

@@ -179,9 +179,13 @@ impl<'o, C: Cost> Run<'o, C> {
         }
     }
 
-    /// Ends a run whose answer is not a path.
-    pub(crate) fn conclude<T>(self, answer: Result<T, Reason>) -> Result<(T, Stats), Error<C>> {
-        let stats = self.snapshot();
+    /// Ends a run whose answer is not a path, such as a census, and gives the answer with the statistics.
+    ///
+    /// # Errors
+    ///
+    /// The engine's own reason, or a cancel raised at any time until now.
+    pub fn conclude<T>(self, answer: Result<T, Reason>) -> Result<(T, Stats), Error<C>> {
+        let stats = self.stats();
         let answer = if self.budget().is_cancelled() { Err(Reason::Cancelled) } else { answer };
         answer.map(|answer| (answer, stats)).map_err(|reason| Error {
             reason,
@@ -207,8 +211,11 @@ impl<'o, C: Cost> Run<'o, C> {
 
     /// The least that a solution through a state can cost, given the path to it and its heuristic;
     /// `None` if there is none within the cost type and the cost bound.
+    ///
+    /// Drop a state that gets `None`; [`finish`](Self::finish) takes it into account. A negative or NaN
+    /// heuristic counts as zero.
     #[inline]
-    pub(crate) fn estimate(&mut self, path: C, heuristic: C) -> Option<C> {
+    pub fn estimate(&mut self, path: C, heuristic: C) -> Option<C> {
         self.unbounded_estimate(path, heuristic).filter(|&total| self.is_within_bound(total))
     }
 
@@ -244,8 +251,18 @@ impl<'o, C: Cost> Run<'o, C> {
     }
 
     /// The statistics so far, with time and memory filled in.
-    pub(crate) fn snapshot(&self) -> Stats {
+    pub fn stats(&self) -> Stats {
         Stats { peak_memory: self.budget().peak(), time: self.budget().elapsed(), ..self.stats }
+    }
+
+    /// The bytes that are left under the memory limit, if there is one. For sizing a cache or a buffer.
+    pub fn memory_left(&self) -> Option<usize> {
+        self.options.memory_limit.map(|_| self.budget().available())
+    }
+
+    /// The time that is left under the time limit, if there is one. For stopping early with the best so far.
+    pub fn time_left(&self) -> Option<Duration> {
+        self.options.time_limit.map(|limit| limit.saturating_sub(self.budget().elapsed()))
     }
 
     /// Checks every limit and reports progress. For long work that expands no states.

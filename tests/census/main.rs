@@ -6,5 +6,6 @@ mod cluster;
 mod counts;
 mod damage;
 mod limits;
+mod own_engine;
 mod solving;
 mod spaces;

@@ -1,0 +1,111 @@
+use std::borrow::Borrow;
+use std::fmt;
+use std::hash::Hash;
+use std::ops::{Index, IndexMut};
+
+use crate::problem::Cost;
+use crate::search::{Reason, Run};
+use crate::store::Numbered;
+
+/// A hash table for an engine of your own, which counts toward the memory limit of a [`Run`].
+///
+/// Entries are numbered from zero in order of arrival, and never leave. So a number can stand for a state in a
+/// [`Queue`](super::Queue) or in a link to a parent. `table[number]` is the value; as with a slice, a number that
+/// was never given out panics.
+///
+/// ```
+/// use statewalk::{Options, Run, engine::Table};
+///
+/// let options = Options::<u32>::new();
+/// let run = Run::new(&options);
+/// let mut visits = Table::new(&run);
+/// for town in ["Ayr", "Ely", "Ayr"] {
+///     let (number, _is_new) = visits.add(&town, 0)?;
+///     visits[number] += 1;
+/// }
+/// assert_eq!((visits.len(), visits.find(&"Ely"), visits.find(&"Rye")), (2, Some(1), None));
+/// assert_eq!((*visits.key(0), visits[0]), ("Ayr", 2));
+/// # Ok::<(), statewalk::Reason>(())
+/// ```
+pub struct Table<K, V>(Numbered<K, V>);
+
+impl<K, V> Table<K, V> {
+    /// An empty table. Its memory counts against `run` until it is dropped.
+    #[inline]
+    pub fn new<C: Cost>(run: &Run<'_, C>) -> Self {
+        Self(Numbered::new(run.budget()))
+    }
+
+    /// The number of entries.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Whether there are no entries.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The key of an entry.
+    ///
+    /// # Panics
+    ///
+    /// If no entry has this number.
+    #[inline]
+    pub fn key(&self, number: u32) -> &K {
+        &self.0.entry(number).0
+    }
+}
+
+impl<K: Hash + Eq + Clone, V> Table<K, V> {
+    /// Gives the number of `key`, and whether it is new. Only a new key is cloned and gets `value`.
+    ///
+    /// # Errors
+    ///
+    /// The memory limit; the time limit or a cancel, while a large table grows; or [`Reason::TooLarge`] when
+    /// the numbers run out. Every later `add` then fails alike. The entries can still be read, though
+    /// [`find`](Self::find) has to go through them all.
+    #[inline(always)]
+    pub fn add(&mut self, key: &K, value: V) -> Result<(u32, bool), Reason> {
+        Ok(self.0.add(key, value)?)
+    }
+
+    /// The number of `key`, if it has been added.
+    #[inline]
+    pub fn find(&self, key: &K) -> Option<u32> {
+        self.0.find(key)
+    }
+
+    /// A hint that these keys, up to a few dozen, are about to be added or looked for.
+    ///
+    /// A table that has outgrown the cache then waits for their memory once, and not for each in turn. A smaller
+    /// one does not even read `keys`.
+    #[inline]
+    pub fn prefetch(&self, keys: impl IntoIterator<Item: Borrow<K>>) {
+        self.0.prefetch(keys.into_iter());
+    }
+}
+
+impl<K, V> Index<u32> for Table<K, V> {
+    type Output = V;
+
+    #[inline]
+    fn index(&self, number: u32) -> &V {
+        &self.0.entry(number).1
+    }
+}
+
+impl<K, V> IndexMut<u32> for Table<K, V> {
+    #[inline]
+    fn index_mut(&mut self, number: u32) -> &mut V {
+        self.0.value_mut(number)
+    }
+}
+
+impl<K, V> fmt::Debug for Table<K, V> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Table").field("len", &self.len()).finish_non_exhaustive()
+    }
+}
