@@ -103,6 +103,8 @@ pub enum Kind {
     Decode,
     /// A move of a `Reversible` problem cannot be undone in one move.
     Irreversible,
+    /// A move does not cost what `uniform_cost` gives.
+    UniformCost,
 }
 
 impl Kind {
@@ -126,6 +128,7 @@ impl Kind {
             Self::FalseGoal => "false-goal",
             Self::Decode => "decode",
             Self::Irreversible => "irreversible",
+            Self::UniformCost => "uniform-cost",
         }
     }
 }

@@ -128,6 +128,12 @@ impl<P: SearchProblem<State: Debug>> Space<'_, P> {
                     let (next, cost) = ((space.labels.state)(&next), cost_text(cost));
                     format!("the move to {next} costs {cost}, but no cost may be negative or NaN")
                 });
+            } else if let Some(promised) = self.problem.uniform_cost().filter(|&promised| promised != cost) {
+                // Engines compare exactly, so rounding is no excuse.
+                self.accuse_state(Kind::UniformCost, node, &|space| {
+                    let (next, cost) = ((space.labels.state)(&next), cost_text(cost));
+                    format!("the move to {next} costs {cost}, but `uniform_cost` is {}", cost_text(promised))
+                });
             }
             let is_picked = pick == Some(number);
             picked = is_picked.then_some(self.nodes.len()).or(picked);

@@ -1,4 +1,5 @@
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use statewalk::census::Disk;
 use statewalk::engine::{Bidirectional, ParallelBfs};
@@ -87,4 +88,33 @@ fn a_pair_state_gains_a_packed_key_and_predecessors() {
     });
     assert_eq!(Bidirectional::default().solve(&walk).unwrap().solution.unwrap().cost, 5 * 2 + 4 * 3);
     statewalk::check::Checker::default().backward().decode().run(&walk).assert_no_faults();
+}
+
+#[test]
+fn adapters_and_pointers_keep_the_uniform_cost() {
+    fn promise(problem: impl SearchProblem<Cost = i64>) -> Option<i64> {
+        problem.uniform_cost()
+    }
+    for uniform_cost in [None, Some(7)] {
+        let net = &Net { uniform_cost, ..Net::new(2, &[(0, 1, 7)], &[1]) };
+        let promises = [
+            promise(net),
+            promise(Box::new(net)),
+            promise(Arc::new(net)),
+            promise(net.with_start(1)),
+            promise(net.with_goal(|_| false)),
+            promise(net.with_goal_state(0)),
+            promise(net.with_heuristic(|_| 0)),
+            promise(net.with_dead_ends(|_| false)),
+            promise(net.with_key(|&node| node + 1)),
+            promise(net.with_key_bound(9)),
+            promise(net.with_decode(|key| key)),
+            promise(net.with_predecessors([1], |_| None)),
+            promise(net.undirected([1])),
+            promise(net.assume_reversible()),
+        ];
+        assert_eq!(promises, [uniform_cost; 14]);
+    }
+    assert_eq!(from_fn(0, |&n| [n], |_| true).uniform_cost(), Some(1));
+    assert_eq!(from_weighted_fn(0, |&n| [(n, 1)], |_| true).uniform_cost(), None);
 }

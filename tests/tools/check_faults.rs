@@ -218,6 +218,20 @@ fn negative_and_nan_costs() {
 }
 
 #[test]
+fn a_move_that_does_not_have_the_uniform_cost() {
+    let check = |last_cost| {
+        let net = Net::new(4, &[(0, 1, 2), (1, 2, 2), (2, 3, last_cost)], &[3]);
+        Checker::default().run(&Net { uniform_cost: Some(2), ..net })
+    };
+    check(2).assert_no_faults();
+    for cost in [0, 1, 3] {
+        let fault = only(check(cost), Kind::UniformCost);
+        assert_eq!(fault.message, format!("the move to 3 costs {cost}, but `uniform_cost` is 2"));
+        assert_eq!(fault.witnesses[0].states, ["0", "1", "2"]);
+    }
+}
+
+#[test]
 fn backward_search_that_does_not_mirror_forward_search() {
     let check = |goals: &[u64], edit: fn(u64, &mut Vec<(u64, u32)>)| {
         let problem = line().with_predecessors(goals.to_vec(), |&n| {

@@ -9,6 +9,7 @@ pub(crate) struct Net {
     pub(crate) goals: Vec<u64>,
     pub(crate) estimates: Vec<i64>,
     pub(crate) dead_ends: Vec<bool>,
+    pub(crate) uniform_cost: Option<i64>,
 }
 
 impl Net {
@@ -18,6 +19,7 @@ impl Net {
             goals: goals.into(),
             estimates: vec![0; nodes],
             dead_ends: vec![false; nodes],
+            uniform_cost: None,
         }
     }
 
@@ -81,6 +83,9 @@ impl SearchProblem for Net {
     }
     fn key_bound(&self) -> Option<u64> {
         Some(self.nodes())
+    }
+    fn uniform_cost(&self) -> Option<i64> {
+        self.uniform_cost
     }
 }
 
