@@ -21,6 +21,9 @@ impl SearchProblem for Pancakes {
             emit(top, (0..top / 2).fold(stack, |stack, i| stack.swapped(i, top - 1 - i)), 1);
         }
     }
+    fn uniform_cost(&self) -> Option<u32> {
+        Some(1)
+    }
     fn is_goal(&self, stack: &Stack) -> bool {
         stack.iter().is_sorted()
     }
@@ -28,8 +31,7 @@ impl SearchProblem for Pancakes {
         stack.to_bits()
     }
     fn heuristic(&self, stack: &Stack) -> u32 {
-        let below = stack.iter().skip(1).chain([9]);
-        stack.iter().zip(below).map(|(a, b)| u32::from(a.abs_diff(b) > 1)).sum()
+        stack.iter().zip(stack.iter().skip(1).chain([9])).map(|(a, b)| u32::from(a.abs_diff(b) > 1)).sum()
     }
 }
 
@@ -37,7 +39,6 @@ struct Kitchen;
 
 impl Plugin for Kitchen {
     type Problem = Pancakes;
-
     fn name(&self) -> &str {
         "pancakes"
     }

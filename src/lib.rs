@@ -47,6 +47,9 @@
 //!         emit("pour it into the small one", [small + poured, big - poured], 1);
 //!         emit("empty the small jug", [0, big], 1);
 //!     }
+//!     fn uniform_cost(&self) -> Option<u32> {
+//!         Some(1)
+//!     }
 //!     fn is_goal(&self, jugs: &[u8; 2]) -> bool {
 //!         jugs.contains(&self.0)
 //!     }
