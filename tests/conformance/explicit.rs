@@ -16,6 +16,7 @@ pub(crate) struct Explicit<C, K> {
     pub(crate) dead_ends: Vec<usize>,
     pub(crate) key: fn(usize) -> K,
     pub(crate) key_bound: Option<u64>,
+    pub(crate) uniform_cost: Option<C>,
     /// Counts calls, to order successors differently on each. `None` keeps the order.
     pub(crate) shuffle: Option<AtomicU64>,
 }
@@ -32,6 +33,7 @@ impl<C: Cost> Explicit<C, u64> {
             dead_ends: Vec::new(),
             key: |node| node as u64,
             key_bound: None,
+            uniform_cost: None,
             shuffle: None,
         }
     }
@@ -72,8 +74,8 @@ impl<C: Cost> Explicit<C, u64> {
     }
 
     pub(crate) fn with_key<K>(self, key: fn(usize) -> K) -> Explicit<C, K> {
-        let Self { edges, starts, goals, heuristic, dead_ends, key_bound, shuffle, .. } = self;
-        Explicit { edges, starts, goals, heuristic, dead_ends, key, key_bound, shuffle }
+        let Self { edges, starts, goals, heuristic, dead_ends, key_bound, uniform_cost, shuffle, .. } = self;
+        Explicit { edges, starts, goals, heuristic, dead_ends, key, key_bound, uniform_cost, shuffle }
     }
 }
 
@@ -142,6 +144,9 @@ impl<C: Cost, K: Hash + Eq + Clone> SearchProblem for Explicit<C, K> {
     }
     fn key_bound(&self) -> Option<u64> {
         self.key_bound
+    }
+    fn uniform_cost(&self) -> Option<C> {
+        self.uniform_cost
     }
 }
 

@@ -10,3 +10,4 @@ mod limits;
 mod proofs;
 mod random_graphs;
 mod shapes;
+mod uniform_cost;

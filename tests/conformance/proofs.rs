@@ -1,6 +1,8 @@
 //! The edges of what "optimal" and "no solution" claim.
 
 use std::collections::HashSet;
+use std::fmt::Debug;
+use std::hash::Hash;
 use std::sync::Mutex;
 
 use statewalk::{Adapt, Cost, Options, Reason, from_weighted_fn, graph};
@@ -48,6 +50,25 @@ fn a_visited_set_of_the_users_own_gives_the_answer_or_a_broken_promise() {
                 }
             }
         }
+    }
+}
+
+#[test]
+fn a_visited_set_that_hides_the_cheapest_way_is_a_broken_promise() {
+    // The set lets 3 be reached only from 1, at 11. The way through 2 costs 3.
+    let edges = [(0, 1, 1_u32), (0, 2, 2), (1, 3, 10), (2, 3, 1)];
+    // States that are integers and states that are not have tables of their own.
+    fn reason<S: Hash + Eq + Clone + Debug>(edges: &[(u8, u8, u32)], state: fn(u8) -> S) -> Reason {
+        let visited = Mutex::new(HashSet::new());
+        let moves = |from: &S| {
+            let is_open =
+                |edge: &&(u8, u8, u32)| state(edge.0) == *from && visited.lock().unwrap().insert(edge.1);
+            edges.iter().filter(is_open).map(|edge| (state(edge.1), edge.2)).collect::<Vec<_>>()
+        };
+        statewalk::solve(&from_weighted_fn(state(0), moves, |at| *at == state(3))).unwrap_err().reason
+    }
+    for reason in [reason(&edges, |node| node), reason(&edges, |node| (node, 0_u8))] {
+        assert!(matches!(reason, Reason::BrokenPromise(_)), "{reason}");
     }
 }
 
@@ -122,6 +143,7 @@ fn an_overflow_on_the_way_to_a_state_that_is_reached_anyway_is_harmless() {
     let (pair, options) = (Explicit::new(&[(0, 1, 130_u8), (1, 0, 130)], 2), Options::new());
     let reached: Vec<_> = statewalk::distances(&pair, &options).map(|reached| reached.unwrap().1).collect();
     assert_eq!(reached, [0, 130]);
+    assert_eq!(graph::optimal_solutions(&pair, &options).next(), None);
     for (name, outcome) in run_all(&in_memory(), &pair, &options) {
         assert!(name == "beam" || outcome.unwrap().solution.is_none(), "{name}");
     }
