@@ -1,66 +1,102 @@
-//! An engine written outside the crate, with the same limits and statistics as the built-in ones,
-//! and compared with them.
-
-use std::cmp::Reverse;
-use std::collections::{BinaryHeap, HashSet};
+//! A* written outside the crate, with the same limits and statistics as the built-in engines, and compared
+//! with them.
 
 use statewalk::compare::Contest;
-use statewalk::engine::{AStar, Bfs};
+use statewalk::engine::{AStar, Bfs, Queue, Table};
 use statewalk::{Adapt, Cost, Engine, Options, Outcome, Reason, Run, SearchProblem, Solution, SolutionOf};
 
-/// Greedy best-first search: always expands the state that looks nearest to a goal.
-struct Greedy;
+pub(crate) struct CustomAStar;
 
-struct Node<P: SearchProblem> {
-    state: P::State,
-    cost: P::Cost,
-    parent: Option<usize>,
-}
-
-impl<P: SearchProblem<Cost: Ord>> Engine<P> for Greedy {
+impl<P: SearchProblem> Engine<P> for CustomAStar {
     fn solve_with(&self, problem: &P, options: &Options<P::Cost>) -> Outcome<P> {
         let mut run = Run::new(options);
-        let found = search(problem, &mut run);
-        // No lower bound was raised, so `finish` will not call the solution optimal.
+        let found = astar(problem, &mut run);
         run.finish(found)
     }
 }
 
-fn search<P: SearchProblem<Cost: Ord>>(
-    problem: &P,
-    run: &mut Run<P::Cost>,
-) -> Result<Option<SolutionOf<P>>, Reason> {
-    let (mut nodes, mut seen, mut open) = (Vec::new(), HashSet::new(), BinaryHeap::new());
-    let mut arrivals = Vec::new();
-    problem.starts(&mut |state| arrivals.push(Node::<P> { state, cost: Cost::ZERO, parent: None }));
-    loop {
-        for node in arrivals.drain(..) {
-            if !problem.is_dead_end(&node.state) && seen.insert(problem.memo_key(&node.state)) {
-                run.reserve(size_of::<(Node<P>, P::Key, P::Cost, usize)>())?;
-                run.store();
-                open.push(Reverse((problem.heuristic(&node.state), nodes.len())));
-                nodes.push(node);
-            }
+/// The cheapest known way to a state.
+#[derive(Clone, Copy)]
+struct Way<C> {
+    cost: C,
+    /// The number, in the table, of the state before.
+    parent: Option<u32>,
+    is_expanded: bool,
+}
+
+struct Search<P: SearchProblem> {
+    ways: Table<P::Key, Way<P::Cost>>,
+    /// States and their numbers, ranked by the least that a solution through them can cost.
+    open: Queue<P::Cost, (u32, P::State)>,
+}
+
+fn astar<P: SearchProblem>(problem: &P, run: &mut Run<P::Cost>) -> Result<Option<SolutionOf<P>>, Reason> {
+    let mut search = Search { ways: Table::new(run), open: Queue::new(run) };
+    let (mut starts, mut moves) = (Vec::new(), Vec::new());
+    problem.starts(&mut |start| starts.push(start));
+    for start in starts {
+        search.relax(problem, run, start, P::Cost::ZERO, None)?;
+    }
+
+    while let Some((rank, (number, state))) = search.open.pop()? {
+        let way = &mut search.ways[number];
+        // A state is queued again each time that its way improves.
+        if std::mem::replace(&mut way.is_expanded, true) {
+            continue;
         }
-        let Some(Reverse((_, index))) = open.pop() else { return Ok(None) };
-        let node = &nodes[index];
-        if problem.is_goal(&node.state) {
-            let path = std::iter::successors(Some(node), |node| Some(&nodes[node.parent?]));
-            let mut keys: Vec<P::Key> = path.map(|node| problem.memo_key(&node.state)).collect();
-            keys.reverse();
-            return Solution::from_keys(problem, &keys, node.cost).map(Some);
+        let cost = way.cost;
+        // Every other solution passes through an open state, and none has a lower rank.
+        run.raise_lower_bound(rank);
+        if problem.is_goal(&state) {
+            return Solution::from_keys(problem, &search.keys_to(number), cost).map(Some);
         }
 
         run.expand()?;
-        let mut moves = Vec::new();
-        problem.successors(&node.state, &mut |_, state, step| moves.push((step, state)));
-        // Of two moves to one state, the cheaper must arrive first.
-        moves.sort_by_key(|&(step, _)| step);
-        for (step, state) in moves {
-            if let Some(cost) = run.generate(node.cost, step)? {
-                arrivals.push(Node { state, cost, parent: Some(index) });
+        problem.successors(&state, &mut |_, next, step| moves.push((next, step)));
+        search.ways.prefetch(moves.iter().map(|(next, _)| problem.borrow_key(next)));
+        // Among equal ranks the newest comes out first, so the last move goes in first.
+        while let Some((next, step)) = moves.pop() {
+            if let Some(cost) = run.generate(cost, step)? {
+                search.relax(problem, run, next, cost, Some(number))?;
             }
         }
+    }
+    Ok(None)
+}
+
+impl<P: SearchProblem> Search<P> {
+    /// Queues `state`, unless a way to it is known that is as cheap.
+    #[inline(always)]
+    fn relax(
+        &mut self,
+        problem: &P,
+        run: &mut Run<P::Cost>,
+        state: P::State,
+        cost: P::Cost,
+        parent: Option<u32>,
+    ) -> Result<(), Reason> {
+        let way = Way { cost, parent, is_expanded: false };
+        let (number, is_new) = self.ways.add(&problem.borrow_key(&state), way)?;
+        if is_new {
+            run.store();
+        } else if cost >= self.ways[number].cost {
+            return Ok(());
+        } else if std::mem::replace(&mut self.ways[number], way).is_expanded {
+            run.reopen();
+        }
+        if !problem.is_dead_end(&state)
+            && let Some(rank) = run.estimate(cost, problem.heuristic(&state))
+        {
+            self.open.push(rank, (number, state))?;
+        }
+        Ok(())
+    }
+
+    fn keys_to(&self, goal: u32) -> Vec<P::Key> {
+        let path = std::iter::successors(Some(goal), |&number| self.ways[number].parent);
+        let mut keys: Vec<_> = path.map(|number| self.ways.key(number).clone()).collect();
+        keys.reverse();
+        keys
     }
 }
 
@@ -77,7 +113,7 @@ fn main() {
     let comparison = Contest::empty()
         .with_engine("bfs", Bfs::default())
         .with_engine("astar", AStar::default())
-        .with_engine("greedy", Greedy)
+        .with_engine("custom", CustomAStar)
         .repeat(5)
         .run(&knight);
     print!("{comparison}");

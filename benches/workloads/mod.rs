@@ -1,5 +1,6 @@
 //! The work that is measured: each row is one input, solved by us and by a peer.
 
+mod custom;
 mod general_keys;
 mod generic;
 mod grid;
@@ -84,6 +85,7 @@ pub(crate) fn rows() -> Vec<Row> {
         grid::rows(),
         general_keys::rows(),
         others::rows(),
+        custom::rows(),
     ]
     .into_iter()
     .flatten()

@@ -48,7 +48,10 @@ fn rush() -> Vec<RushHour> {
 
 /// A seeded stack, four bits a pancake. The heuristic counts the gaps between neighbours in size,
 /// leaving out the `ignored` smallest pancakes so that there is something to measure.
-fn pancakes(count: u32, ignored: u64) -> impl SearchProblem<State = u64, Key = u64, Cost = u32> + Sync {
+pub(super) fn pancakes(
+    count: u32,
+    ignored: u64,
+) -> impl SearchProblem<State = u64, Key = u64, Cost = u32> + Sync {
     let pack = |stack: &[u64]| stack.iter().rev().fold(0, |bits, size| bits << 4 | size);
     let mut stack: Vec<u64> = (0..count.into()).collect();
     let sorted = pack(&stack);

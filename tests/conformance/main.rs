@@ -7,6 +7,7 @@ mod engines;
 mod explicit;
 mod keys;
 mod limits;
+mod own_engine;
 mod proofs;
 mod random_graphs;
 mod shapes;

@@ -44,7 +44,7 @@ fn a_custom_engine_joins_the_table() {
     let table = output("custom_engine", "", "");
     let rows: Vec<Vec<&str>> =
         table.lines().skip(1).map(|row| row.split_whitespace().take(2).collect()).collect();
-    assert_eq!(rows, [["bfs", "optimal"], ["astar", "optimal"], ["greedy", "unproven"]]);
+    assert_eq!(rows, [["bfs", "optimal"], ["astar", "optimal"], ["custom", "optimal"]]);
 }
 
 #[test]

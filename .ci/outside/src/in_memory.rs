@@ -8,6 +8,7 @@ use statewalk::graph::{self, Export, Format, Scope};
 use statewalk::heuristic::DistanceTable;
 use statewalk::{Abilities, Adapt, Cost, Engine, Options, Reason, dp, from_weighted_fn};
 
+use crate::custom_engine::CustomAStar;
 use crate::lamps::{ALL_LIT, LAYERS, Lamps, ORDERS, Switches, assert_solves, unweighted, weighted};
 
 /// Defines `CASES`, for WebAssembly, and a test for each.
@@ -52,6 +53,7 @@ fn engines<P: Lamps + Copy>(lamps: P) {
     {
         assert_solves(engine, &lamps);
     }
+    assert_solves(&CustomAStar, &lamps);
     assert_solves(&Bidirectional, &lamps.undirected([ALL_LIT]));
 }
 

@@ -2,6 +2,9 @@
 
 #![cfg(any(test, target_family = "wasm"))]
 
+#[path = "../../../examples/custom_engine.rs"]
+#[expect(dead_code, reason = "the example's `main`")]
+mod custom_engine;
 mod in_memory;
 mod lamps;
 #[cfg(test)]
