@@ -47,6 +47,9 @@
 //!         emit("pour it into the small one", [small + poured, big - poured], 1);
 //!         emit("empty the small jug", [0, big], 1);
 //!     }
+//!     fn uniform_cost(&self) -> Option<u32> {
+//!         Some(1)
+//!     }
 //!     fn is_goal(&self, jugs: &[u8; 2]) -> bool {
 //!         jugs.contains(&self.0)
 //!     }
@@ -110,7 +113,7 @@
 //! | build a strong heuristic from a smaller problem | [`heuristic`] |
 //! | maximise or count over an acyclic space | [`dp`] |
 //! | count a space that outgrows memory | [`census`] |
-//! | write an engine of your own | [`Run`] |
+//! | write an engine of your own | [`Run`], [`engine::Table`], [`engine::Queue`] |
 //! | give your puzzle a command line | `cli`, behind the feature `cli` |
 //! | search across machines | `census::Timely`, behind the feature `timely` |
 //!

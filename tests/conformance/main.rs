@@ -7,6 +7,8 @@ mod engines;
 mod explicit;
 mod keys;
 mod limits;
+mod own_engine;
 mod proofs;
 mod random_graphs;
 mod shapes;
+mod uniform_cost;
