@@ -55,7 +55,7 @@ impl<K, V> Table<K, V> {
     /// If no entry has this number.
     #[inline]
     pub fn key(&self, number: u32) -> &K {
-        &self.0.entry(number).0
+        self.0.entry(number).0
     }
 }
 
@@ -93,7 +93,7 @@ impl<K, V> Index<u32> for Table<K, V> {
 
     #[inline]
     fn index(&self, number: u32) -> &V {
-        &self.0.entry(number).1
+        self.0.entry(number).1
     }
 }
 

@@ -103,8 +103,8 @@ impl<'p, P: SearchProblem, S: Seen<P>, V: Visitor<P>> Layers<'p, P, S, V> {
         // Counting in registers is quicker than in the run.
         let (mut expanded, mut generated, mut stored) = (0, 0, 0);
         let outcome = loop {
-            let has_room =
-                expanded < most && !BATCH.is_passed_by(size_of_val(&batch[..])) && !visitor.is_done();
+            let is_full = if waits { BATCH.is_passed_by(size_of_val(&batch[..])) } else { !batch.is_empty() };
+            let has_room = expanded < most && !is_full && !visitor.is_done();
             let Some((node, handle)) = has_room.then(|| seen.pop()).flatten() else { break Ok(expanded) };
             expanded += 1;
             // Where a look-up would wait in the batch anyway, the state can stay in the table.

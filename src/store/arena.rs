@@ -1,4 +1,4 @@
-//! Items of any type, numbered in order of arrival and found by hash.
+//! Keys of any type with their values, numbered in order of arrival and found by hash.
 //!
 //! Each bucket is a chain through the items, newest first. A search mostly meets again what it has just
 //! met, so a look-up ends at the first link, with fewer mispredicted branches than open addressing has.
@@ -17,13 +17,14 @@ pub(super) struct Vacancy {
     high_hash: u32,
 }
 
-struct Entry<T> {
-    item: T,
+pub(super) struct Entry<K, V> {
+    pub(super) key: K,
+    pub(super) value: V,
     next: u32,
 }
 
-pub(super) struct Arena<T> {
-    entries: Vec<Entry<T>>,
+pub(super) struct Arena<K, V> {
+    entries: Vec<Entry<K, V>>,
     /// The high half of each item's hash, if items are [dear to read](Self::KEEPS_HASHES).
     hashes: Vec<u32>,
     /// The newest item of each bucket.
@@ -43,8 +44,8 @@ fn bucket(high_hash: u32, buckets: usize) -> usize {
     ((u64::from(high_hash) * buckets as u64) >> 32) as usize
 }
 
-impl<T> Arena<T> {
-    const KEEPS_HASHES: bool = size_of::<T>() > 32 || std::mem::needs_drop::<T>();
+impl<K, V> Arena<K, V> {
+    const KEEPS_HASHES: bool = size_of::<K>() > 16 || std::mem::needs_drop::<K>();
 
     #[inline]
     pub(super) fn new(budget: &Budget) -> Self {
@@ -63,8 +64,8 @@ impl<T> Arena<T> {
     }
 
     #[inline(always)]
-    pub(super) fn get(&self, index: u32) -> Option<&T> {
-        self.entries.get(index as usize).map(|entry| &entry.item)
+    pub(super) fn get(&self, index: u32) -> Option<&Entry<K, V>> {
+        self.entries.get(index as usize)
     }
 
     #[inline(always)]
@@ -96,11 +97,11 @@ impl<T> Arena<T> {
     }
 
     #[inline(always)]
-    pub(super) fn find(&self, hash: u64, is_match: impl Fn(&T) -> bool) -> Result<u32, Vacancy> {
+    pub(super) fn find(&self, hash: u64, is_match: impl Fn(&K) -> bool) -> Result<u32, Vacancy> {
         let high_hash = high_half(hash);
         let mut index = self.heads.get(bucket(high_hash, self.heads.len())).copied().unwrap_or(END);
         while let Some(entry) = self.entries.get(index as usize) {
-            if (!Self::KEEPS_HASHES || self.hashes[index as usize] == high_hash) && is_match(&entry.item) {
+            if (!Self::KEEPS_HASHES || self.hashes[index as usize] == high_hash) && is_match(&entry.key) {
                 return Ok(index);
             }
             index = entry.next;
@@ -114,14 +115,15 @@ impl<T> Arena<T> {
     pub(super) fn push(
         &mut self,
         Vacancy { high_hash }: Vacancy,
-        item: T,
-        hash_of: impl Fn(&T) -> u64,
+        key: K,
+        value: V,
+        hash_of: impl Fn(&K) -> u64,
     ) -> Result<u32, Exhausted> {
         if self.len() == self.full_at {
             self.grow(hash_of)?;
         }
         let (index, bucket) = (self.len() as u32, bucket(high_hash, self.heads.len()));
-        self.charge.push(&mut self.entries, Entry { item, next: self.heads[bucket] })?;
+        self.charge.push(&mut self.entries, Entry { key, value, next: self.heads[bucket] })?;
         if Self::KEEPS_HASHES {
             self.charge.push(&mut self.hashes, high_hash)?;
         }
@@ -132,7 +134,7 @@ impl<T> Arena<T> {
     /// If this fails, the table is of no more use.
     #[cold]
     #[inline(never)]
-    fn grow(&mut self, hash_of: impl Fn(&T) -> u64) -> Result<(), Exhausted> {
+    fn grow(&mut self, hash_of: impl Fn(&K) -> u64) -> Result<(), Exhausted> {
         self.full_at = enlarge(&mut self.heads, self.entries.len(), &mut self.charge)?;
         let Self { entries, hashes, heads, charge, .. } = self;
         let (heads, mut index) = (&mut heads[..], 0);
@@ -141,11 +143,8 @@ impl<T> Arena<T> {
                 charge.budget().check_time()?;
             }
             for entry in entries {
-                let hash = if const { Self::KEEPS_HASHES } {
-                    hashes[index]
-                } else {
-                    high_half(hash_of(&entry.item))
-                };
+                let hash =
+                    if const { Self::KEEPS_HASHES } { hashes[index] } else { high_half(hash_of(&entry.key)) };
                 entry.next = std::mem::replace(&mut heads[bucket(hash, heads.len())], index as u32);
                 index += 1;
             }
@@ -171,21 +170,22 @@ fn enlarge(heads: &mut Vec<u32>, items: usize, charge: &mut Charge) -> Result<us
         advise_huge_pages(heads);
     }
     heads.resize(buckets, END);
-    Ok((if buckets <= 1 << 20 { buckets / 2 } else { buckets }).min(MOST_ITEMS))
+    Ok((if buckets * size_of::<u32>() <= CACHED_BUCKETS.size() { buckets / 2 } else { buckets })
+        .min(MOST_ITEMS))
 }
 
-impl<T> Index<u32> for Arena<T> {
-    type Output = T;
+impl<K, V> Index<u32> for Arena<K, V> {
+    type Output = Entry<K, V>;
 
     #[inline(always)]
-    fn index(&self, index: u32) -> &T {
-        &self.entries[index as usize].item
+    fn index(&self, index: u32) -> &Entry<K, V> {
+        &self.entries[index as usize]
     }
 }
 
-impl<T> IndexMut<u32> for Arena<T> {
+impl<K, V> IndexMut<u32> for Arena<K, V> {
     #[inline(always)]
-    fn index_mut(&mut self, index: u32) -> &mut T {
-        &mut self.entries[index as usize].item
+    fn index_mut(&mut self, index: u32) -> &mut Entry<K, V> {
+        &mut self.entries[index as usize]
     }
 }

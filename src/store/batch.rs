@@ -23,7 +23,7 @@ pub(crate) trait Prefetch<P: SearchProblem> {
     fn prefetch_further(&self, probe: &Probe<P>);
 }
 
-impl<P: SearchProblem, T> Prefetch<P> for Arena<T> {
+impl<P: SearchProblem, K, V> Prefetch<P> for Arena<K, V> {
     #[inline(always)]
     fn misses_cache(&self) -> bool {
         self.misses_cache()

@@ -38,14 +38,20 @@ pub(super) fn home(hash: u64, homes: usize) -> usize {
 
 /// The most entries that a table holds before it grows.
 pub(super) fn capacity(homes: usize, slot_bytes: usize) -> usize {
-    if homes * slot_bytes < SMALL_BYTES { homes / 2 } else { homes / 5 * 4 }
+    // A second probe is a mispredicted branch, so small tables stay sparse.
+    match homes * slot_bytes {
+        bytes if bytes <= SMALL_BYTES && homes > FIRST_HOMES => homes / 4,
+        bytes if bytes <= 8 * SMALL_BYTES => homes / 2,
+        _ => homes / 5 * 4,
+    }
 }
 
 /// The next size of a table, or less if that is all that the budget leaves.
 pub(super) fn grown_homes(homes: usize, slot_bytes: usize, budget: &Budget) -> usize {
     let wanted = match homes * slot_bytes {
         0 => FIRST_HOMES,
-        bytes if bytes < SMALL_BYTES / 4 => homes * 4,
+        _ if homes == FIRST_HOMES => homes * 8,
+        bytes if bytes <= SMALL_BYTES / 4 => homes * 4,
         bytes if bytes < 8 * BLOCK_BYTES || slot_bytes <= 8 => homes * 2,
         _ => homes + homes / 2,
     };

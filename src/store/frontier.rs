@@ -104,9 +104,9 @@ impl<P: SearchProblem, W: Ways<P>, R: Cost> Frontier<P, W, R> {
                 self.admit_waiting(problem, judge)?;
             }
             if const { !matches!(P::HAS_HEURISTIC, Some(false)) }
-                && let Some((rank, ties)) = self.open.new_ties()?
+                && let Some(ties) = self.open.new_ties()?
             {
-                put_deepest_last(&self.ways, rank, ties);
+                put_deepest_last(&self.ways, ties);
             }
             let Some((rank, handle)) = self.open.pop()? else { return Ok(None) };
             self.waits_at = self.ways.misses_cache().then_some(rank);
@@ -150,11 +150,7 @@ fn admit<P: SearchProblem, W: Ways<P>, R: Cost>(
 /// Of equal rank, the deepest states are nearest to a goal, and their children are deeper still. On puzzles,
 /// taking them first saves over half of the expansions.
 #[inline(never)]
-fn put_deepest_last<P: SearchProblem, W: Ways<P>, R: Cost>(ways: &W, rank: R, ties: &mut [W::Handle]) {
-    let depth = |handle: &W::Handle| ways.cost(handle).to_index();
-    // Without a heuristic, all are as deep.
-    if ties.last().is_some_and(|next| depth(next) != rank.to_index()) {
-        let first = ties.len().saturating_sub(MOST_SORTED);
-        ties[first..].sort_unstable_by_key(depth);
-    }
+fn put_deepest_last<P: SearchProblem, W: Ways<P>>(ways: &W, ties: &mut [W::Handle]) {
+    let first = ties.len().saturating_sub(MOST_SORTED);
+    ties[first..].sort_unstable_by_key(|handle| ways.cost(handle).to_index());
 }

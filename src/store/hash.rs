@@ -18,18 +18,27 @@ impl BuildHasher for KeyHasher {
 
     #[inline]
     fn build_hasher(&self) -> MixedFx {
-        MixedFx(FxHasher64::default())
+        MixedFx(Default::default())
     }
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct MixedFx(FxHasher64);
+pub(crate) struct MixedFx([FxHasher64; 2]);
+
+impl MixedFx {
+    /// Words go to two hashers in turn, so that each multiply overlaps with the one before.
+    #[inline(always)]
+    fn add(&mut self, word: u64) {
+        self.0[0].write_u64(word);
+        self.0.swap(0, 1);
+    }
+}
 
 macro_rules! write_as_word {
     ($($method:ident: $integer:ty),*) => {$(
         #[inline]
         fn $method(&mut self, value: $integer) {
-            self.0.write_u64(value as u64);
+            self.add(value as u64);
         }
     )*};
 }
@@ -51,21 +60,21 @@ impl Hasher for MixedFx {
                     );
                 }
             }
-            lanes.into_iter().for_each(|lane| self.0.write_u64(lane));
+            lanes.into_iter().for_each(|lane| self.add(lane));
         }
         let (words, tail) = rest.as_chunks();
         for word in words {
             // Packed boards differ in high bytes, which fxhash alone lets cancel between words.
-            self.0.write_u64(fold_multiply(u64::from_le_bytes(*word), GOLDEN_RATIO));
+            self.add(fold_multiply(u64::from_le_bytes(*word), GOLDEN_RATIO));
         }
         if !tail.is_empty() {
-            self.0.write_u64(fold_multiply(short_word(tail) ^ SALT, GOLDEN_RATIO) ^ tail.len() as u64);
+            self.add(fold_multiply(short_word(tail) ^ SALT, GOLDEN_RATIO) ^ tail.len() as u64);
         }
     }
 
     #[inline]
     fn finish(&self) -> u64 {
-        fold_multiply(self.0.finish() ^ SALT, GOLDEN_RATIO)
+        fold_multiply(self.0[1].finish() ^ SALT, self.0[0].finish() ^ GOLDEN_RATIO)
     }
 }
 

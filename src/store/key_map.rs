@@ -11,7 +11,7 @@ use super::{Budget, Exhausted, Offer, hash_key, integer_key};
 /// The methods that take a `hash` expect that of [`hash_key`], for callers who need it anyway.
 pub(crate) struct KeyMap<K, V> {
     integers: IntegerMap<V>,
-    others: Arena<(K, V)>,
+    others: Arena<K, V>,
 }
 
 impl<K: Hash + Eq + Clone, V: Copy> KeyMap<K, V> {
@@ -53,7 +53,7 @@ impl<K: Hash + Eq + Clone, V: Copy> KeyMap<K, V> {
         let hash = hash_key(key);
         match integer_key(key) {
             Some(integer) => self.integers.get(integer, hash),
-            None => self.others.find(hash, |(held, _)| held == key).ok().map(|index| self.others[index].1),
+            None => self.others.find(hash, |held| held == key).ok().map(|index| self.others[index].value),
         }
     }
 
@@ -82,12 +82,9 @@ impl<K: Hash + Eq + Clone, V: Copy> KeyMap<K, V> {
         {
             return self.integers.offer(integer, hash, value, replaces);
         }
-        match self.others.find(hash, |(held, _)| *held == *key) {
-            Ok(index) => Ok(Offer::over(&mut self.others[index].1, value, replaces)),
-            Err(vacancy) => self
-                .others
-                .push(vacancy, (key.into_owned(), value), |(key, _)| hash_key(key))
-                .map(|_| Offer::New),
+        match self.others.find(hash, |held| *held == *key) {
+            Ok(index) => Ok(Offer::over(&mut self.others[index].value, value, replaces)),
+            Err(vacancy) => self.others.push(vacancy, key.into_owned(), value, hash_key).map(|_| Offer::New),
         }
     }
 
@@ -96,8 +93,8 @@ impl<K: Hash + Eq + Clone, V: Copy> KeyMap<K, V> {
     pub(crate) fn replace(&mut self, key: &K, hash: u64, value: V, replaces: impl FnOnce(V) -> bool) -> bool {
         let offer = match integer_key(key) {
             Some(integer) => self.integers.offer_if_held(integer, hash, value, replaces).ok(),
-            None => (self.others.find(hash, |(held, _)| held == key).ok())
-                .map(|index| Offer::over(&mut self.others[index].1, value, replaces)),
+            None => (self.others.find(hash, |held| held == key).ok())
+                .map(|index| Offer::over(&mut self.others[index].value, value, replaces)),
         };
         matches!(offer, Some(Offer::Replaced(_)))
     }

@@ -5,7 +5,8 @@
 
 use std::borrow::Cow;
 
-use super::hash_key;
+use super::arena::{Arena, Vacancy};
+use super::{Exhausted, hash_key};
 use crate::problem::SearchProblem;
 
 /// Evaluates the expression for the layout that suits `$problem`. Where the types decide, only that one is compiled.
@@ -85,4 +86,43 @@ impl<P: SearchProblem> Probe<P> {
         let owned_key = if const { Self::NEVER_OWNS_KEY } { None } else { self.owned_key.take() };
         owned_key.map_or_else(|| problem.borrow_key(&self.state), Cow::Owned)
     }
+}
+
+/// An arena of states, which stand for their keys.
+impl<S, V> Arena<S, V> {
+    #[inline(always)]
+    pub(super) fn find_state<P: SearchProblem<State = S>>(
+        &self,
+        problem: &P,
+        key: Cow<'_, P::Key>,
+        hash: u64,
+    ) -> Result<u32, Vacancy> {
+        self.find(hash, |state| *problem.borrow_key(state) == *key)
+    }
+
+    #[inline(always)]
+    pub(super) fn push_state<P: SearchProblem<State = S>>(
+        &mut self,
+        problem: &P,
+        vacancy: Vacancy,
+        state: S,
+        value: V,
+    ) -> Result<u32, Exhausted> {
+        self.push(vacancy, state, value, |state| hash_key(&*problem.borrow_key(state)))
+    }
+}
+
+/// `describe` of each state from a start to the one with this number, with room for one more. `kept` gives
+/// a state and its parent's number.
+#[inline]
+pub(super) fn lineage<'k, S: 'k, T>(
+    kept: impl Fn(u32) -> Option<(&'k S, u32)>,
+    number: u32,
+    describe: impl Fn(&S) -> T,
+) -> Vec<T> {
+    let back = std::iter::successors(kept(number), |&(_, parent)| kept(parent));
+    let mut line = Vec::with_capacity(back.clone().count() + 1);
+    back.for_each(|(state, _)| line.push(describe(state)));
+    line.reverse();
+    line
 }

@@ -10,7 +10,7 @@ use super::{Budget, Exhausted, hash_key};
 const MOST_PREFETCHES: usize = 64;
 
 pub(crate) struct Numbered<K, V> {
-    arena: Arena<(K, V)>,
+    arena: Arena<K, V>,
     /// Why the arena stopped growing, and its length before. Its chains may have lost entries since.
     failure: Option<(Exhausted, usize)>,
 }
@@ -27,13 +27,14 @@ impl<K, V> Numbered<K, V> {
     }
 
     #[inline(always)]
-    pub(crate) fn entry(&self, number: u32) -> &(K, V) {
-        &self.arena[number]
+    pub(crate) fn entry(&self, number: u32) -> (&K, &V) {
+        let entry = &self.arena[number];
+        (&entry.key, &entry.value)
     }
 
     #[inline(always)]
     pub(crate) fn value_mut(&mut self, number: u32) -> &mut V {
-        &mut self.arena[number].1
+        &mut self.arena[number].value
     }
 }
 
@@ -41,9 +42,9 @@ impl<K: Hash + Eq + Clone, V> Numbered<K, V> {
     #[inline(always)]
     pub(crate) fn find(&self, key: &K) -> Option<u32> {
         if self.failure.is_some() {
-            return (0..self.len() as u32).find(|&number| self.arena[number].0 == *key);
+            return (0..self.len() as u32).find(|&number| self.arena[number].key == *key);
         }
-        self.arena.find(hash_key(key), |(held, _)| held == key).ok()
+        self.arena.find(hash_key(key), |held| held == key).ok()
     }
 
     #[inline(always)]
@@ -65,12 +66,12 @@ impl<K: Hash + Eq + Clone, V> Numbered<K, V> {
         if let Some((failure, _)) = self.failure {
             return Err(failure);
         }
-        let vacancy = match self.arena.find(hash_key(key), |(held, _)| held == key) {
+        let vacancy = match self.arena.find(hash_key(key), |held| held == key) {
             Ok(number) => return Ok((number, false)),
             Err(vacancy) => vacancy,
         };
         let len = self.arena.len();
-        let pushed = self.arena.push(vacancy, (key.clone(), value), |(key, _)| hash_key(key));
+        let pushed = self.arena.push(vacancy, key.clone(), value, hash_key);
         pushed.map(|number| (number, true)).inspect_err(|&failure| self.failure = Some((failure, len)))
     }
 }

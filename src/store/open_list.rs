@@ -293,7 +293,7 @@ impl<C: Cost, T> OpenList<C, T> {
     /// In a long queue, the items of the lowest priority, the first time that priorities rise to it. The caller
     /// may reorder them: the last comes out first.
     #[inline(always)]
-    pub(super) fn new_ties(&mut self) -> Result<Option<(C, &mut [T])>, Exhausted> {
+    pub(super) fn new_ties(&mut self) -> Result<Option<&mut [T]>, Exhausted> {
         let slot = self.lowest_slot();
         if self.piles.is_empty() || (slot < DIGITS && self.floor + (slot as u64) <= self.last_ties) {
             return Ok(None);
@@ -302,7 +302,7 @@ impl<C: Cost, T> OpenList<C, T> {
     }
 
     #[inline(never)]
-    fn pile_up_ties(&mut self) -> Result<Option<(C, &mut [T])>, Exhausted> {
+    fn pile_up_ties(&mut self) -> Result<Option<&mut [T]>, Exhausted> {
         self.lowest_priority()?;
         let slot = self.lowest_slot();
         if slot == DIGITS {
@@ -313,8 +313,7 @@ impl<C: Cost, T> OpenList<C, T> {
             let index = std::mem::replace(&mut self.near_heads[slot], next);
             self.free(index).map_or(Ok(()), |(priority, item)| self.pile_up(slot, priority, item))?;
         }
-        let Pile { priority, items } = &mut self.piles[slot];
-        Ok(Some((*priority, items)))
+        Ok(Some(&mut self.piles[slot].items))
     }
 
     /// Every item, in no order.

@@ -2,8 +2,8 @@
 
 use super::arena::Arena;
 use super::batch::{look_up_all, suits_batches};
+use super::layout::lineage;
 use super::sieve::{SharedKeys, Sieve};
-use super::ways::{Kept, lineage};
 use super::{Budget, Exhausted, Fifo, Holder, NodeId, Probe, ROOT, ShortTag, Trail, hash_key};
 use crate::problem::SearchProblem;
 
@@ -181,7 +181,8 @@ impl<P: SearchProblem, K: Sieve<P>> Seen<P> for SeenByKey<P, K> {
 
 /// The table is the queue too, as it holds the states in order of arrival. A node is its index plus one.
 pub(crate) struct SeenByState<P: SearchProblem> {
-    arena: Arena<Kept<P::State, ()>>,
+    /// Each state with its parent's index.
+    arena: Arena<P::State, u32>,
     front: u32,
     queued: usize,
 }
@@ -194,12 +195,16 @@ impl<P: SearchProblem> SeenByState<P> {
     pub(crate) fn new(budget: &Budget) -> Self {
         Self { arena: Arena::new(budget), front: 0, queued: 0 }
     }
+
+    fn kept(&self, index: u32) -> Option<(&P::State, u32)> {
+        self.arena.get(index).map(|entry| (&entry.key, entry.value))
+    }
 }
 
 /// Says whether the state is queued.
 #[inline(always)]
 fn admit_state<P: SearchProblem>(
-    arena: &mut Arena<Kept<P::State, ()>>,
+    arena: &mut Arena<P::State, u32>,
     problem: &P,
     probe: Probe<P>,
     parent: NodeId,
@@ -208,7 +213,7 @@ fn admit_state<P: SearchProblem>(
     let Err(vacancy) = arena.find_state(problem, probe.key(problem), probe.hash) else { return Ok(false) };
     let is_queued = finder.discover(&probe.state, parent)?;
     let parent = if is_queued { index_of(parent) } else { NOT_QUEUED };
-    arena.push_state(problem, vacancy, Kept { state: probe.state, parent, value: () })?;
+    arena.push_state(problem, vacancy, probe.state, parent)?;
     Ok(is_queued)
 }
 
@@ -224,11 +229,11 @@ impl<P: SearchProblem> Holder<P> for SeenByState<P> {
 
     #[inline(always)]
     fn state<'a>(&'a self, &index: &'a u32) -> &'a P::State {
-        &self.arena[index].state
+        &self.arena[index].key
     }
     #[inline(always)]
     fn take(&self, index: u32) -> P::State {
-        self.arena[index].state.clone()
+        self.arena[index].key.clone()
     }
 }
 
@@ -276,18 +281,18 @@ impl<P: SearchProblem> Seen<P> for SeenByState<P> {
     #[inline(always)]
     fn pop(&mut self) -> Option<(NodeId, u32)> {
         self.queued = self.queued.checked_sub(1)?;
-        while self.arena[self.front].parent == NOT_QUEUED {
+        while self.arena[self.front].value == NOT_QUEUED {
             self.front += 1;
         }
         self.front += 1;
         Some((self.front as NodeId, self.front - 1))
     }
     fn states_to(&self, node: NodeId) -> Vec<P::State> {
-        lineage(|index| self.arena.get(index), index_of(node), Clone::clone)
+        lineage(|index| self.kept(index), index_of(node), Clone::clone)
     }
     fn tags_to(&self, problem: &P, node: NodeId) -> Vec<ShortTag> {
         lineage(
-            |index| self.arena.get(index),
+            |index| self.kept(index),
             index_of(node),
             |state| ShortTag::of(hash_key(&*problem.borrow_key(state))),
         )

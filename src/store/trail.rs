@@ -58,12 +58,12 @@ impl Trail {
 
     /// The tags from a start to `node`. Takes one quick pass over the whole trail.
     pub(crate) fn tags_to(&self, mut node: NodeId) -> Vec<ShortTag> {
-        let mut tags = Vec::new();
+        let mut tags = Vec::with_capacity(64);
         let (mut cursor, mut parent, mut jumps_left) = (self.links.len(), self.last_parent, self.jumps.len());
         while node != ROOT {
             for links in self.links[node..cursor].rchunks(128) {
                 let advances = links.iter().map(|link| link >> TAG_BITS);
-                if advances.clone().fold(0, u16::max) < JUMP {
+                if links.len() == 128 && advances.clone().fold(0, u16::max) < JUMP {
                     parent -= usize::from(advances.sum::<u16>());
                     continue;
                 }

@@ -1,9 +1,8 @@
 //! The cheapest known way to each state, in both [layouts](super::layout).
 
-use std::borrow::Cow;
-
-use super::arena::{Arena, Vacancy};
+use super::arena::Arena;
 use super::batch::Prefetch;
+use super::layout::lineage;
 use super::threshold::KEPT_STATES;
 use super::{Budget, Exhausted, Holder, KeyMap, Links, MeteredVec, Offer, Probe, Tag, hash_key};
 use crate::problem::SearchProblem;
@@ -55,26 +54,6 @@ pub(crate) trait Ways<P: SearchProblem>: Holder<P> + Prefetch<P> {
     fn tags_to(&self, problem: &P, number: u32) -> Vec<Tag>;
 }
 
-/// A state with its parent's number, which is [`Links::ROOT`] for a start.
-pub(super) struct Kept<S, V> {
-    pub(super) state: S,
-    pub(super) parent: u32,
-    pub(super) value: V,
-}
-
-/// `describe` of each state from a start to the one with this number, with room for one more.
-pub(super) fn lineage<'k, S: 'k, V: 'k, T>(
-    kept: impl Fn(u32) -> Option<&'k Kept<S, V>>,
-    number: u32,
-    describe: impl Fn(&S) -> T,
-) -> Vec<T> {
-    let back = std::iter::successors(kept(number), |child| kept(child.parent));
-    let mut line = Vec::with_capacity(back.clone().count() + 1);
-    back.for_each(|ancestor| line.push(describe(&ancestor.state)));
-    line.reverse();
-    line
-}
-
 fn tag_of<P: SearchProblem>(problem: &P, state: &P::State) -> Tag {
     Tag::of(hash_key(&*problem.borrow_key(state)))
 }
@@ -88,7 +67,7 @@ struct Best<C, N> {
     is_closed: bool,
 }
 
-/// What a table of keys notes of a state's parent: nothing, or its number.
+/// What a table notes of a state's parent: nothing, or its number.
 pub(crate) trait ParentNote: Copy {
     fn of(parent: u32) -> Self;
 }
@@ -107,8 +86,8 @@ impl ParentNote for u32 {
 
 pub(crate) struct WaysByKey<P: SearchProblem, N = ()> {
     best: KeyMap<P::Key, Best<P::Cost, N>>,
-    /// The first states to be closed. The later ones leave only `links`, and are numbered on from these.
-    first_closed: MeteredVec<Kept<P::State, ()>>,
+    /// The first states to be closed, with their parents. The later ones leave only `links`, and are numbered on from these.
+    first_closed: MeteredVec<(P::State, u32)>,
     links: Links,
 }
 
@@ -116,6 +95,12 @@ impl<P: SearchProblem> WaysByKey<P, u32> {
     /// The cheapest known way to any state that was reached.
     pub(crate) fn way_to(&self, key: &P::Key) -> Option<Way<P::Cost>> {
         self.best.get(key).map(|best| Way { cost: best.cost, parent: best.note })
+    }
+}
+
+impl<P: SearchProblem, N> WaysByKey<P, N> {
+    fn kept(&self, number: u32) -> Option<(&P::State, u32)> {
+        self.first_closed.get(number as usize).map(|(state, parent)| (state, *parent))
     }
 }
 
@@ -193,7 +178,7 @@ impl<P: SearchProblem, N: ParentNote> Ways<P> for WaysByKey<P, N> {
             let number = self.links.push(Tag::of(hash), way.parent)?.checked_add(kept);
             return number.filter(|&number| number != Links::ROOT).map(Some).ok_or(Exhausted::Indices);
         }
-        self.first_closed.push(Kept { state: state.clone(), parent: way.parent, value: () })?;
+        self.first_closed.push((state.clone(), way.parent))?;
         Ok(Some(kept))
     }
 
@@ -206,7 +191,7 @@ impl<P: SearchProblem, N: ParentNote> Ways<P> for WaysByKey<P, N> {
     }
     fn states_to(&self, number: u32) -> Option<Vec<P::State>> {
         ((number as usize) < self.first_closed.len())
-            .then(|| lineage(|number| self.first_closed.get(number as usize), number, Clone::clone))
+            .then(|| lineage(|number| self.kept(number), number, Clone::clone))
     }
     fn tags_to(&self, problem: &P, mut number: u32) -> Vec<Tag> {
         let (kept, mut later) = (self.first_closed.len() as u32, Vec::new());
@@ -214,35 +199,18 @@ impl<P: SearchProblem, N: ParentNote> Ways<P> for WaysByKey<P, N> {
             later.push(tag);
             number = parent;
         }
-        let mut tags =
-            lineage(|number| self.first_closed.get(number as usize), number, |state| tag_of(problem, state));
+        let mut tags = lineage(|number| self.kept(number), number, |state| tag_of(problem, state));
         tags.extend(later.iter().rev());
         tags
     }
 }
 
 /// The handle of a state is its number.
-pub(crate) struct WaysByState<P: SearchProblem>(Arena<Kept<P::State, Best<P::Cost, ()>>>);
+pub(crate) struct WaysByState<P: SearchProblem>(Arena<P::State, Best<P::Cost, u32>>);
 
-impl<S, V> Arena<Kept<S, V>> {
-    #[inline(always)]
-    pub(super) fn find_state<P: SearchProblem<State = S>>(
-        &self,
-        problem: &P,
-        key: Cow<'_, P::Key>,
-        hash: u64,
-    ) -> Result<u32, Vacancy> {
-        self.find(hash, |kept| *problem.borrow_key(&kept.state) == *key)
-    }
-
-    #[inline(always)]
-    pub(super) fn push_state<P: SearchProblem<State = S>>(
-        &mut self,
-        problem: &P,
-        vacancy: Vacancy,
-        kept: Kept<S, V>,
-    ) -> Result<u32, Exhausted> {
-        self.push(vacancy, kept, |kept| hash_key(&*problem.borrow_key(&kept.state)))
+impl<P: SearchProblem> WaysByState<P> {
+    fn kept(&self, number: u32) -> Option<(&P::State, u32)> {
+        self.0.get(number).map(|entry| (&entry.key, entry.value.note))
     }
 }
 
@@ -252,11 +220,11 @@ impl<P: SearchProblem> Holder<P> for WaysByState<P> {
 
     #[inline(always)]
     fn state<'a>(&'a self, &number: &'a u32) -> &'a P::State {
-        &self.0[number].state
+        &self.0[number].key
     }
     #[inline(always)]
     fn take(&self, number: u32) -> P::State {
-        self.0[number].state.clone()
+        self.0[number].key.clone()
     }
 }
 
@@ -293,19 +261,14 @@ impl<P: SearchProblem> Ways<P> for WaysByState<P> {
         way: Way<P::Cost>,
     ) -> Result<Option<(Arrival, u32)>, Exhausted> {
         let found = self.0.find_state(problem, probe.key(problem), probe.hash);
-        let open = |state| Kept {
-            state,
-            parent: way.parent,
-            value: Best { cost: way.cost, note: (), is_closed: false },
-        };
+        let value = Best { cost: way.cost, note: way.parent, is_closed: false };
         Ok(match found {
-            Err(vacancy) => Some((Arrival::First, self.0.push_state(problem, vacancy, open(probe.state))?)),
+            Err(vacancy) => Some((Arrival::First, self.0.push_state(problem, vacancy, probe.state, value)?)),
             Ok(number) if way.cost < { self.0[number].value.cost } => {
-                // The state goes too, as it may differ from the old one outside its key.
                 let known = &mut self.0[number];
-                let arrival = Arrival::after(known.value.is_closed);
-                *known = open(probe.state);
-                Some((arrival, number))
+                // The state goes too, as it may differ from the old one outside its key.
+                known.key = probe.state;
+                Some((Arrival::after(std::mem::replace(&mut known.value, value).is_closed), number))
             }
             Ok(_) => None,
         })
@@ -327,9 +290,9 @@ impl<P: SearchProblem> Ways<P> for WaysByState<P> {
         self.0.find_state(problem, key, hash).ok().map(|number| self.cost(&number))
     }
     fn states_to(&self, number: u32) -> Option<Vec<P::State>> {
-        Some(lineage(|number| self.0.get(number), number, Clone::clone))
+        Some(lineage(|number| self.kept(number), number, Clone::clone))
     }
     fn tags_to(&self, problem: &P, number: u32) -> Vec<Tag> {
-        lineage(|number| self.0.get(number), number, |state| tag_of(problem, state))
+        lineage(|number| self.kept(number), number, |state| tag_of(problem, state))
     }
 }

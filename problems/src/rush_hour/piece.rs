@@ -2,6 +2,8 @@ use std::fmt;
 
 pub(super) const SIDE: usize = 6;
 pub(super) const SQUARES: usize = SIDE * SIDE;
+/// The most places that a piece has in its lane.
+pub(super) const OFFSETS: usize = SIDE - 1;
 
 /// A set of squares: one bit for each, in reading order.
 pub(super) type Squares = u64;
@@ -67,6 +69,17 @@ impl Piece {
     #[inline]
     pub(super) fn at(&self, offset: usize) -> Squares {
         self.home << (offset * self.stride)
+    }
+
+    /// A bit for each offset that the piece can slide to. Unlike a loop that ends at the first obstacle, this
+    /// has no branch to mispredict.
+    #[inline]
+    pub(super) fn slides(&self, from: usize, others: Squares) -> u32 {
+        let blocks = |offset: usize| u32::from(self.at(offset) & others != 0) << offset;
+        let blocked = (0..OFFSETS).map(blocks).sum::<u32>() | u32::MAX << (self.last_offset + 1);
+        let end = (blocked >> from << from).trailing_zeros();
+        let first = u32::BITS - (blocked & ((1 << from) - 1)).leading_zeros();
+        (1 << end) - (1 << first) - (1 << from)
     }
 
     #[inline]

@@ -2,7 +2,7 @@ use std::fmt;
 
 use statewalk::{Decode, PackedArray, Reversible, SearchProblem};
 
-use super::piece::{Piece, RushHourError, SIDE, SQUARES, Squares, is_symbol};
+use super::piece::{OFFSETS, Piece, RushHourError, SIDE, SQUARES, Squares, is_symbol};
 
 /// Each piece's offset in its lane. A full board has 18 pieces.
 type Offsets = PackedArray<3, { SQUARES / 2 }>;
@@ -106,20 +106,19 @@ impl SearchProblem for RushHour {
     #[inline]
     fn successors(&self, &layout: &Layout, emit: &mut impl FnMut(Slide, Layout, u32)) {
         let occupied = self.occupied(layout);
-        for (index, piece) in self.pieces.iter().enumerate() {
+        // All the moves go into one set, so that only its end is mispredicted.
+        let mut moves = 0_u128;
+        for (index, piece) in self.pieces.iter().enumerate().rev() {
             let from = layout.0.get(index);
-            let others = occupied ^ piece.at(from);
-            let is_clear = |&offset: &usize| piece.at(offset) & others == 0;
-            let back = (0..from).rev().take_while(is_clear);
-            let forth = (from + 1..piece.last_offset + 1).take_while(is_clear);
-            for to in back.chain(forth) {
-                let slide = Slide {
-                    piece: piece.name,
-                    distance: to as i8 - from as i8,
-                    is_vertical: piece.is_vertical(),
-                };
-                emit(slide, Layout(layout.0.with(index, to)), 1);
-            }
+            moves = moves << OFFSETS | u128::from(piece.slides(from, occupied ^ piece.at(from)));
+        }
+        while moves != 0 {
+            let (index, to) =
+                (moves.trailing_zeros() as usize / OFFSETS, moves.trailing_zeros() as usize % OFFSETS);
+            moves &= moves - 1;
+            let (piece, distance) = (&self.pieces[index], to as i8 - layout.0.get(index) as i8);
+            let slide = Slide { piece: piece.name, distance, is_vertical: piece.is_vertical() };
+            emit(slide, Layout(layout.0.with(index, to)), 1);
         }
     }
 
