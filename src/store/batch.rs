@@ -20,7 +20,7 @@ pub(crate) trait Prefetch<P: SearchProblem> {
     fn misses_cache(&self) -> bool;
     fn prefetch(&self, problem: &P, probe: &Probe<P>);
     /// The second step, where what the first has fetched points on to more.
-    fn prefetch_further(&self, probe: &Probe<P>);
+    fn prefetch_further(&self, problem: &P, probe: &Probe<P>);
 }
 
 impl<P: SearchProblem, K, V> Prefetch<P> for Arena<K, V> {
@@ -29,12 +29,12 @@ impl<P: SearchProblem, K, V> Prefetch<P> for Arena<K, V> {
         self.misses_cache()
     }
     #[inline(always)]
-    fn prefetch(&self, _: &P, probe: &Probe<P>) {
-        self.prefetch(probe.hash);
+    fn prefetch(&self, problem: &P, probe: &Probe<P>) {
+        self.prefetch(probe.hash(problem));
     }
     #[inline(always)]
-    fn prefetch_further(&self, probe: &Probe<P>) {
-        self.prefetch_chain(probe.hash);
+    fn prefetch_further(&self, problem: &P, probe: &Probe<P>) {
+        self.prefetch_chain(probe.hash(problem));
     }
 }
 
@@ -45,11 +45,11 @@ impl<P: SearchProblem<Key = K>, K: Hash + Eq + Clone, V: Copy> Prefetch<P> for K
     }
     #[inline(always)]
     fn prefetch(&self, problem: &P, probe: &Probe<P>) {
-        self.prefetch(&probe.key(problem), probe.hash);
+        self.prefetch(&probe.key(problem), probe.hash(problem));
     }
     #[inline(always)]
-    fn prefetch_further(&self, probe: &Probe<P>) {
-        self.prefetch_further(probe.hash);
+    fn prefetch_further(&self, problem: &P, probe: &Probe<P>) {
+        self.prefetch_further(probe.hash(problem));
     }
 }
 
@@ -64,14 +64,17 @@ pub(super) fn look_up_all<P: SearchProblem, Table: Prefetch<P>, T>(
     let is_large = table.misses_cache();
     if is_large {
         batch.iter().take(PREFETCH_DISTANCE).for_each(|(probe, _)| table.prefetch(problem, probe));
-        batch.iter().take(PREFETCH_DISTANCE / 2).for_each(|(probe, _)| table.prefetch_further(probe));
+        batch
+            .iter()
+            .take(PREFETCH_DISTANCE / 2)
+            .for_each(|(probe, _)| table.prefetch_further(problem, probe));
     }
     let mut waiting = batch.drain(..);
     while let Some((probe, extra)) = waiting.next() {
         if is_large {
             let ahead = waiting.as_slice();
             ahead.get(PREFETCH_DISTANCE - 1).inspect(|(probe, _)| table.prefetch(problem, probe));
-            ahead.get(PREFETCH_DISTANCE / 2 - 1).inspect(|(probe, _)| table.prefetch_further(probe));
+            ahead.get(PREFETCH_DISTANCE / 2 - 1).inspect(|(probe, _)| table.prefetch_further(problem, probe));
         }
         look_up(table, probe, extra)?;
     }

@@ -108,6 +108,13 @@ impl<S: Slot> Flat<S> {
         Err(index)
     }
 
+    /// Empties the table, and gives its slots.
+    pub(super) fn take(&mut self) -> Vec<S> {
+        self.charge.release(usize::MAX);
+        (self.homes, self.room) = (0, 0);
+        std::mem::take(&mut self.slots)
+    }
+
     /// Fills the `vacancy` that [`find`](Self::find) has just given.
     #[inline(always)]
     pub(super) fn fill(&mut self, vacancy: usize, slot: S) -> Result<(), Exhausted> {

@@ -35,7 +35,7 @@ impl<K: Hash + Eq + Clone, V: Copy> KeyMap<K, V> {
     #[inline(always)]
     pub(crate) fn prefetch(&self, key: &K, hash: u64) {
         match integer_key(key) {
-            Some(integer) => self.integers.prefetch(integer, hash),
+            Some(integer) => self.integers.prefetch(integer),
             None => self.others.prefetch(hash),
         }
     }
@@ -52,7 +52,7 @@ impl<K: Hash + Eq + Clone, V: Copy> KeyMap<K, V> {
     pub(crate) fn get(&self, key: &K) -> Option<V> {
         let hash = hash_key(key);
         match integer_key(key) {
-            Some(integer) => self.integers.get(integer, hash),
+            Some(integer) => self.integers.get(integer),
             None => self.others.find(hash, |held| held == key).ok().map(|index| self.others[index].value),
         }
     }
@@ -80,7 +80,7 @@ impl<K: Hash + Eq + Clone, V: Copy> KeyMap<K, V> {
         if const { may_be_integer::<K>() }
             && let Some(integer) = integer_key(&*key)
         {
-            return self.integers.offer(integer, hash, value, replaces);
+            return self.integers.offer(integer, value, replaces);
         }
         match self.others.find(hash, |held| *held == *key) {
             Ok(index) => Ok(Offer::over(&mut self.others[index].value, value, replaces)),
@@ -92,7 +92,7 @@ impl<K: Hash + Eq + Clone, V: Copy> KeyMap<K, V> {
     #[inline(always)]
     pub(crate) fn replace(&mut self, key: &K, hash: u64, value: V, replaces: impl FnOnce(V) -> bool) -> bool {
         let offer = match integer_key(key) {
-            Some(integer) => self.integers.offer_if_held(integer, hash, value, replaces).ok(),
+            Some(integer) => self.integers.offer_if_held(integer, value, replaces).ok(),
             None => (self.others.find(hash, |held| held == key).ok())
                 .map(|index| Offer::over(&mut self.others[index].value, value, replaces)),
         };

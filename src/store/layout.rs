@@ -6,7 +6,7 @@
 use std::borrow::Cow;
 
 use super::arena::{Arena, Vacancy};
-use super::{Exhausted, hash_key};
+use super::{Exhausted, hash_integer, hash_key, integer_key};
 use crate::problem::SearchProblem;
 
 /// Evaluates the expression for the layout that suits `$problem`. Where the types decide, only that one is compiled.
@@ -59,7 +59,8 @@ pub(crate) struct Probe<P: SearchProblem> {
     pub(super) state: P::State,
     /// `None` if the state holds its key.
     owned_key: Option<P::Key>,
-    pub(super) hash: u64,
+    /// Left at zero for an integer key, which an array finds without it.
+    hash: u64,
 }
 
 impl<P: SearchProblem> Probe<P> {
@@ -67,11 +68,20 @@ impl<P: SearchProblem> Probe<P> {
 
     #[inline(always)]
     pub(crate) fn new(problem: &P, state: P::State) -> Self {
-        let (hash, owned_key) = match problem.borrow_key(&state) {
-            Cow::Borrowed(key) => (hash_key(key), None),
-            Cow::Owned(key) => (hash_key(&key), Some(key)),
-        };
+        let key = problem.borrow_key(&state);
+        let hash = if integer_key(&*key).is_some() { 0 } else { hash_key(&*key) };
+        let owned_key = if let Cow::Owned(key) = key { Some(key) } else { None };
         Self { state, owned_key, hash }
+    }
+
+    #[inline(always)]
+    pub(super) fn hash(&self, problem: &P) -> u64 {
+        if const { may_be_integer::<P::Key>() }
+            && let Some(key) = integer_key(&*self.key(problem))
+        {
+            return hash_integer(key);
+        }
+        self.hash
     }
 
     #[inline(always)]
@@ -80,10 +90,16 @@ impl<P: SearchProblem> Probe<P> {
         owned_key.map_or_else(|| problem.borrow_key(&self.state), Cow::Borrowed)
     }
 
-    /// As [`key`](Self::key), for a table that may keep it.
+    /// As [`key`](Self::key), for a table that may keep it. An integer stays, for [`hash`](Self::hash).
     #[inline(always)]
     pub(super) fn take_key(&mut self, problem: &P) -> Cow<'_, P::Key> {
-        let owned_key = if const { Self::NEVER_OWNS_KEY } { None } else { self.owned_key.take() };
+        let owned_key = if const { Self::NEVER_OWNS_KEY } {
+            None
+        } else if const { may_be_integer::<P::Key>() } {
+            self.owned_key.clone()
+        } else {
+            self.owned_key.take()
+        };
         owned_key.map_or_else(|| problem.borrow_key(&self.state), Cow::Owned)
     }
 }

@@ -4,6 +4,7 @@ mod arena;
 mod batch;
 mod budget;
 mod clock;
+mod dense;
 mod fifo;
 mod flat;
 mod frontier;

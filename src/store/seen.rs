@@ -63,13 +63,14 @@ impl<S> Found<S> {
     #[inline(always)]
     fn add<P: SearchProblem<State = S>>(
         &mut self,
+        problem: &P,
         probe: Probe<P>,
         parent: NodeId,
         finder: &mut impl Discover<S>,
     ) -> Result<(), Exhausted> {
         if finder.discover(&probe.state, parent)? {
             if let Some(trail) = &mut self.trail {
-                trail.push(ShortTag::of(probe.hash), parent)?;
+                trail.push(ShortTag::of(probe.hash(problem)), parent)?;
             }
             self.queue.push(probe.state)?;
         }
@@ -148,7 +149,7 @@ impl<P: SearchProblem, K: Sieve<P>> Seen<P> for SeenByKey<P, K> {
             problem,
             probe,
             #[inline(always)]
-            |probe| self.found.add(probe, parent, finder),
+            |probe| self.found.add(problem, probe, parent, finder),
         )
     }
     #[inline(never)]
@@ -162,7 +163,7 @@ impl<P: SearchProblem, K: Sieve<P>> Seen<P> for SeenByKey<P, K> {
             problem,
             batch,
             #[inline(always)]
-            |probe, parent| self.found.add(probe, parent, finder),
+            |probe, parent| self.found.add(problem, probe, parent, finder),
         )
     }
     #[inline]
@@ -210,7 +211,9 @@ fn admit_state<P: SearchProblem>(
     parent: NodeId,
     finder: &mut impl Discover<P::State>,
 ) -> Result<bool, Exhausted> {
-    let Err(vacancy) = arena.find_state(problem, probe.key(problem), probe.hash) else { return Ok(false) };
+    let Err(vacancy) = arena.find_state(problem, probe.key(problem), probe.hash(problem)) else {
+        return Ok(false);
+    };
     let is_queued = finder.discover(&probe.state, parent)?;
     let parent = if is_queued { index_of(parent) } else { NOT_QUEUED };
     arena.push_state(problem, vacancy, probe.state, parent)?;

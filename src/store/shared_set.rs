@@ -65,13 +65,13 @@ impl<K: Hash + Eq + Clone> SharedSet<K> {
             batch
                 .iter()
                 .take(PREFETCH_DISTANCE)
-                .for_each(|(probe, _)| set.prefetch(integer(probe), probe.hash));
+                .for_each(|(probe, _)| set.prefetch(integer(probe), probe.hash(problem)));
             let mut waiting = batch.drain(..);
             while let Some((probe, extra)) = waiting.next() {
                 if let Some((ahead, _)) = waiting.as_slice().get(PREFETCH_DISTANCE - 1) {
-                    set.prefetch(integer(ahead), ahead.hash);
+                    set.prefetch(integer(ahead), ahead.hash(problem));
                 }
-                if set.insert(integer(&probe), probe.hash) {
+                if set.insert(integer(&probe), probe.hash(problem)) {
                     unused -= usize::from(set.is_hashed(integer(&probe)));
                     on_new(probe, extra)?;
                 }

@@ -83,7 +83,7 @@ fn insert<P: SearchProblem>(
     problem: &P,
     probe: &mut Probe<P>,
 ) -> Result<bool, Exhausted> {
-    let hash = probe.hash;
+    let hash = probe.hash(problem);
     Ok(keys.offer_hashed(probe.take_key(problem), hash, (), |()| false)? == Offer::New)
 }
 

@@ -125,11 +125,11 @@ impl<P: SearchProblem, N: Copy> Prefetch<P> for WaysByKey<P, N> {
     }
     #[inline(always)]
     fn prefetch(&self, problem: &P, probe: &Probe<P>) {
-        self.best.prefetch(&probe.key(problem), probe.hash);
+        self.best.prefetch(&probe.key(problem), probe.hash(problem));
     }
     #[inline(always)]
-    fn prefetch_further(&self, probe: &Probe<P>) {
-        self.best.prefetch_further(probe.hash);
+    fn prefetch_further(&self, problem: &P, probe: &Probe<P>) {
+        self.best.prefetch_further(probe.hash(problem));
     }
 }
 
@@ -155,7 +155,8 @@ impl<P: SearchProblem, N: ParentNote> Ways<P> for WaysByKey<P, N> {
         mut probe: Probe<P>,
         way: Way<P::Cost>,
     ) -> Result<Option<(Arrival, Self::Handle)>, Exhausted> {
-        let (hash, open) = (probe.hash, Best { cost: way.cost, note: N::of(way.parent), is_closed: false });
+        let (hash, open) =
+            (probe.hash(problem), Best { cost: way.cost, note: N::of(way.parent), is_closed: false });
         let is_cheaper = |known: Best<P::Cost, N>| way.cost < { known.cost };
         Ok(match self.best.offer_hashed(probe.take_key(problem), hash, open, is_cheaper)? {
             Offer::New => Some((Arrival::First, (way, probe.state))),
@@ -234,12 +235,12 @@ impl<P: SearchProblem> Prefetch<P> for WaysByState<P> {
         self.0.misses_cache()
     }
     #[inline(always)]
-    fn prefetch(&self, _: &P, probe: &Probe<P>) {
-        self.0.prefetch(probe.hash);
+    fn prefetch(&self, problem: &P, probe: &Probe<P>) {
+        self.0.prefetch(probe.hash(problem));
     }
     #[inline(always)]
-    fn prefetch_further(&self, probe: &Probe<P>) {
-        self.0.prefetch_chain(probe.hash);
+    fn prefetch_further(&self, problem: &P, probe: &Probe<P>) {
+        self.0.prefetch_chain(probe.hash(problem));
     }
 }
 
@@ -260,7 +261,7 @@ impl<P: SearchProblem> Ways<P> for WaysByState<P> {
         probe: Probe<P>,
         way: Way<P::Cost>,
     ) -> Result<Option<(Arrival, u32)>, Exhausted> {
-        let found = self.0.find_state(problem, probe.key(problem), probe.hash);
+        let found = self.0.find_state(problem, probe.key(problem), probe.hash(problem));
         let value = Best { cost: way.cost, note: way.parent, is_closed: false };
         Ok(match found {
             Err(vacancy) => Some((Arrival::First, self.0.push_state(problem, vacancy, probe.state, value)?)),
