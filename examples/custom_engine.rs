@@ -26,8 +26,8 @@ struct Way<C> {
 
 struct Search<P: SearchProblem> {
     ways: Table<P::Key, Way<P::Cost>>,
-    /// States and their numbers, ranked by the least that a solution through them can cost.
-    open: Queue<P::Cost, (u32, P::State)>,
+    /// States with their numbers and costs, ranked by the least that a solution through them can cost.
+    open: Queue<P::Cost, (u32, P::Cost, P::State)>,
 }
 
 fn astar<P: SearchProblem>(problem: &P, run: &mut Run<P::Cost>) -> Result<Option<SolutionOf<P>>, Reason> {
@@ -38,7 +38,8 @@ fn astar<P: SearchProblem>(problem: &P, run: &mut Run<P::Cost>) -> Result<Option
         search.relax(problem, run, start, P::Cost::ZERO, None)?;
     }
 
-    while let Some((rank, (number, state))) = search.open.pop()? {
+    // Of equal rank, the deepest states are nearest to a goal.
+    while let Some((rank, (number, _, state))) = search.open.pop_preferring(|(_, cost, _)| cost.to_index())? {
         let way = &mut search.ways[number];
         // A state is queued again each time that its way improves.
         if std::mem::replace(&mut way.is_expanded, true) {
@@ -87,7 +88,7 @@ impl<P: SearchProblem> Search<P> {
         if !problem.is_dead_end(&state)
             && let Some(rank) = run.estimate(cost, problem.heuristic(&state))
         {
-            self.open.push(rank, (number, state))?;
+            self.open.push(rank, (number, cost, state))?;
         }
         Ok(())
     }

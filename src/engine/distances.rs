@@ -6,7 +6,7 @@ use std::iter::FusedIterator;
 use crate::kernel::SearchTree;
 use crate::problem::{Cost, SearchProblem};
 use crate::search::{Claim, Error, Options, Reason, Role, Run, SolutionOf, Stats, trace_to};
-use crate::store::{Closed, Holder, Tag, Way, Ways, WaysByKey, hash_key};
+use crate::store::{Closed, Tag, Way, Ways, WaysByKey, hash_key};
 
 /// Every reachable state with its cost from the nearest start, lazily and nearest first.
 ///
@@ -36,8 +36,6 @@ pub fn distances<'p, 'o, P: SearchProblem>(
 }
 
 type Table<P> = WaysByKey<P, u32>;
-type Node<P> =
-    Closed<<P as SearchProblem>::Cost, <P as SearchProblem>::Cost, <Table<P> as Holder<P>>::Handle>;
 type Reached<P> = (<P as SearchProblem>::State, <P as SearchProblem>::Cost);
 
 /// The iterator of [`distances`]. A limit, a bad cost or an overflow ends it with one `Err`.
@@ -45,7 +43,7 @@ pub struct Distances<'p, 'o, P: SearchProblem> {
     problem: &'p P,
     tree: SearchTree<P, Table<P>>,
     /// The state given out last. It is expanded only when another is asked for.
-    unexpanded: Option<Node<P>>,
+    unexpanded: Option<Closed<P, Table<P>, P::Cost>>,
     ending: Option<Result<Stats, Error<P::Cost>>>,
     run: Option<Run<'o, P::Cost>>,
 }

@@ -62,6 +62,21 @@ impl<C: Cost, T> Queue<C, T> {
         self.list.pop().map_err(|failure| self.fail(failure))
     }
 
+    /// As [`pop`](Self::pop), but among equal priorities it tends to give the item of the greatest `merit`.
+    ///
+    /// That is a hint, which a long queue of [whole](Cost::to_index) priorities takes: it sorts the items of a
+    /// priority once, on reaching it. A* saves many expansions by preferring the dearest path.
+    ///
+    /// # Errors
+    ///
+    /// As `pop`.
+    #[inline(always)]
+    pub fn pop_preferring<K: Ord>(&mut self, merit: impl Fn(&T) -> K) -> Result<Option<(C, T)>, Reason> {
+        self.failure.map_or(Ok(()), Err)?;
+        self.list.prefer(merit).map_err(|failure| self.fail(failure))?;
+        self.pop()
+    }
+
     #[cold]
     fn fail(&mut self, failure: Exhausted) -> Reason {
         self.failure = Some(failure);

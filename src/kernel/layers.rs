@@ -2,8 +2,9 @@
 
 use std::sync::{Mutex, PoisonError};
 
+use super::moves::for_each_move;
 use crate::problem::SearchProblem;
-use crate::search::{Reason, Run, starts, try_successors};
+use crate::search::{Reason, Run, starts};
 use crate::store::threshold::{BATCH, WORK_FOR_A_THREAD};
 use crate::store::{Budget, Discover, Exhausted, NodeId, Probe, ROOT, Seen, SeenByKey, SharedKeys};
 
@@ -38,8 +39,10 @@ pub(crate) struct Layers<'p, P: SearchProblem, S, V> {
     pub(crate) problem: &'p P,
     pub(crate) seen: S,
     pub(crate) visitor: V,
-    /// Successors that `seen` takes together, or that wait because their parent is still in it.
+    /// Successors that `seen` takes together, once it is large.
     batch: Vec<(Probe<P>, NodeId)>,
+    /// Room for [`for_each_move`].
+    moves: Vec<(P::State, P::Cost)>,
 }
 
 /// Counts new states on their way to the visitor.
@@ -60,7 +63,7 @@ impl<P: SearchProblem, V: Visitor<P>> Discover<P::State> for Counter<'_, P, V> {
 impl<'p, P: SearchProblem, S: Seen<P>, V: Visitor<P>> Layers<'p, P, S, V> {
     #[inline]
     pub(crate) fn new(problem: &'p P, seen: S, visitor: V) -> Self {
-        Self { problem, seen, visitor, batch: Vec::new() }
+        Self { problem, seen, visitor, batch: Vec::new(), moves: Vec::new() }
     }
 
     /// The number of states in the next layer.
@@ -98,65 +101,48 @@ impl<'p, P: SearchProblem, S: Seen<P>, V: Visitor<P>> Layers<'p, P, S, V> {
     /// Expands up to `most` states, or until the batch is full, and says how many.
     #[inline(always)]
     fn expand_some(&mut self, run: &mut Run<'_, P::Cost>, most: usize) -> Result<usize, Reason> {
-        let Self { problem, seen, visitor, batch } = self;
+        let Self { problem, seen, visitor, batch, moves } = self;
         let (problem, most, waits) = (*problem, most.min(run.allowance()? as usize), seen.prefers_batches());
         // Counting in registers is quicker than in the run.
-        let (mut expanded, mut generated, mut stored) = (0, 0, 0);
-        let outcome = loop {
-            let is_full = if waits { BATCH.is_passed_by(size_of_val(&batch[..])) } else { !batch.is_empty() };
-            let has_room = expanded < most && !is_full && !visitor.is_done();
-            let Some((node, handle)) = has_room.then(|| seen.pop()).flatten() else { break Ok(expanded) };
+        let (mut expanded, mut generated, mut stored, mut outcome) = (0, 0, 0, Ok(()));
+        while outcome.is_ok()
+            && expanded < most
+            && !(waits && BATCH.is_passed_by(size_of_val(&batch[..])))
+            && !visitor.is_done()
+            && let Some((node, handle)) = seen.pop()
+        {
             expanded += 1;
-            // Where a look-up would wait in the batch anyway, the state can stay in the table.
-            let outcome = if const { S::IS_CHEAP_TO_TAKE && S::ADMITS_SINGLY } {
-                try_successors(
-                    problem,
-                    &seen.take(handle),
-                    #[inline(always)]
-                    |_, next, step| {
-                        generated += 1;
-                        match visitor.weigh(step)? {
-                            Fate::Followed if waits => batch.push((Probe::new(problem, next), node)),
-                            Fate::Followed => {
-                                let mut counter = Counter { problem, visitor, stored: &mut stored };
-                                seen.admit(problem, Probe::new(problem, next), node, &mut counter)?;
-                            }
-                            Fate::PutOff => visitor.put_off(next, node)?,
-                            Fate::Dropped => {}
+            outcome = for_each_move(
+                problem,
+                seen,
+                handle,
+                moves,
+                #[inline(always)]
+                |seen, next, step| {
+                    generated += 1;
+                    match visitor.weigh(step)? {
+                        Fate::Followed if const { S::ADMITS_SINGLY } && !waits => {
+                            let mut counter = Counter { problem, visitor, stored: &mut stored };
+                            seen.admit(problem, Probe::new(problem, next), node, &mut counter)?;
                         }
-                        Ok(())
-                    },
-                )
-            } else {
-                try_successors(
-                    problem,
-                    seen.state(&handle),
-                    #[inline(always)]
-                    |_, next, step| {
-                        generated += 1;
-                        match visitor.weigh(step)? {
-                            Fate::Followed => batch.push((Probe::new(problem, next), node)),
-                            Fate::PutOff => visitor.put_off(next, node)?,
-                            Fate::Dropped => {}
-                        }
-                        Ok(())
-                    },
-                )
-            };
-            if let Err(reason) = outcome {
-                break Err(reason);
-            }
-        };
+                        Fate::Followed => batch.push((Probe::new(problem, next), node)),
+                        Fate::PutOff => visitor.put_off(next, node)?,
+                        Fate::Dropped => {}
+                    }
+                    Ok(())
+                },
+            );
+        }
         run.stats.expanded += expanded as u64;
         run.stats.generated += generated;
         run.stats.stored += stored;
-        outcome
+        outcome.map(|()| expanded)
     }
 
     /// Queues the new states in the batch.
     #[inline(always)]
     fn sift(&mut self, run: &mut Run<'_, P::Cost>) -> Result<(), Exhausted> {
-        let Self { problem, seen, visitor, batch } = self;
+        let Self { problem, seen, visitor, batch, .. } = self;
         let mut counter = Counter { problem: *problem, visitor, stored: &mut run.stats.stored };
         if batch.is_empty() { Ok(()) } else { seen.sift(problem, batch, &mut counter) }
     }

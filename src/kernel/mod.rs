@@ -1,6 +1,7 @@
 //! The three loops that the engines and the tools are made of.
 
 mod layers;
+mod moves;
 mod routes;
 mod settle;
 

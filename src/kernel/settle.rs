@@ -95,12 +95,12 @@ where
 
     /// Closes an open state of the lowest rank.
     #[inline(always)]
-    pub(crate) fn pop(&mut self) -> Result<Option<Closed<P::Cost, R, W::Handle>>, Exhausted> {
+    pub(crate) fn pop(&mut self) -> Result<Option<Closed<P, W, R>>, Exhausted> {
         self.tree.frontier.pop(self.problem, &mut self.books)
     }
 
     #[inline(always)]
-    pub(crate) fn state<'a>(&'a self, node: &'a Closed<P::Cost, R, W::Handle>) -> &'a P::State {
+    pub(crate) fn state<'a>(&'a self, node: &'a Closed<P, W, R>) -> &'a P::State {
         self.tree.frontier.ways.state(&node.handle)
     }
 
@@ -108,7 +108,7 @@ where
     #[inline(always)]
     pub(crate) fn expand(
         &mut self,
-        node: Closed<P::Cost, R, W::Handle>,
+        node: Closed<P, W, R>,
         mut visit: impl FnMut(&mut Self, P::State, Way<P::Cost>) -> Result<(), Exhausted>,
     ) -> Result<(), Reason> {
         self.run().expand()?;
@@ -130,7 +130,7 @@ where
     /// As [`expand`](Self::expand), along the moves that lead to `node`.
     pub(crate) fn expand_backward(
         &mut self,
-        node: Closed<P::Cost, R, W::Handle>,
+        node: Closed<P, W, R>,
         visit: impl FnMut(&mut Self, P::State, Way<P::Cost>) -> Result<(), Exhausted>,
     ) -> Result<(), Reason>
     where
@@ -214,7 +214,7 @@ where
     /// Ends a search for a goal, with the path to `goal` if there is one. `claim` says what that costs.
     pub(crate) fn finish(
         mut self,
-        goal: Option<Closed<P::Cost, R, W::Handle>>,
+        goal: Option<Closed<P, W, R>>,
         claim: fn(P::Cost) -> Claim<P::Cost>,
     ) -> Result<Option<SolutionOf<P>>, Reason> {
         let problem = self.problem;

@@ -44,7 +44,7 @@ pub trait Cost: Copy + PartialOrd + Debug + Send + Sync + 'static {
     /// The sum, or `None` if it does not fit.
     fn checked_add(self, other: Self) -> Option<Self>;
 
-    /// The cost as a whole number, if that is all there is to it. Enables the bucket queue.
+    /// The cost as a whole number, if that is all there is to it. Such costs get the quickest queue.
     ///
     /// Equal numbers must mean equal costs, and a greater number a greater cost.
     fn to_index(self) -> Option<usize> {

@@ -71,10 +71,11 @@ impl<V: Copy> Dense<V> {
         }
     }
 
+    /// A set gives `spare`, as it holds no values.
     #[inline(always)]
-    pub(super) fn get_mut(&mut self, index: usize) -> Option<&mut V> {
+    pub(super) fn get_mut<'a>(&'a mut self, index: usize, spare: &'a mut V) -> Option<&'a mut V> {
         if const { Self::IS_SET } {
-            self.get(index).and(self.member.as_mut())
+            (self.bits[index / PAGE] >> (index % PAGE) & 1 == 1).then_some(spare)
         } else {
             let page = self.page(index);
             self.pages.get_mut(page)?[index % PAGE].as_mut()

@@ -1,6 +1,7 @@
 //! A table of ways and a priority queue, working as one.
 
 use super::batch::{look_up_all, suits_batches};
+use super::layout::Query;
 use super::threshold::WAITING_OFFERS;
 use super::{Arrival, Budget, Exhausted, OpenList, Probe, Way, Ways};
 use crate::problem::{Cost, SearchProblem};
@@ -8,27 +9,24 @@ use crate::problem::{Cost, SearchProblem};
 /// How far ahead of the queue's front its states are prefetched.
 const QUEUE_LOOKAHEAD: usize = 6;
 
-/// Sorting more states than this at once would keep a run from stopping on time.
-const MOST_SORTED: usize = 1 << 23;
-
 /// Gives a state that has a new cheapest way its rank in the queue, or `None` to leave it out.
 pub(crate) trait Judge<P: SearchProblem, R> {
     fn judge(&mut self, arrival: Arrival, state: &P::State, way: Way<P::Cost>) -> Option<R>;
 }
 
 /// A state that has left the queue.
-pub(crate) struct Closed<C, R, H> {
+pub(crate) struct Closed<P: SearchProblem, W: Ways<P>, R> {
+    pub(crate) handle: W::Handle,
     pub(crate) rank: R,
-    pub(crate) cost: C,
+    pub(crate) cost: P::Cost,
     /// The `parent` of the ways that go on from it.
     pub(crate) number: u32,
-    pub(crate) handle: H,
 }
 
-impl<C: Copy, R, H> Closed<C, R, H> {
+impl<P: SearchProblem, W: Ways<P>, R> Closed<P, W, R> {
     /// The way on from this state, before the cost of the next move is added.
     #[inline(always)]
-    pub(crate) fn onward(&self) -> Way<C> {
+    pub(crate) fn onward(&self) -> Way<P::Cost> {
         Way { cost: self.cost, parent: self.number }
     }
 }
@@ -71,7 +69,8 @@ impl<P: SearchProblem, W: Ways<P>, R: Cost> Frontier<P, W, R> {
             let is_full = WAITING_OFFERS.is_passed_by(self.waiting.len());
             return if is_full { self.admit_waiting(problem, judge) } else { Ok(()) };
         }
-        admit(&mut self.ways, &mut self.open, problem, Probe::new(problem, state), way, judge)
+        let query = &mut Query::new(problem, &state);
+        admit(&mut self.ways, &mut self.open, problem, state, query, way, judge)
     }
 
     /// Deals with every offer that waits.
@@ -88,7 +87,7 @@ impl<P: SearchProblem, W: Ways<P>, R: Cost> Frontier<P, W, R> {
             problem,
             &mut self.waiting,
             #[inline(always)]
-            |ways, probe, way| admit(ways, open, problem, probe, way, judge),
+            |ways, mut probe, way| admit(ways, open, problem, probe.state, &mut probe.query, way, judge),
         )
     }
 
@@ -98,15 +97,15 @@ impl<P: SearchProblem, W: Ways<P>, R: Cost> Frontier<P, W, R> {
         &mut self,
         problem: &P,
         judge: &mut impl Judge<P, R>,
-    ) -> Result<Option<Closed<P::Cost, R, W::Handle>>, Exhausted> {
+    ) -> Result<Option<Closed<P, W, R>>, Exhausted> {
         loop {
             if !self.waiting.is_empty() && !self.waits_at.is_some_and(|rank| self.open.has_at_hand(rank)) {
                 self.admit_waiting(problem, judge)?;
             }
-            if const { !matches!(P::HAS_HEURISTIC, Some(false)) }
-                && let Some(ties) = self.open.new_ties()?
-            {
-                put_deepest_last(&self.ways, ties);
+            // Of equal rank, the deepest states are nearest to a goal, and their children are deeper still. On
+            // puzzles, taking them first saves over half of the expansions.
+            if const { !matches!(P::HAS_HEURISTIC, Some(false)) } {
+                self.open.prefer(|handle| self.ways.cost(handle).to_index())?;
             }
             let Some((rank, handle)) = self.open.pop()? else { return Ok(None) };
             self.waits_at = self.ways.misses_cache().then_some(rank);
@@ -135,22 +134,15 @@ fn admit<P: SearchProblem, W: Ways<P>, R: Cost>(
     ways: &mut W,
     open: &mut OpenList<R, W::Handle>,
     problem: &P,
-    probe: Probe<P>,
+    state: P::State,
+    query: &mut Query<P>,
     way: Way<P::Cost>,
     judge: &mut impl Judge<P, R>,
 ) -> Result<(), Exhausted> {
-    if let Some((arrival, handle)) = ways.offer(problem, probe, way)?
+    if let Some((arrival, handle)) = ways.offer(problem, state, query, way)?
         && let Some(rank) = judge.judge(arrival, ways.state(&handle), way)
     {
         open.push(rank, handle)?;
     }
     Ok(())
-}
-
-/// Of equal rank, the deepest states are nearest to a goal, and their children are deeper still. On puzzles,
-/// taking them first saves over half of the expansions.
-#[inline(never)]
-fn put_deepest_last<P: SearchProblem, W: Ways<P>>(ways: &W, ties: &mut [W::Handle]) {
-    let first = ties.len().saturating_sub(MOST_SORTED);
-    ties[first..].sort_unstable_by_key(|handle| ways.cost(handle).to_index());
 }

@@ -144,7 +144,7 @@ impl<V: Copy> IntegerMap<V> {
         if let Some(index) = self.array.index(key) {
             return self
                 .array
-                .get_mut(index)
+                .get_mut(index, &mut { value })
                 .map(|held| Offer::over(held, value, replaces))
                 .ok_or(Vacancy::InArray(index));
         }
@@ -172,7 +172,7 @@ impl<V: Copy> IntegerMap<V> {
         };
         let pages_to = |key: u64| usize::try_from(key).map_or(usize::MAX, |key| key / PAGE + 1);
         let declared = self.key_bound.map(|bound| pages_to(bound.saturating_sub(1))).filter(pays);
-        let most_inferred = table_bytes * 4 / Dense::<V>::FULL_BYTES;
+        let most_inferred = table_bytes.saturating_mul(4) / Dense::<V>::FULL_BYTES;
 
         let mut needed = pages_to(newest);
         for entry in &self.table.slots {

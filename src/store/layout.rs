@@ -54,30 +54,28 @@ pub(crate) trait Holder<P: SearchProblem> {
     fn take(&self, handle: Self::Handle) -> P::State;
 }
 
-/// A state that is ready to be looked up.
-pub(crate) struct Probe<P: SearchProblem> {
-    pub(super) state: P::State,
+/// A state's key, ready to be looked up. It is apart from the state, so that a large one need not be moved.
+pub(crate) struct Query<P: SearchProblem> {
     /// `None` if the state holds its key.
     owned_key: Option<P::Key>,
     /// Left at zero for an integer key, which an array finds without it.
     hash: u64,
 }
 
-impl<P: SearchProblem> Probe<P> {
+impl<P: SearchProblem> Query<P> {
     const NEVER_OWNS_KEY: bool = matches!(P::LENDS_KEY, Some(true));
 
     #[inline(always)]
-    pub(crate) fn new(problem: &P, state: P::State) -> Self {
-        let key = problem.borrow_key(&state);
+    pub(super) fn new(problem: &P, state: &P::State) -> Self {
+        let key = problem.borrow_key(state);
         let hash = if integer_key(&*key).is_some() { 0 } else { hash_key(&*key) };
-        let owned_key = if let Cow::Owned(key) = key { Some(key) } else { None };
-        Self { state, owned_key, hash }
+        Self { owned_key: if let Cow::Owned(key) = key { Some(key) } else { None }, hash }
     }
 
     #[inline(always)]
-    pub(super) fn hash(&self, problem: &P) -> u64 {
+    pub(super) fn hash(&self, problem: &P, state: &P::State) -> u64 {
         if const { may_be_integer::<P::Key>() }
-            && let Some(key) = integer_key(&*self.key(problem))
+            && let Some(key) = integer_key(&*self.key(problem, state))
         {
             return hash_integer(key);
         }
@@ -85,22 +83,46 @@ impl<P: SearchProblem> Probe<P> {
     }
 
     #[inline(always)]
-    pub(super) fn key(&self, problem: &P) -> Cow<'_, P::Key> {
+    pub(super) fn key<'a>(&'a self, problem: &P, state: &'a P::State) -> Cow<'a, P::Key> {
         let owned_key = if const { Self::NEVER_OWNS_KEY } { None } else { self.owned_key.as_ref() };
-        owned_key.map_or_else(|| problem.borrow_key(&self.state), Cow::Borrowed)
+        owned_key.map_or_else(|| problem.borrow_key(state), Cow::Borrowed)
     }
 
     /// As [`key`](Self::key), for a table that may keep it. An integer stays, for [`hash`](Self::hash).
     #[inline(always)]
+    pub(super) fn take_key<'a>(&'a mut self, problem: &P, state: &'a P::State) -> Cow<'a, P::Key> {
+        if const { Self::NEVER_OWNS_KEY || may_be_integer::<P::Key>() } {
+            return self.key(problem, state);
+        }
+        self.owned_key.take().map_or_else(|| problem.borrow_key(state), Cow::Owned)
+    }
+}
+
+/// A state with its query.
+pub(crate) struct Probe<P: SearchProblem> {
+    pub(super) state: P::State,
+    pub(super) query: Query<P>,
+}
+
+impl<P: SearchProblem> Probe<P> {
+    #[inline(always)]
+    pub(crate) fn new(problem: &P, state: P::State) -> Self {
+        Self { query: Query::new(problem, &state), state }
+    }
+
+    #[inline(always)]
+    pub(super) fn hash(&self, problem: &P) -> u64 {
+        self.query.hash(problem, &self.state)
+    }
+
+    #[inline(always)]
+    pub(super) fn key(&self, problem: &P) -> Cow<'_, P::Key> {
+        self.query.key(problem, &self.state)
+    }
+
+    #[inline(always)]
     pub(super) fn take_key(&mut self, problem: &P) -> Cow<'_, P::Key> {
-        let owned_key = if const { Self::NEVER_OWNS_KEY } {
-            None
-        } else if const { may_be_integer::<P::Key>() } {
-            self.owned_key.clone()
-        } else {
-            self.owned_key.take()
-        };
-        owned_key.map_or_else(|| problem.borrow_key(&self.state), Cow::Owned)
+        self.query.take_key(problem, &self.state)
     }
 }
 

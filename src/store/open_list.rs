@@ -13,6 +13,8 @@ const DIGIT_BITS: u32 = 6;
 const DIGITS: usize = 1 << DIGIT_BITS;
 const LEVELS: usize = u64::BITS.div_ceil(DIGIT_BITS) as usize;
 const END: u32 = u32::MAX;
+/// Sorting more items than this at once would keep a run from stopping on time.
+const MOST_SORTED: usize = 1 << 23;
 
 /// Gives out the lowest priority first, and among equals mostly the newest.
 ///
@@ -30,8 +32,8 @@ pub(crate) struct OpenList<C, T> {
     /// In a long queue of whole priorities, level 0 also has a vector for each slot. That is smaller than
     /// a chain, and can be sorted and read ahead.
     piles: Vec<Pile<C, T>>,
-    /// The key that [`new_ties`](Self::new_ties) gave last.
-    last_ties: u64,
+    /// The key of the slot that was sorted last.
+    last_sorted: u64,
     /// What does not fit the scheme: costs that are no numbers, and priorities below the floor.
     aside: BinaryHeap<Ranked<C, T>>,
     arrivals_aside: u64,
@@ -75,7 +77,7 @@ impl<C: Cost, T> OpenList<C, T> {
             occupied: [0; LEVELS],
             floor: 0,
             piles: Vec::new(),
-            last_ties: 0,
+            last_sorted: 0,
             aside: BinaryHeap::new(),
             arrivals_aside: 0,
             charge: budget.charge(),
@@ -290,30 +292,33 @@ impl<C: Cost, T> OpenList<C, T> {
         self.piles.get(self.lowest_slot())?.items.iter().nth_back(count)
     }
 
-    /// In a long queue, the items of the lowest priority, the first time that priorities rise to it. The caller
-    /// may reorder them: the last comes out first.
+    /// Call before [`pop`](Self::pop). When a long queue first rises to a priority, this puts the items with the
+    /// greatest `merit` first. Sorting a short one would cost more than it saves.
     #[inline(always)]
-    pub(super) fn new_ties(&mut self) -> Result<Option<&mut [T]>, Exhausted> {
+    pub(crate) fn prefer<K: Ord>(&mut self, merit: impl Fn(&T) -> K) -> Result<(), Exhausted> {
         let slot = self.lowest_slot();
-        if self.piles.is_empty() || (slot < DIGITS && self.floor + (slot as u64) <= self.last_ties) {
-            return Ok(None);
+        if self.piles.is_empty() || (slot < DIGITS && self.floor + (slot as u64) <= self.last_sorted) {
+            return Ok(());
         }
-        self.pile_up_ties()
+        self.sort_lowest_slot(merit)
     }
 
     #[inline(never)]
-    fn pile_up_ties(&mut self) -> Result<Option<&mut [T]>, Exhausted> {
+    fn sort_lowest_slot<K: Ord>(&mut self, merit: impl Fn(&T) -> K) -> Result<(), Exhausted> {
         self.lowest_priority()?;
         let slot = self.lowest_slot();
         if slot == DIGITS {
-            return Ok(None);
+            return Ok(());
         }
-        self.last_ties = self.floor + slot as u64;
+        self.last_sorted = self.floor + slot as u64;
         while let Some(&Link { next, .. }) = self.head(slot) {
             let index = std::mem::replace(&mut self.near_heads[slot], next);
             self.free(index).map_or(Ok(()), |(priority, item)| self.pile_up(slot, priority, item))?;
         }
-        Ok(Some(&mut self.piles[slot].items))
+        let items = &mut self.piles[slot].items;
+        let first = items.len().saturating_sub(MOST_SORTED);
+        items[first..].sort_unstable_by_key(merit);
+        Ok(())
     }
 
     /// Every item, in no order.
@@ -384,6 +389,18 @@ mod tests {
             assert_eq!(list.pop(), Ok(expected.map(|number| (priority(number), number))));
         }
         assert!(plain.is_empty() && list.items().next().is_none());
+    }
+
+    #[test]
+    fn a_long_queue_gives_equal_priorities_by_merit() {
+        let mut items: Vec<(u32, u32)> = (0..500).map(|n| (1 + n % 5 * 40, n * 37 % 101)).collect();
+        let mut list = OpenList::new(&Budget::new(None, None, None));
+        items.iter().for_each(|&(priority, merit)| list.push(priority, merit).unwrap());
+        items.sort_by_key(|&(priority, merit)| (priority, std::cmp::Reverse(merit)));
+        for expected in items {
+            list.prefer(|&merit| merit).unwrap();
+            assert_eq!(list.pop(), Ok(Some(expected)));
+        }
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use super::arena::Arena;
 use super::batch::Prefetch;
-use super::layout::lineage;
+use super::layout::{Query, lineage};
 use super::threshold::KEPT_STATES;
 use super::{Budget, Exhausted, Holder, KeyMap, Links, MeteredVec, Offer, Probe, Tag, hash_key};
 use crate::problem::SearchProblem;
@@ -39,7 +39,8 @@ pub(crate) trait Ways<P: SearchProblem>: Holder<P> + Prefetch<P> {
     fn offer(
         &mut self,
         problem: &P,
-        probe: Probe<P>,
+        state: P::State,
+        query: &mut Query<P>,
         way: Way<P::Cost>,
     ) -> Result<Option<(Arrival, Self::Handle)>, Exhausted>;
 
@@ -84,6 +85,13 @@ impl ParentNote for u32 {
     }
 }
 
+/// A state and the [`Way`] to it, side by side so that they pack.
+pub(crate) struct Queued<S, C> {
+    state: S,
+    cost: C,
+    parent: u32,
+}
+
 pub(crate) struct WaysByKey<P: SearchProblem, N = ()> {
     best: KeyMap<P::Key, Best<P::Cost, N>>,
     /// The first states to be closed, with their parents. The later ones leave only `links`, and are numbered on from these.
@@ -105,15 +113,15 @@ impl<P: SearchProblem, N> WaysByKey<P, N> {
 }
 
 impl<P: SearchProblem, N> Holder<P> for WaysByKey<P, N> {
-    type Handle = (Way<P::Cost>, P::State);
+    type Handle = Queued<P::State, P::Cost>;
     const IS_CHEAP_TO_TAKE: bool = true;
 
     #[inline(always)]
-    fn state<'a>(&'a self, (_, state): &'a Self::Handle) -> &'a P::State {
+    fn state<'a>(&'a self, Queued { state, .. }: &'a Self::Handle) -> &'a P::State {
         state
     }
     #[inline(always)]
-    fn take(&self, (_, state): Self::Handle) -> P::State {
+    fn take(&self, Queued { state, .. }: Self::Handle) -> P::State {
         state
     }
 }
@@ -140,7 +148,7 @@ impl<P: SearchProblem, N: ParentNote> Ways<P> for WaysByKey<P, N> {
         Self { best, first_closed: MeteredVec::new(budget), links: Links::new(budget) }
     }
     #[inline(always)]
-    fn prefetch_queued(&self, problem: &P, (_, state): &Self::Handle) {
+    fn prefetch_queued(&self, problem: &P, Queued { state, .. }: &Self::Handle) {
         // The key of a larger state may be too dear to work out twice.
         if const { size_of::<P::State>() <= 16 && size_of::<P::Key>() <= 16 } {
             let key = problem.borrow_key(state);
@@ -152,21 +160,25 @@ impl<P: SearchProblem, N: ParentNote> Ways<P> for WaysByKey<P, N> {
     fn offer(
         &mut self,
         problem: &P,
-        mut probe: Probe<P>,
+        state: P::State,
+        query: &mut Query<P>,
         way: Way<P::Cost>,
     ) -> Result<Option<(Arrival, Self::Handle)>, Exhausted> {
         let (hash, open) =
-            (probe.hash(problem), Best { cost: way.cost, note: N::of(way.parent), is_closed: false });
+            (query.hash(problem, &state), Best { cost: way.cost, note: N::of(way.parent), is_closed: false });
         let is_cheaper = |known: Best<P::Cost, N>| way.cost < { known.cost };
-        Ok(match self.best.offer_hashed(probe.take_key(problem), hash, open, is_cheaper)? {
-            Offer::New => Some((Arrival::First, (way, probe.state))),
-            Offer::Replaced(known) => Some((Arrival::after(known.is_closed), (way, probe.state))),
+        Ok(match self.best.offer_hashed(query.take_key(problem, &state), hash, open, is_cheaper)? {
+            Offer::New => Some((Arrival::First, Queued { state, cost: way.cost, parent: way.parent })),
+            Offer::Replaced(known) => {
+                Some((Arrival::after(known.is_closed), Queued { state, cost: way.cost, parent: way.parent }))
+            }
             Offer::Refused(_) => None,
         })
     }
 
     #[inline(always)]
-    fn close(&mut self, problem: &P, &(way, ref state): &Self::Handle) -> Result<Option<u32>, Exhausted> {
+    fn close(&mut self, problem: &P, queued: &Self::Handle) -> Result<Option<u32>, Exhausted> {
+        let (state, way) = (&queued.state, Way { cost: queued.cost, parent: queued.parent });
         let key = problem.borrow_key(state);
         let (hash, closed) =
             (hash_key(&*key), Best { cost: way.cost, note: N::of(way.parent), is_closed: true });
@@ -184,8 +196,8 @@ impl<P: SearchProblem, N: ParentNote> Ways<P> for WaysByKey<P, N> {
     }
 
     #[inline(always)]
-    fn cost(&self, (way, _): &Self::Handle) -> P::Cost {
-        way.cost
+    fn cost(&self, queued: &Self::Handle) -> P::Cost {
+        queued.cost
     }
     fn cost_to(&self, problem: &P, state: &P::State) -> Option<P::Cost> {
         self.best.get(&problem.borrow_key(state)).map(|best| best.cost)
@@ -258,17 +270,18 @@ impl<P: SearchProblem> Ways<P> for WaysByState<P> {
     fn offer(
         &mut self,
         problem: &P,
-        probe: Probe<P>,
+        state: P::State,
+        query: &mut Query<P>,
         way: Way<P::Cost>,
     ) -> Result<Option<(Arrival, u32)>, Exhausted> {
-        let found = self.0.find_state(problem, probe.key(problem), probe.hash(problem));
+        let found = self.0.find_state(problem, query.key(problem, &state), query.hash(problem, &state));
         let value = Best { cost: way.cost, note: way.parent, is_closed: false };
         Ok(match found {
-            Err(vacancy) => Some((Arrival::First, self.0.push_state(problem, vacancy, probe.state, value)?)),
+            Err(vacancy) => Some((Arrival::First, self.0.push_state(problem, vacancy, state, value)?)),
             Ok(number) if way.cost < { self.0[number].value.cost } => {
                 let known = &mut self.0[number];
                 // The state goes too, as it may differ from the old one outside its key.
-                known.key = probe.state;
+                known.key = state;
                 Some((Arrival::after(std::mem::replace(&mut known.value, value).is_closed), number))
             }
             Ok(_) => None,

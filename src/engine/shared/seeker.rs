@@ -31,11 +31,6 @@ impl<C: Cost> Steps<C> {
         self.miscounted && !self.expects_free && !self.ignores_costs
     }
 
-    /// The cost of the moves that are followed at once.
-    fn expected(&self) -> Option<C> {
-        if self.expects_free { Some(C::ZERO) } else { self.unit }
-    }
-
     /// Takes note of a move that may not cost `unit`.
     #[cold]
     #[inline(never)]
@@ -66,7 +61,8 @@ impl<C: Cost> Steps<C> {
 
 pub(crate) struct Seeker<P: SearchProblem> {
     pub(crate) steps: Steps<P::Cost>,
-    expected: Option<P::Cost>,
+    /// The cost of the moves that are followed at once.
+    followed: Option<P::Cost>,
     /// The first goal that was seen, and its parent.
     pub(crate) goal: Option<(P::State, NodeId)>,
     /// States behind a paid move, with their parents. They wait unmarked, as a free move may still reach them.
@@ -75,13 +71,24 @@ pub(crate) struct Seeker<P: SearchProblem> {
     pub(crate) is_last_layer: bool,
     /// More states would change nothing. Only a move that is free or does not fit still could.
     has_enough: bool,
+    is_done: bool,
 }
 
 impl<P: SearchProblem> Seeker<P> {
     #[inline]
     pub(crate) fn new(steps: Steps<P::Cost>, budget: &Budget) -> Self {
         let paid = steps.expects_free.then(|| Fifo::new(budget));
-        Self { steps, expected: steps.expected(), goal: None, paid, is_last_layer: false, has_enough: false }
+        let mut seeker = Self {
+            steps,
+            followed: None,
+            goal: None,
+            paid,
+            is_last_layer: false,
+            has_enough: false,
+            is_done: false,
+        };
+        seeker.take_stock();
+        seeker
     }
 
     #[cold]
@@ -91,13 +98,20 @@ impl<P: SearchProblem> Seeker<P> {
             return Ok(Fate::Dropped);
         }
         self.steps.observe(step)?;
-        self.expected = self.steps.expected();
-        Ok(if self.steps.expects_free { Fate::PutOff } else { self.usual_fate() })
+        self.take_stock();
+        Ok(match self.steps.expects_free {
+            _ if self.has_enough => Fate::Dropped,
+            true => Fate::PutOff,
+            false => Fate::Followed,
+        })
     }
 
-    #[inline(always)]
-    fn usual_fate(&self) -> Fate {
-        if self.has_enough { Fate::Dropped } else { Fate::Followed }
+    /// Brings what the hot loop reads up to date.
+    fn take_stock(&mut self) {
+        let Steps { unit, is_uniform, expects_free, .. } = self.steps;
+        self.followed = if expects_free { Some(P::Cost::ZERO) } else { unit }.filter(|_| !self.has_enough);
+        // Nothing is cheaper than a goal that a free move reaches.
+        self.is_done = (self.has_enough && (is_uniform || expects_free)) || self.steps.needs_restart();
     }
 }
 
@@ -105,11 +119,12 @@ impl<P: SearchProblem> Visitor<P> for Seeker<P> {
     #[inline(always)]
     fn weigh(&mut self, step: P::Cost) -> Result<Fate, Reason> {
         if const { matches!(P::IS_UNIFORM, Some(true)) } {
+            return Ok(Fate::Followed);
+        }
+        if Some(step) == self.followed {
             Ok(Fate::Followed)
-        } else if Some(step) == self.expected {
-            Ok(self.usual_fate())
         } else if Some(step) == self.steps.unit {
-            Ok(Fate::PutOff)
+            Ok(if self.has_enough { Fate::Dropped } else { Fate::PutOff })
         } else {
             self.weigh_unexpected(step)
         }
@@ -125,34 +140,29 @@ impl<P: SearchProblem> Visitor<P> for Seeker<P> {
         if problem.is_dead_end(state) {
             return Ok(false);
         }
-        if problem.is_goal(state) && self.goal.is_none() {
-            (self.goal, self.has_enough) = (Some((state.clone(), parent)), true);
-        }
-        if self.is_last_layer {
+        let is_goal = problem.is_goal(state);
+        if (is_goal || self.is_last_layer) && !self.has_enough {
+            self.goal = is_goal.then(|| (state.clone(), parent));
             self.has_enough = true;
+            self.take_stock();
         }
         Ok(true)
     }
 
     #[inline(always)]
     fn is_done(&self) -> bool {
-        // Nothing is cheaper than a goal that a free move reaches.
-        (self.has_enough && (self.steps.is_uniform || self.steps.expects_free)) || self.steps.needs_restart()
+        self.is_done
     }
 
     fn fork(&self, budget: &Budget) -> Self {
-        Self {
-            is_last_layer: self.is_last_layer,
-            has_enough: self.has_enough,
-            ..Self::new(self.steps, budget)
-        }
+        Self { goal: None, paid: self.paid.as_ref().map(|_| Fifo::new(budget)), ..*self }
     }
 
     fn join(&mut self, fork: Self) -> Result<(), Reason> {
         fork.steps.unit.map_or(Ok(()), |unit| self.steps.observe(unit))?;
         self.steps.miscounted |= fork.steps.miscounted;
-        self.expected = self.steps.expected();
         self.has_enough |= fork.has_enough;
+        self.take_stock();
         self.goal = self.goal.take().or(fork.goal);
         Ok(self.paid.as_mut().zip(fork.paid).map_or(Ok(()), |(paid, more)| paid.append(more))?)
     }
