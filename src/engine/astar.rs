@@ -1,6 +1,6 @@
 use super::Engine;
 use super::shared::{Found, run_search};
-use crate::kernel::SearchTree;
+use crate::kernel::{SearchTree, Settle};
 use crate::problem::{Cost, SearchProblem};
 use crate::search::{Claim, Options, Outcome, Run};
 use crate::store::{Ways, WaysByKey, WaysByState, by_layout};
@@ -39,18 +39,14 @@ fn astar<P: SearchProblem, W: Ways<P>>(
     uses_heuristic: bool,
 ) -> Found<P> {
     let mut tree = SearchTree::<P, W>::new(problem, run.budget());
-    // A state's rank is the least that a solution through it can cost.
-    let mut search = tree.settle(
-        problem,
-        run,
-        #[inline(always)]
-        move |run, state, way| {
-            if problem.is_dead_end(state) {
-                return None;
-            }
-            run.estimate(way.cost, if uses_heuristic { problem.heuristic(state) } else { P::Cost::ZERO })
-        },
-    );
+    // A state's rank is the least that a solution through it can cost: its cost so far plus its heuristic.
+    // `None` drops the state.
+    let mut search = tree.settle(problem, run, move |run, state, way| {
+        if problem.is_dead_end(state) {
+            return None;
+        }
+        run.estimate(way.cost, if uses_heuristic { problem.heuristic(state) } else { P::Cost::ZERO })
+    });
 
     search.seed()?;
     let goal = loop {
@@ -60,15 +56,13 @@ fn astar<P: SearchProblem, W: Ways<P>>(
         if problem.is_goal(search.state(&node)) {
             break Some(node);
         }
-        search.expand(
-            node,
-            #[inline(always)]
-            |search, next, way| search.relax(next, way),
-        )?;
+        // Each successor is queued, unless a way to it is known that is as cheap.
+        search.expand(node, Settle::relax)?;
     };
     search.finish(goal, Claim::Exactly)
 }
 
+/// Picks the table that suits the problem.
 pub(super) fn search<P: SearchProblem>(
     problem: &P,
     run: &mut Run<'_, P::Cost>,
@@ -80,6 +74,7 @@ pub(super) fn search<P: SearchProblem>(
     )
 }
 
+/// A* proper. [`Dijkstra`](super::Dijkstra) is the same search without the heuristic.
 #[inline]
 pub(super) fn guided<P: SearchProblem>(problem: &P, run: &mut Run<'_, P::Cost>) -> Found<P> {
     let found = search(problem, run, true);

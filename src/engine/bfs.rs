@@ -4,7 +4,7 @@ use super::shared::{Found, run_search};
 use crate::kernel::Layers;
 use crate::problem::{Cost, SearchProblem};
 use crate::search::{Claim, Options, Outcome, Reason, Run, along, trace_tags, with_repeatable_moves};
-use crate::store::{Budget, NodeId, OwnKeys, Seen, SeenByKey, SeenByState, ShortTag, by_layout, hash_key};
+use crate::store::{Budget, OwnKeys, Seen, SeenByKey, SeenByState, ShortTag, by_layout, hash_key};
 
 /// Breadth-first search.
 ///
@@ -54,63 +54,131 @@ impl<P: SearchProblem> Engine<P> for Bfs {
     }
 }
 
-/// The table of the states seen, whose queue holds one layer, and the goal if one is among them.
+/// The states seen so far, with one layer of them queued. Its `visitor` tests each new state for the goal,
+/// and each move's cost against the others.
 type Search<'p, P, S> = Layers<'p, P, S, Seeker<P>>;
 
-/// The algorithm. `expand` replaces a layer with the next, on one thread or several.
+/// Replaces the queued layer with the new states among its successors, on one thread or several.
+pub(super) trait Expand<'p, P: SearchProblem, S>:
+    Fn(&mut Search<'p, P, S>, &mut Run<'_, P::Cost>) -> Result<(), Reason>
+{
+}
+
+impl<'p, P: SearchProblem, S, F> Expand<'p, P, S> for F where
+    F: Fn(&mut Search<'p, P, S>, &mut Run<'_, P::Cost>) -> Result<(), Reason>
+{
+}
+
+/// The algorithm, where all moves cost the same.
 fn bfs<'p, P: SearchProblem, S: Seen<P>>(
     search: &mut Search<'p, P, S>,
     run: &mut Run<'_, P::Cost>,
-    expand: &impl Fn(&mut Search<'p, P, S>, &mut Run<'_, P::Cost>) -> Result<(), Reason>,
+    expand: &impl Expand<'p, P, S>,
 ) -> Found<P> {
-    // The cost of every state in the layer.
-    let mut cost = P::Cost::ZERO;
     search.seed(run)?;
-    while search.width() > 0 && run.is_within_bound(cost) {
+    let mut layer_cost = first_cost(search, run);
+    while let Some(cost) = layer_cost {
         run.raise_lower_bound(cost);
-        if const { may_have_free_moves::<P>() } && search.visitor.steps.expects_free {
-            follow_free_moves(search, run, expand)?;
+        if search.visitor.goal.is_some() {
+            return path_to_goal(search, run, cost);
         }
-        if let Some(goal) = search.visitor.goal.take() {
-            return path_to(goal, cost, search, run);
-        }
-
-        if const { may_have_free_moves::<P>() } && search.visitor.steps.expects_free {
-            follow_paid_moves(search, run)?;
-        } else {
-            search.visitor.is_last_layer = is_last_layer(run, search.visitor.steps, cost);
-            expand(search, run)?;
-        }
-
-        match search.visitor.steps {
-            steps if steps.needs_restart() => break,
-            Steps { miscounted: true, .. } if run.options.max_cost.is_some() => {
-                return Err(Reason::Unfit(
-                    "a search for the fewest steps ignores costs, so it cannot bound them".into(),
-                ));
-            }
-            Steps { miscounted: false, unit: Some(unit), .. } if search.width() > 0 => {
-                let Some(next_cost) = run.extend(cost, unit) else { break };
-                cost = next_cost;
-            }
-            _ => {}
-        }
+        search.visitor.begin_layer(cost, run.options.max_cost);
+        expand(search, run)?;
+        layer_cost = next_cost(search, run, cost)?;
     }
     Ok(None)
 }
 
-/// Whether the layer after the one at `cost` is past the cost bound.
-fn is_last_layer<C: Cost>(run: &Run<'_, C>, steps: Steps<C>, cost: C) -> bool {
-    let next_cost = steps.unit.and_then(|unit| cost.checked_add(unit));
-    run.options.max_cost.zip(next_cost).is_some_and(|(bound, next_cost)| bound.is_below(next_cost))
+/// The algorithm, where some moves are free. A layer is all that those lead to, and paid moves wait until
+/// it is whole.
+fn zero_one_bfs<'p, P: SearchProblem, S: Seen<P>>(
+    search: &mut Search<'p, P, S>,
+    run: &mut Run<'_, P::Cost>,
+    expand: &impl Expand<'p, P, S>,
+) -> Found<P> {
+    search.seed(run)?;
+    let (mut layer_cost, mut paid) = (first_cost(search, run), Vec::new());
+    while let Some(cost) = layer_cost {
+        run.raise_lower_bound(cost);
+        while search.visitor.goal.is_none() && search.width() > 0 {
+            expand(search, run)?;
+        }
+        if search.visitor.goal.is_some() {
+            return path_to_goal(search, run, cost);
+        }
+        while search.visitor.goal.is_none() && search.visitor.take_paid(&mut paid) {
+            search.admit(run, paid.drain(..))?;
+            run.budget().check_time()?;
+        }
+        layer_cost = next_cost(search, run, cost)?;
+    }
+    Ok(None)
 }
 
-fn path_to<P: SearchProblem, S: Seen<P>>(
-    (goal, parent): (P::State, NodeId),
-    cost: P::Cost,
-    Search { problem, seen, visitor, .. }: &Search<'_, P, S>,
+/// Runs [`bfs`], which is the quicker. If a free move turns up, as it nearly always does at once or never,
+/// starts again with [`zero_one_bfs`].
+pub(super) fn search<'p, P: SearchProblem, S: Seen<P>>(
+    problem: &'p P,
     run: &mut Run<'_, P::Cost>,
+    fewest_steps: bool,
+    new_table: impl Fn(&Budget) -> S,
+    expand: impl Expand<'p, P, S>,
 ) -> Found<P> {
+    let steps = Steps::new(problem.uniform_cost(), fewest_steps);
+    let begin = |steps, budget: &Budget| Layers::new(problem, new_table(budget), Seeker::new(steps, budget));
+    // Where the type promises uniform costs, the rest is not even compiled.
+    if const { matches!(P::IS_UNIFORM, Some(true)) } || steps.is_uniform {
+        return bfs(&mut begin(steps, run.budget()), run, &expand);
+    }
+    with_repeatable_moves(problem, |a_first_move_is_free| {
+        if fewest_steps || !a_first_move_is_free {
+            let mut search = begin(steps, run.budget());
+            let found = bfs(&mut search, run, &expand)?;
+            if !search.visitor.steps.needs_restart() {
+                return Ok(found);
+            }
+            run.stats.stored = 0;
+        }
+        zero_one_bfs(&mut begin(Steps { expects_free: true, ..steps }, run.budget()), run, &expand)
+    })
+}
+
+/// The cost of the layer of the starts, or `None` if the search ends there.
+fn first_cost<P: SearchProblem, S: Seen<P>>(
+    search: &Search<'_, P, S>,
+    run: &mut Run<'_, P::Cost>,
+) -> Option<P::Cost> {
+    (search.width() > 0 && run.is_within_bound(P::Cost::ZERO)).then_some(P::Cost::ZERO)
+}
+
+/// The cost of the layer that has just been made from the one at `cost`, or `None` if the search ends: the
+/// layer is empty, or too dear, or was made wrongly for a free move.
+#[inline]
+fn next_cost<P: SearchProblem, S: Seen<P>>(
+    search: &Search<'_, P, S>,
+    run: &mut Run<'_, P::Cost>,
+    cost: P::Cost,
+) -> Result<Option<P::Cost>, Reason> {
+    match search.visitor.steps {
+        steps if steps.needs_restart() => Ok(None),
+        Steps { miscounted: true, .. } if run.options.max_cost.is_some() => {
+            Err(Reason::Unfit("a search for the fewest steps ignores costs, so it cannot bound them".into()))
+        }
+        _ if search.width() == 0 => Ok(None),
+        Steps { miscounted: false, unit: Some(unit), .. } => Ok(run.extend(cost, unit)),
+        // A search for the fewest steps has met unequal costs, and can prove no higher bound.
+        _ => Ok(Some(cost)),
+    }
+}
+
+/// Follows the parents back from the goal. A table that keeps states gives the path outright; one that keeps
+/// a few bits of each key (tags) leaves it to a walk from the start.
+fn path_to_goal<P: SearchProblem, S: Seen<P>>(
+    Search { problem, seen, visitor, .. }: &mut Search<'_, P, S>,
+    run: &mut Run<'_, P::Cost>,
+    cost: P::Cost,
+) -> Found<P> {
+    let Some((goal, parent)) = visitor.goal.take() else { return Ok(None) };
     if const { size_of::<P::Action>() == 0 && S::KEEPS_STATES } && !visitor.steps.miscounted {
         let mut states = seen.states_to(parent);
         states.push(goal);
@@ -120,63 +188,4 @@ fn path_to<P: SearchProblem, S: Seen<P>>(
     tags.push(ShortTag::of(hash_key(&*problem.borrow_key(&goal))));
     let claim = if visitor.steps.miscounted { Claim::Unknown } else { Claim::Exactly(cost) };
     trace_tags(*problem, run.budget(), &tags, claim).map(Some)
-}
-
-// Free moves. A layer then holds all that they lead to, and the paid moves wait until it is whole.
-
-const fn may_have_free_moves<P: SearchProblem>() -> bool {
-    !matches!(P::IS_UNIFORM, Some(true))
-}
-
-/// Runs [`bfs`] as if every move cost the same, which is the fast case. If a free move turns up, as it nearly
-/// always does at once or never, runs it again prepared for that.
-pub(super) fn search<'p, P: SearchProblem, S: Seen<P>>(
-    problem: &'p P,
-    run: &mut Run<'_, P::Cost>,
-    fewest_steps: bool,
-    new_table: impl Fn(&Budget) -> S,
-    expand: impl Fn(&mut Search<'p, P, S>, &mut Run<'_, P::Cost>) -> Result<(), Reason>,
-) -> Found<P> {
-    let mut steps = Steps::new(problem.uniform_cost(), fewest_steps);
-    let is_uniform = steps.is_uniform;
-    let mut until_it_fits = |starts_free: bool| loop {
-        steps.expects_free |= starts_free && !fewest_steps;
-        let mut search = Layers::new(problem, new_table(run.budget()), Seeker::new(steps, run.budget()));
-        let found = bfs(&mut search, run, &expand)?;
-        if !search.visitor.steps.needs_restart() {
-            return Ok(found);
-        }
-        steps = Steps { expects_free: true, miscounted: false, ..search.visitor.steps };
-        run.stats.stored = 0;
-    };
-    if const { may_have_free_moves::<P>() } && !is_uniform {
-        with_repeatable_moves(problem, until_it_fits)
-    } else {
-        until_it_fits(false)
-    }
-}
-
-fn follow_free_moves<'p, P: SearchProblem, S: Seen<P>>(
-    search: &mut Search<'p, P, S>,
-    run: &mut Run<'_, P::Cost>,
-    expand: &impl Fn(&mut Search<'p, P, S>, &mut Run<'_, P::Cost>) -> Result<(), Reason>,
-) -> Result<(), Reason> {
-    while search.width() > 0 && search.visitor.goal.is_none() {
-        expand(search, run)?;
-    }
-    Ok(())
-}
-
-fn follow_paid_moves<P: SearchProblem, S: Seen<P>>(
-    search: &mut Search<'_, P, S>,
-    run: &mut Run<'_, P::Cost>,
-) -> Result<(), Reason> {
-    let mut block = Vec::new();
-    while search.visitor.goal.is_none()
-        && search.visitor.paid.as_mut().is_some_and(|paid| paid.pop_block(&mut block))
-    {
-        search.admit(run, block.drain(..))?;
-        run.budget().check_time()?;
-    }
-    Ok(())
 }

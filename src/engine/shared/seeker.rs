@@ -66,9 +66,9 @@ pub(crate) struct Seeker<P: SearchProblem> {
     /// The first goal that was seen, and its parent.
     pub(crate) goal: Option<(P::State, NodeId)>,
     /// States behind a paid move, with their parents. They wait unmarked, as a free move may still reach them.
-    pub(crate) paid: Option<Fifo<(P::State, NodeId)>>,
+    paid: Option<Fifo<(P::State, NodeId)>>,
     /// The next layer is past the cost bound: all that matters is whether it is empty.
-    pub(crate) is_last_layer: bool,
+    is_last_layer: bool,
     /// More states would change nothing. Only a move that is free or does not fit still could.
     has_enough: bool,
     is_done: bool,
@@ -89,6 +89,18 @@ impl<P: SearchProblem> Seeker<P> {
         };
         seeker.take_stock();
         seeker
+    }
+
+    /// Call before expanding the layer at `cost`.
+    #[inline]
+    pub(crate) fn begin_layer(&mut self, cost: P::Cost, bound: Option<P::Cost>) {
+        let next_cost = self.steps.unit.and_then(|unit| cost.checked_add(unit));
+        self.is_last_layer = bound.zip(next_cost).is_some_and(|(bound, next_cost)| bound.is_below(next_cost));
+    }
+
+    /// Replaces the contents of `block` with some of the states behind paid moves. False if there are none.
+    pub(crate) fn take_paid(&mut self, block: &mut Vec<(P::State, NodeId)>) -> bool {
+        self.paid.as_mut().is_some_and(|paid| paid.pop_block(block))
     }
 
     #[cold]
