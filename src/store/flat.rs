@@ -53,6 +53,7 @@ pub(super) fn grown_homes(homes: usize, slot_bytes: usize, budget: &Budget) -> u
         _ if homes == FIRST_HOMES => homes * 8,
         bytes if bytes <= SMALL_BYTES / 4 => homes * 4,
         bytes if bytes < 8 * BLOCK_BYTES || slot_bytes <= 8 => homes * 2,
+        // Growing by half saves memory, but rehashes more.
         _ => homes + homes / 2,
     };
     // Queues and links grow alongside, so the table takes only half of what is left.

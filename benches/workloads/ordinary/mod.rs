@@ -1,6 +1,7 @@
 //! Problems written as users write them, with closures and plain types, and solved by `statewalk::solve`.
 //!
-//! The "ordinary" rows sample the kinds of state, cost and size. The "everyday" rows are whole small programs.
+//! The "ordinary" rows sample the kinds of state, cost and size. So do the "mostly rules" rows, but there the
+//! problem's own code takes over half of the time. The "everyday" rows are whole small programs.
 
 mod amphipods;
 mod graphs;
@@ -34,8 +35,8 @@ pub(crate) fn rows() -> Vec<Row> {
         row!("ordinary: 8-puzzle", "astar", puzzles::eight_puzzle),
         row!("ordinary: keys and doors", "bfs", grids::keys_and_doors),
         row!("ordinary: road network", "dijkstra", graphs::road_network),
-        row!("ordinary: word ladder", "bfs", words::ladder),
-        row!("ordinary: Hanoi", "bfs", puzzles::hanoi),
+        row!("mostly rules: word ladder", "bfs", words::ladder),
+        row!("mostly rules: Hanoi", "bfs", puzzles::hanoi),
         row!("ordinary: octile grid", "astar", grids::octile),
         row!("ordinary: geometric graph", "dijkstra", graphs::geometric),
         row!("ordinary: travelling salesman", "dijkstra", graphs::salesman),

@@ -117,6 +117,9 @@ impl<'p, P: SearchProblem> Dfs<'p, P> {
     }
 
     /// Without `CAREFUL` there is no table and no solution in hand, and the loop does not look for them.
+    ///
+    /// Recursing inside `successors` would save the stack, but break problems that hold a scratch buffer. Pushing
+    /// without branches is slower.
     #[inline(never)]
     fn descend<const CAREFUL: bool>(
         &mut self,
