@@ -66,6 +66,7 @@ impl Budget {
     }
 
     /// Bytes that can still be charged.
+    #[inline]
     pub(crate) fn available(&self) -> usize {
         self.0.limit.saturating_sub(self.0.used.load(Relaxed))
     }

@@ -40,7 +40,7 @@ pub(super) fn home(hash: u64, homes: usize) -> usize {
 pub(super) fn capacity(homes: usize, slot_bytes: usize) -> usize {
     // A second probe is a mispredicted branch, so small tables stay sparse.
     match homes * slot_bytes {
-        bytes if bytes <= SMALL_BYTES && homes > FIRST_HOMES => homes / 4,
+        bytes if bytes <= SMALL_BYTES => (homes + homes.min(FIRST_HOMES)) / 4,
         bytes if bytes <= 8 * SMALL_BYTES => homes / 2,
         _ => homes / 5 * 4,
     }

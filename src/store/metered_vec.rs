@@ -107,7 +107,9 @@ pub(super) fn grow<T>(items: &mut Vec<T>, additional: usize, charge: &mut Charge
         // Large blocks are remapped, not copied, so small steps are cheap and waste less of a limit.
         _ => len / 4,
     };
-    let additional = additional.max(step);
+    // Near the limit, other stores need room too.
+    let affordable = (charge.budget().available() / 2 / size).max(len / 8);
+    let additional = additional.max(step.min(affordable));
     let new_slots = len.saturating_add(additional).saturating_sub(items.capacity());
     charge.add(new_slots.saturating_mul(size_of::<T>()))?;
     items.try_reserve_exact(additional).map_err(|_| Exhausted::Memory)

@@ -28,7 +28,7 @@ impl<C: Cost> Steps<C> {
 
     /// Whether a free move may have reached a state sooner than the paid one that marked it.
     pub(crate) fn needs_restart(&self) -> bool {
-        self.miscounted && !self.expects_free && !self.ignores_costs
+        self.miscounted && !self.ignores_costs
     }
 
     /// Takes note of a move that may not cost `unit`.
@@ -53,7 +53,7 @@ impl<C: Cost> Steps<C> {
                     cost_text(step)
                 )));
             }
-            _ => self.miscounted = true,
+            _ => self.miscounted |= !self.expects_free,
         }
         Ok(())
     }
