@@ -56,8 +56,9 @@ pub(super) fn grown_homes(homes: usize, slot_bytes: usize, budget: &Budget) -> u
         // Growing by half saves memory, but rehashes more.
         _ => homes + homes / 2,
     };
-    // Queues and links grow alongside, so the table takes only half of what is left.
-    let affordable = homes.saturating_add(budget.available() / 2 / slot_bytes);
+    // Queues and links grow alongside, so the table takes only half of what is left while it moves.
+    let spare = budget.available().saturating_sub(bytes_while_growing(homes * slot_bytes, 0, BLOCK_BYTES));
+    let affordable = homes.saturating_add(spare / 2 / slot_bytes);
     wanted.min(affordable.max(homes + homes / 8 + FIRST_HOMES))
 }
 
