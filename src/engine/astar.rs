@@ -9,7 +9,8 @@ use crate::store::{Ways, WaysByKey, WaysByState, by_layout};
 ///
 /// - **Exact** for any costs, if the heuristic never overestimates. It need not be consistent: states
 ///   are reopened when a cheaper path turns up.
-/// - **Time:** the fewest expansions that the heuristic allows.
+/// - **Time:** with a consistent heuristic, each state whose estimate is below the optimum is expanded once, and
+///   some that tie with it.
 /// - **Memory:** a key and a cost for each state seen, and the states that wait to be expanded.
 /// - **Ties** go to the newest state; in a long search with whole costs, to the deepest.
 ///
@@ -41,7 +42,7 @@ fn astar<P: SearchProblem, W: Ways<P>>(
     let mut tree = SearchTree::<P, W>::new(problem, run.budget());
     // A state's rank is the least that a solution through it can cost: its cost so far plus its heuristic.
     // `None` drops the state.
-    let mut search = tree.settle(problem, run, move |run, state, way| {
+    let mut search = tree.ranked_by(problem, run, move |run, state, way| {
         if problem.is_dead_end(state) {
             return None;
         }
@@ -50,19 +51,20 @@ fn astar<P: SearchProblem, W: Ways<P>>(
 
     search.seed()?;
     let goal = loop {
+        // The open state of the lowest rank. Entries that a cheaper way has outdated are skipped.
         let Some(node) = search.pop()? else { break None };
         // Every other solution passes through an open state, and none has a lower rank.
         search.run().raise_lower_bound(node.rank);
         if problem.is_goal(search.state(&node)) {
             break Some(node);
         }
-        // Each successor is queued, unless a way to it is known that is as cheap.
+        // Each successor is queued, unless a way to it is known that is as cheap. That may reopen it.
         search.expand(node, Settle::relax)?;
     };
     search.finish(goal, Claim::Exactly)
 }
 
-/// Picks the table that suits the problem.
+/// Picks the table: of whole states if they are their own keys, and else, as for bare integers, of keys.
 pub(super) fn search<P: SearchProblem>(
     problem: &P,
     run: &mut Run<'_, P::Cost>,
@@ -78,7 +80,11 @@ pub(super) fn search<P: SearchProblem>(
 #[inline]
 pub(super) fn guided<P: SearchProblem>(problem: &P, run: &mut Run<'_, P::Cost>) -> Found<P> {
     let found = search(problem, run, true);
-    settle_overflow(problem, run, found)
+    if const { matches!(P::HAS_HEURISTIC, Some(false)) } {
+        found
+    } else {
+        settle_overflow(problem, run, found)
+    }
 }
 
 /// A heuristic at the top of its type makes estimates overflow, which proves neither that a goal is

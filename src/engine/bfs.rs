@@ -69,7 +69,7 @@ impl<'p, P: SearchProblem, S, F> Expand<'p, P, S> for F where
 {
 }
 
-/// The algorithm, where all moves cost the same.
+/// The algorithm, where all moves cost the same. It gives up with `None` at a free move.
 fn bfs<'p, P: SearchProblem, S: Seen<P>>(
     search: &mut Search<'p, P, S>,
     run: &mut Run<'_, P::Cost>,
@@ -82,7 +82,9 @@ fn bfs<'p, P: SearchProblem, S: Seen<P>>(
         if search.visitor.goal.is_some() {
             return path_to_goal(search, run, cost);
         }
+        // If the next layer is past the cost bound, one state of it is enough to show that.
         search.visitor.begin_layer(cost, run.options.max_cost);
+        // With a uniform cost this stops at the first goal. Otherwise it checks the rest of the layer's moves.
         expand(search, run)?;
         layer_cost = next_cost(search, run, cost)?;
     }
@@ -100,12 +102,14 @@ fn zero_one_bfs<'p, P: SearchProblem, S: Seen<P>>(
     let (mut layer_cost, mut paid) = (first_cost(search, run), Vec::new());
     while let Some(cost) = layer_cost {
         run.raise_lower_bound(cost);
+        // The visitor lets only free moves through here, and keeps the paid ones.
         while search.visitor.goal.is_none() && search.width() > 0 {
             expand(search, run)?;
         }
         if search.visitor.goal.is_some() {
             return path_to_goal(search, run, cost);
         }
+        // A goal among these is queued too, and is returned next turn, at the cost of its layer.
         while search.visitor.goal.is_none() && search.visitor.take_paid(&mut paid) {
             search.admit(run, paid.drain(..))?;
             run.budget().check_time()?;
@@ -126,10 +130,11 @@ pub(super) fn search<'p, P: SearchProblem, S: Seen<P>>(
 ) -> Found<P> {
     let steps = Steps::new(problem.uniform_cost(), fewest_steps);
     let begin = |steps, budget: &Budget| Layers::new(problem, new_table(budget), Seeker::new(steps, budget));
-    // Where the type promises uniform costs, the rest is not even compiled.
+    // The constant is set for `from_fn`, so that the rest is not even compiled for it.
     if const { matches!(P::IS_UNIFORM, Some(true)) } || steps.is_uniform {
         return bfs(&mut begin(steps, run.budget()), run, &expand);
     }
+    // A second search asks for moves again. This guard refuses "no solution" if the starts' have changed.
     with_repeatable_moves(problem, |a_first_move_is_free| {
         if fewest_steps || !a_first_move_is_free {
             let mut search = begin(steps, run.budget());
@@ -166,13 +171,13 @@ fn next_cost<P: SearchProblem, S: Seen<P>>(
         }
         _ if search.width() == 0 => Ok(None),
         Steps { miscounted: false, unit: Some(unit), .. } => Ok(run.extend(cost, unit)),
-        // A search for the fewest steps has met unequal costs, and can prove no higher bound.
+        // A search for the fewest steps has counted a move of another cost as one, and proves no higher bound.
         _ => Ok(Some(cost)),
     }
 }
 
-/// Follows the parents back from the goal. A table that keeps states gives the path outright; one that keeps
-/// a few bits of each key (tags) leaves it to a walk from the start.
+/// Follows the parents back from the goal. A table that keeps states gives the path outright, unless moves
+/// have names or unequal costs. Otherwise a few bits of each key (tags) guide a walk from the start.
 fn path_to_goal<P: SearchProblem, S: Seen<P>>(
     Search { problem, seen, visitor, .. }: &mut Search<'_, P, S>,
     run: &mut Run<'_, P::Cost>,

@@ -107,7 +107,7 @@ impl<P: Backward> Search<'_, P> {
         let (problem, (here, there)) =
             (*problem, if side == FORWARD { (forward, backward) } else { (backward, forward) });
         // Each new way to a state is held against the other side's.
-        let mut search = here.tree.settle(problem, run, |run, state, way| {
+        let mut search = here.tree.ranked_by(problem, run, |run, state, way| {
             let key = problem.borrow_key(state);
             if let Some(other) = there.tree.frontier.ways.way_to(&key)
                 && let Some(cost) = run.extend(way.cost, other.cost)

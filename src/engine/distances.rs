@@ -69,7 +69,7 @@ impl<'p, P: SearchProblem> Distances<'p, '_, P> {
 
     fn settle_next(&mut self, run: &mut Run<'_, P::Cost>) -> Result<Option<Reached<P>>, Reason> {
         let is_bounded = run.options.max_cost.is_some();
-        let mut search = self.tree.settle(self.problem, run, |_, _, way| Some(way.cost));
+        let mut search = self.tree.ranked_by(self.problem, run, |_, _, way| Some(way.cost));
         match self.unexpanded.take() {
             None => search.seed()?,
             Some(node) => search.expand(node, |search, next, way| {

@@ -64,7 +64,7 @@ impl<C: Cost, T> Queue<C, T> {
 
     /// As [`pop`](Self::pop), but among equal priorities it tends to give the item of the greatest `merit`.
     ///
-    /// That is a hint, which a long queue of [whole](Cost::to_index) priorities takes: it sorts the items of a
+    /// That is a hint, which only a long queue of [whole](Cost::to_index) priorities takes: it sorts the items of a
     /// priority once, on reaching it. A* saves many expansions by preferring the dearest path.
     ///
     /// # Errors

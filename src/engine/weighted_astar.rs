@@ -71,7 +71,7 @@ fn search<P: SearchProblem, W: Ways<P>>(problem: &P, run: &mut Run<'_, P::Cost>,
     let heuristic = |state: &P::State| at_least_zero(problem.heuristic(state));
     let number = |cost: P::Cost| cost.to_f64().unwrap_or(f64::INFINITY);
     let mut tree = SearchTree::<P, W, f64>::new(problem, run.budget());
-    let mut search = tree.settle(problem, run, |run, state, way| {
+    let mut search = tree.ranked_by(problem, run, |run, state, way| {
         let rest = (!problem.is_dead_end(state)).then(|| heuristic(state))?;
         run.estimate(way.cost, rest).map(|_| number(way.cost) + weight * number(rest))
     });

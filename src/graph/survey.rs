@@ -45,7 +45,8 @@ impl<P: SearchProblem> Survey<P> {
         until: Until,
     ) -> Result<(), Reason> {
         let mut tree = SearchTree::<P, WaysByKey<P>>::new(problem, run.budget());
-        let mut search = tree.settle(problem, run, |run, state, way| estimate(problem, run, state, way.cost));
+        let mut search =
+            tree.ranked_by(problem, run, |run, state, way| estimate(problem, run, state, way.cost));
         for start in starts(problem) {
             let stored = search.run().stats.stored;
             search.seed_with(start.clone())?;

@@ -21,7 +21,7 @@ impl<P: SearchProblem, W: Ways<P>, R: Cost> SearchTree<P, W, R> {
 
     /// Takes the search up. `rank` places a state in the queue, or drops it.
     #[inline]
-    pub(crate) fn settle<'s, 'o, F>(
+    pub(crate) fn ranked_by<'s, 'o, F>(
         &'s mut self,
         problem: &'s P,
         run: &'s mut Run<'o, P::Cost>,
