@@ -25,8 +25,9 @@ use std::time::Duration;
 ///     }
 /// }
 /// ```
+// The compiler drops the notes for a reference, so the message itself has the cure for that.
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` cannot be the cost of a move",
+    message = "`{Self}` cannot be the cost of a move, which is a number or the like, given by value",
     label = "not a cost",
     note = "use a primitive integer or float, a `Duration` or a pair of costs, or implement `statewalk::Cost` for a type of your own",
     note = "the closure of `from_weighted_fn` gives `(next_state, cost)`, in that order and with the cost by value"
