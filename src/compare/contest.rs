@@ -7,9 +7,11 @@ use crate::abilities::{Abilities, EngineSettings};
 use crate::engine::Engine;
 use crate::problem::{Cost, SearchProblem};
 use crate::search::{Options, Reason, Report, Stats};
-use crate::store::Stopwatch;
+use crate::store::{HAS_CLOCK, Stopwatch};
 
 pub(crate) const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(5);
+/// Takes the place of the time limit where there is no clock.
+const DEFAULT_STATE_LIMIT: u64 = 10_000_000;
 const DEFAULT_MEMORY_LIMIT: usize = 1 << 30;
 
 /// The engines to compare: every one that [`Abilities`] lists, and any of your own.
@@ -94,7 +96,9 @@ impl<P: SearchProblem> Contest<P> {
     /// a hopeless engine holds nothing up. After a cancel, the remaining engines are shown as cancelled.
     pub fn run_with(&self, problem: &P, options: &Options<P::Cost>) -> Comparison<P::Cost> {
         let mut options = options.clone();
-        if options.max_states.is_none() {
+        if !HAS_CLOCK {
+            options.max_states.get_or_insert(DEFAULT_STATE_LIMIT);
+        } else if options.max_states.is_none() {
             options.time_limit.get_or_insert(DEFAULT_TIME_LIMIT);
         }
         options.memory_limit.get_or_insert(DEFAULT_MEMORY_LIMIT);

@@ -27,7 +27,7 @@ mod trail;
 mod ways;
 
 pub(crate) use budget::{Budget, Charge, Exhausted};
-pub(crate) use clock::Stopwatch;
+pub(crate) use clock::{HAS_CLOCK, Stopwatch};
 pub(crate) use fifo::Fifo;
 pub(crate) use frontier::{Closed, Frontier, Judge};
 pub(crate) use hardware::advise_huge_pages;
