@@ -123,7 +123,7 @@ impl<'p, P: SearchProblem, S: Seen<P>, V: Visitor<P>> Layers<'p, P, S, V> {
                     match visitor.weigh(step)? {
                         Fate::Followed if const { S::ADMITS_SINGLY } && !waits => {
                             let mut counter = Counter { problem, visitor, stored: &mut stored };
-                            seen.admit(problem, Probe::new(problem, next), node, &mut counter)?;
+                            seen.admit(problem, next, node, &mut counter)?;
                         }
                         Fate::Followed => batch.push((Probe::new(problem, next), node)),
                         Fate::PutOff => visitor.put_off(next, node)?,

@@ -2,7 +2,7 @@
 
 use super::arena::Arena;
 use super::batch::{look_up_all, suits_batches};
-use super::layout::lineage;
+use super::layout::{Query, lineage};
 use super::sieve::{SharedKeys, Sieve};
 use super::{Budget, Exhausted, Fifo, Holder, NodeId, Probe, ROOT, ShortTag, Trail, hash_key};
 use crate::problem::SearchProblem;
@@ -24,7 +24,7 @@ pub(crate) trait Seen<P: SearchProblem>: Holder<P> {
     fn admit(
         &mut self,
         problem: &P,
-        probe: Probe<P>,
+        state: P::State,
         parent: NodeId,
         finder: &mut impl Discover<P::State>,
     ) -> Result<(), Exhausted>;
@@ -141,13 +141,13 @@ impl<P: SearchProblem, K: Sieve<P>> Seen<P> for SeenByKey<P, K> {
     fn admit(
         &mut self,
         problem: &P,
-        probe: Probe<P>,
+        state: P::State,
         parent: NodeId,
         finder: &mut impl Discover<P::State>,
     ) -> Result<(), Exhausted> {
         self.keys.admit(
             problem,
-            probe,
+            Probe::new(problem, state),
             #[inline(always)]
             |probe| self.found.add(problem, probe, parent, finder),
         )
@@ -207,16 +207,18 @@ impl<P: SearchProblem> SeenByState<P> {
 fn admit_state<P: SearchProblem>(
     arena: &mut Arena<P::State, u32>,
     problem: &P,
-    probe: Probe<P>,
+    state: P::State,
+    query: &Query<P>,
     parent: NodeId,
     finder: &mut impl Discover<P::State>,
 ) -> Result<bool, Exhausted> {
-    let Err(vacancy) = arena.find_state(problem, probe.key(problem), probe.hash(problem)) else {
+    let Err(vacancy) = arena.find_state(problem, query.key(problem, &state), query.hash(problem, &state))
+    else {
         return Ok(false);
     };
-    let is_queued = finder.discover(&probe.state, parent)?;
+    let is_queued = finder.discover(&state, parent)?;
     let parent = if is_queued { index_of(parent) } else { NOT_QUEUED };
-    arena.push_state(problem, vacancy, probe.state, parent)?;
+    arena.push_state(problem, vacancy, state, parent)?;
     Ok(is_queued)
 }
 
@@ -252,11 +254,12 @@ impl<P: SearchProblem> Seen<P> for SeenByState<P> {
     fn admit(
         &mut self,
         problem: &P,
-        probe: Probe<P>,
+        state: P::State,
         parent: NodeId,
         finder: &mut impl Discover<P::State>,
     ) -> Result<(), Exhausted> {
-        self.queued += usize::from(admit_state(&mut self.arena, problem, probe, parent, finder)?);
+        let query = &Query::new(problem, &state);
+        self.queued += usize::from(admit_state(&mut self.arena, problem, state, query, parent, finder)?);
         Ok(())
     }
     #[inline(never)]
@@ -272,7 +275,8 @@ impl<P: SearchProblem> Seen<P> for SeenByState<P> {
             batch,
             #[inline(always)]
             |arena, probe, parent| {
-                self.queued += usize::from(admit_state(arena, problem, probe, parent, finder)?);
+                self.queued +=
+                    usize::from(admit_state(arena, problem, probe.state, &probe.query, parent, finder)?);
                 Ok(())
             },
         )
