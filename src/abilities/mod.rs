@@ -167,7 +167,7 @@ impl<P: SearchProblem> Abilities<P> {
 
     /// The names of all engines, those that do not fit included.
     pub fn engine_names(&self) -> impl Iterator<Item = &'static str> {
-        self.solvers.roster.entries.iter().map(|entry| entry.name)
+        self.solvers.roster.names().into_iter()
     }
 
     /// The engine called `name`, with its default settings.

@@ -1,11 +1,11 @@
 //! The promises of `Backward` and `Reversible`.
 
-use super::graph::{Edge, contains, edges_with, is_infinite, is_same_cost};
+use super::graph::{Edge, contains, edges_with, is_same_cost};
 use super::panics::catching;
 use super::report::{Kind, Witness};
 use super::space::{Space, by_class};
 use crate::abilities::BackwardCalls;
-use crate::problem::{SearchProblem, cost_text};
+use crate::problem::{SearchProblem, cost_text, is_wall};
 use crate::search::Reason;
 
 /// How many goals outside the explored part have their predecessors tested.
@@ -65,7 +65,7 @@ impl<P: SearchProblem> Space<'_, P> {
     fn moves_into(&self, calls: &BackwardCalls<P>, state: &P::State) -> MovesInto<P> {
         let mut moves = Vec::new();
         (calls.predecessors)(self.problem, state, &mut |previous, cost| moves.push((previous, cost)));
-        moves.retain(|&(_, cost)| !is_infinite(cost));
+        moves.retain(|&(_, cost)| !is_wall(cost));
         moves
     }
 

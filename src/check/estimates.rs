@@ -14,7 +14,10 @@ impl<P: SearchProblem> Space<'_, P> {
             self.skipped.push("the heuristic and dead ends, until the costs are mended".into());
             return;
         }
-        let routes = self.graph.routes_to_goals();
+        let routes = match self.graph.routes_to_goals() {
+            Ok(routes) => routes,
+            Err(reason) => return self.skipped.push(format!("the heuristic and dead ends: {reason}")),
+        };
         if !self.graph.is_whole() && routes.iter().all(Option::is_none) {
             self.skipped.push("the heuristic and dead ends, since the sample holds no goal".into());
         }

@@ -13,7 +13,7 @@ use super::report::Kind;
 use super::space::{Node, OFF_PATH, Space};
 use super::visit::Origin;
 use crate::problem::{Cost, SearchProblem};
-use crate::search::Reason;
+use crate::search::{Reason, starts};
 
 /// This many moves use up as much of the sample as one state, so that dense spaces end too.
 const MOVES_PER_STATE: u64 = 16;
@@ -48,9 +48,7 @@ struct Explorer<'s, 'a, P: SearchProblem> {
 
 impl<P: SearchProblem<State: Debug>> Space<'_, P> {
     pub(super) fn explore(&mut self, seed: u64) -> Result<(), Reason> {
-        let mut starts = Vec::new();
-        self.problem.starts(&mut |start| starts.push(start));
-        for start in starts {
+        for start in starts(self.problem) {
             self.arrive(start, Origin::Root { depth: 0, cost: P::Cost::ZERO }, false)?;
         }
         let size = self.size;

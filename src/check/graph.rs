@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use crate::kernel::{Routes, Step};
 use crate::problem::Cost;
+use crate::search::Reason;
 use crate::store::Budget;
 
 pub(super) struct Class {
@@ -77,13 +78,12 @@ impl<C: Cost> Graph<C> {
     }
 
     /// The cheapest route from each class. No cost may be negative or NaN.
-    pub(super) fn routes_to_goals(&self) -> Vec<Option<Route<C>>> {
+    pub(super) fn routes_to_goals(&self) -> Result<Vec<Option<Route<C>>>, Reason> {
         let goals = (0..self.classes.len()).filter(|&class| self.classes[class].is_goal);
         let incoming = if goals.clone().next().is_none() { Vec::new() } else { self.incoming() };
         let sources = goals.map(|to| Step { to, cost: C::ZERO, via: (None, 0.0) });
         let mut routes = vec![None; self.classes.len()];
-        // With no limits, this fails only if the system refuses memory. The routes so far are still true.
-        let _ = Routes::find(
+        Routes::find(
             routes.len(),
             sources,
             &Budget::new(None, None, None),
@@ -94,8 +94,8 @@ impl<C: Cost> Graph<C> {
                     Step { to: edge.class, cost: edge.cost, via: (Some(class), precise) }
                 }))
             },
-        );
-        routes
+        )?;
+        Ok(routes)
     }
 }
 
@@ -122,11 +122,6 @@ pub(super) fn difference<C: Cost>(first: &[Edge<C>], second: &[Edge<C>]) -> Opti
 /// NaN counts as itself here, since it is reported on its own.
 pub(super) fn is_same_cost<C: Cost>(a: C, b: C) -> bool {
     a.is_close(b) || (is_nan(a) && is_nan(b))
-}
-
-/// Such a move is a wall, and such an estimate marks a dead end.
-pub(super) fn is_infinite<C: Cost>(cost: C) -> bool {
-    crate::problem::is_valid_step(cost) && C::ZERO.checked_add(cost).is_none()
 }
 
 pub(super) fn is_nan<C: Cost>(cost: C) -> bool {

@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 
 use super::findings::{Evidence, Findings};
-use super::graph::{Edge, Graph, is_infinite};
+use super::graph::{Edge, Graph};
 use super::looks::Looks;
 use super::report::{Coverage, Kind, Report, Witness};
 use crate::abilities::BackwardCalls;
-use crate::problem::SearchProblem;
+use crate::problem::{SearchProblem, is_wall};
 use crate::search::{Reason, Run, Stats};
 use crate::store::KeyHasher;
 
@@ -131,7 +131,7 @@ impl<'a, P: SearchProblem> Space<'a, P> {
     #[inline(never)]
     pub(super) fn successors(&self, state: &P::State, emit: &mut EmitMove<'_, P>) {
         self.problem.successors(state, &mut |action, next, cost| {
-            if !is_infinite(cost) {
+            if !is_wall(cost) {
                 emit(action, next, cost);
             }
         });

@@ -2,11 +2,11 @@
 
 use std::fmt::Debug;
 
-use super::graph::{Class, Edge, difference, is_infinite, is_nan};
+use super::graph::{Class, Edge, difference, is_nan};
 use super::looks::fingerprint;
 use super::report::Kind;
 use super::space::{Node, Space, by_class};
-use crate::problem::{Cost, SearchProblem, cost_text, is_valid_step};
+use crate::problem::{Cost, SearchProblem, cost_text, is_valid_step, is_wall};
 use crate::search::Reason;
 use crate::store::integer_key;
 
@@ -47,7 +47,7 @@ impl<P: SearchProblem<State: Debug>> Space<'_, P> {
         }
 
         let is_stable = *self.problem.borrow_key(&state) == key;
-        let estimate = self.heuristic(&state).filter(|&estimate| !is_infinite(estimate));
+        let estimate = self.heuristic(&state).filter(|&estimate| !is_wall(estimate));
         // Twice the size, since lists and tables grow by doubling.
         self.run.reserve(2 * size_of::<(Node<P>, Class, P::Key, [usize; 3])>())?;
         let node = self.nodes.len();

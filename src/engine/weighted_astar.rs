@@ -1,7 +1,7 @@
 use super::Engine;
 use super::astar::settle_overflow;
 use super::shared::{Found, first_lower_bound, live_starts, run_search};
-use crate::kernel::SearchTree;
+use crate::kernel::{SearchTree, Settle};
 use crate::problem::{Cost, SearchProblem, at_least_zero, cheaper};
 use crate::search::{Claim, Options, Outcome, Reason, Run};
 use crate::store::{Ways, WaysByKey, WaysByState, by_layout};
@@ -82,7 +82,7 @@ fn search<P: SearchProblem, W: Ways<P>>(problem: &P, run: &mut Run<'_, P::Cost>,
         if problem.is_goal(search.state(&node)) {
             break Some(node);
         }
-        search.expand(node, |search, next, way| search.relax(next, way))?;
+        search.expand(node, Settle::relax)?;
     };
     let Some(solution) = search.finish(goal, Claim::AtMost)? else { return Ok(None) };
 

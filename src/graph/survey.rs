@@ -1,7 +1,7 @@
 //! An A* search that keeps its table, to tell which moves can lie on an optimal solution.
 
 use super::ties::{Optimum, Total, may_tie};
-use crate::kernel::{SearchTree, estimate};
+use crate::kernel::SearchTree;
 use crate::problem::{Cost, SearchProblem, is_wall, least_total};
 use crate::search::{Reason, Run, starts};
 use crate::store::{Budget, KeyMap, MeteredVec, Ways, WaysByKey};
@@ -45,8 +45,9 @@ impl<P: SearchProblem> Survey<P> {
         until: Until,
     ) -> Result<(), Reason> {
         let mut tree = SearchTree::<P, WaysByKey<P>>::new(problem, run.budget());
-        let mut search =
-            tree.ranked_by(problem, run, |run, state, way| estimate(problem, run, state, way.cost));
+        let mut search = tree.ranked_by(problem, run, |run, state, way| {
+            if problem.is_dead_end(state) { None } else { run.estimate(way.cost, problem.heuristic(state)) }
+        });
         for start in starts(problem) {
             let stored = search.run().stats.stored;
             search.seed_with(start.clone())?;

@@ -7,4 +7,4 @@ mod settle;
 
 pub(crate) use layers::{Fate, Layers, Visitor};
 pub(crate) use routes::{Routes, Step};
-pub(crate) use settle::{SearchTree, Settle, estimate};
+pub(crate) use settle::{SearchTree, Settle};

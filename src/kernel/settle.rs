@@ -34,17 +34,6 @@ impl<P: SearchProblem, W: Ways<P>, R: Cost> SearchTree<P, W, R> {
     }
 }
 
-/// A*'s rank: the least that a solution through `state` can cost. `None` if there is none to look for.
-#[inline(always)]
-pub(crate) fn estimate<P: SearchProblem>(
-    problem: &P,
-    run: &mut Run<'_, P::Cost>,
-    state: &P::State,
-    cost: P::Cost,
-) -> Option<P::Cost> {
-    if problem.is_dead_end(state) { None } else { run.estimate(cost, problem.heuristic(state)) }
-}
-
 /// A search at work.
 pub(crate) struct Settle<'s, 'o, P: SearchProblem, W: Ways<P>, R, F> {
     problem: &'s P,
