@@ -24,6 +24,7 @@ pub(crate) struct Budget(Arc<Ledger>);
 struct Ledger {
     limit: usize,
     used: AtomicUsize,
+    /// The most that was used before a release. A short search makes few of those, and atomic writes are slow.
     peak: AtomicUsize,
     started: Stopwatch,
     time_limit: Option<Duration>,
@@ -62,7 +63,7 @@ impl Budget {
     }
 
     pub(crate) fn peak(&self) -> usize {
-        self.0.peak.load(Relaxed)
+        self.0.peak.load(Relaxed).max(self.0.used.load(Relaxed))
     }
 
     /// Bytes that can still be charged.
@@ -107,11 +108,9 @@ impl Charge {
         if bytes > self.bytes {
             let extra = bytes - self.bytes;
             let within_limit = |used: usize| used.checked_add(extra).filter(|&sum| sum <= ledger.limit);
-            let before =
-                ledger.used.fetch_update(Relaxed, Relaxed, within_limit).map_err(|_| Exhausted::Memory)?;
-            ledger.peak.fetch_max(before + extra, Relaxed);
+            ledger.used.fetch_update(Relaxed, Relaxed, within_limit).map_err(|_| Exhausted::Memory)?;
         } else if bytes < self.bytes {
-            ledger.used.fetch_sub(self.bytes - bytes, Relaxed);
+            self.release(self.bytes - bytes);
         }
         self.bytes = bytes;
         Ok(())
@@ -126,8 +125,11 @@ impl Charge {
     }
 
     pub(crate) fn release(&mut self, bytes: usize) {
-        let bytes = bytes.min(self.bytes);
-        self.budget.0.used.fetch_sub(bytes, Relaxed);
+        let (bytes, ledger) = (bytes.min(self.bytes), &self.budget.0);
+        let before = ledger.used.fetch_sub(bytes, Relaxed);
+        if before > ledger.peak.load(Relaxed) {
+            ledger.peak.fetch_max(before, Relaxed);
+        }
         self.bytes -= bytes;
     }
 

@@ -147,8 +147,9 @@ impl<S: Slot> Flat<S> {
         let homes = grown_homes(self.homes, size, self.budget());
         let len = homes + if homes * size < SMALL_BYTES { SMALL_TAIL_SLOTS } else { TAIL_SLOTS };
         self.charge.set(bytes_while_growing(self.bytes(), len * size, BLOCK_BYTES))?;
-        let mut slots = Vec::new();
-        slots.try_reserve_exact(len).map_err(|_| Exhausted::Memory)?;
+        // A small table is quickest filled by copying, as slots of odd sizes are slow to write one by one.
+        let mut slots = if len * size < SMALL_BYTES { [vacant].repeat(len) } else { Vec::new() };
+        slots.try_reserve_exact(len - slots.len()).map_err(|_| Exhausted::Memory)?;
         if self.homes > 0 {
             self.move_into(&mut slots, homes, vacant)?;
         }

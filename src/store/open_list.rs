@@ -93,17 +93,18 @@ impl<C: Cost, T> OpenList<C, T> {
         if slot >= DIGITS + self.far_heads.len() {
             add_levels(&mut self.far_heads, slot, &mut self.charge)?;
         }
-        if let Some(free) = self.links.get(self.first_free as usize) {
-            let index = std::mem::replace(&mut self.first_free, free.next);
-            let next = self.replace_head(slot, index);
-            self.links[index as usize] = Link { priority, next, item: Some(item) };
-        } else {
-            if self.links.len() == self.links.capacity() {
-                self.add_links()?;
+        // Freed links wait until the vector is full. Taking them as they come would be a mispredicted branch.
+        if self.links.len() == self.links.capacity() {
+            if let Some(free) = self.links.get(self.first_free as usize) {
+                let index = std::mem::replace(&mut self.first_free, free.next);
+                let next = self.replace_head(slot, index);
+                self.links[index as usize] = Link { priority, next, item: Some(item) };
+                return Ok(());
             }
-            let next = self.replace_head(slot, self.links.len() as u32);
-            self.links.push(Link { priority, next, item: Some(item) });
+            self.add_links()?;
         }
+        let next = self.replace_head(slot, self.links.len() as u32);
+        self.links.push(Link { priority, next, item: Some(item) });
         Ok(())
     }
 
