@@ -18,7 +18,7 @@ pub(super) struct Dense<V> {
 }
 
 impl<V: Copy> Dense<V> {
-    const IS_SET: bool = size_of::<V>() == 0;
+    pub(super) const IS_SET: bool = size_of::<V>() == 0;
     /// What covering [`PAGE`] more keys takes at once, and at most.
     pub(super) const CLEARED_BYTES: usize = if Self::IS_SET { 8 } else { 4 };
     pub(super) const FULL_BYTES: usize = if Self::IS_SET { 8 } else { 4 + size_of::<[Option<V>; PAGE]>() };
@@ -31,6 +31,24 @@ impl<V: Copy> Dense<V> {
     #[inline(always)]
     pub(super) fn pages_covered(&self) -> usize {
         if Self::IS_SET { self.bits.len() } else { self.page_of.len() }
+    }
+
+    #[inline(always)]
+    pub(super) fn pages_made(&self) -> usize {
+        if Self::IS_SET { self.bits.len() } else { self.pages.len() }
+    }
+
+    /// Whether [`insert`](Self::insert) needs no more memory.
+    #[inline(always)]
+    pub(super) fn has_room_for(&self, index: usize) -> bool {
+        Self::IS_SET || self.page(index) < self.pages.len() || self.pages.len() < self.pages.capacity()
+    }
+
+    /// The keys and values of a map.
+    pub(super) fn entries(&self) -> impl Iterator<Item = (u64, V)> {
+        let firsts = (0..self.page_of.len() * PAGE).step_by(PAGE);
+        let pages = firsts.filter_map(|first| Some((first as u64, self.pages.get(self.page(first))?)));
+        pages.flat_map(|(first, page)| (first..).zip(page).filter_map(|(key, &value)| Some((key, value?))))
     }
 
     /// The index of `key`, if the array covers it. The other methods take that.

@@ -46,20 +46,23 @@ impl<V: Copy> Slot for Entry<V> {
     }
 }
 
-/// Whether an array should take over from a full table of `table_bytes`.
-///
-/// Making it clears `cleared_bytes`, which must cost less than the hashing so far; a bitset gains most. A
-/// large one must also not waste much memory once it has grown to `full_bytes`.
-pub(super) fn array_pays(
-    cleared_bytes: usize,
-    full_bytes: usize,
-    table_bytes: usize,
-    budget: &Budget,
-) -> bool {
-    let table_bytes = table_bytes.max(64);
-    cleared_bytes <= table_bytes.saturating_mul(if cleared_bytes == full_bytes { 256 } else { 2 })
-        && full_bytes <= table_bytes.saturating_mul(4).max(16 << 20)
-        && full_bytes <= budget.available() / 2
+/// An array of up to this size may be mostly empty.
+const SMALL_ARRAY_BYTES: usize = if cfg!(test) { 1 << 20 } else { 16 << 20 };
+
+/// Whether a full table of `table_bytes` has cost more than clearing `bytes` for an array would. A bitset
+/// gains most.
+pub(super) fn is_worth_clearing(bytes: usize, table_bytes: usize, is_bitset: bool) -> bool {
+    let early = if is_bitset {
+        table_bytes.max(64).saturating_mul(256)
+    } else {
+        table_bytes.saturating_mul(32).min(4 << 20)
+    };
+    bytes <= early.max(table_bytes)
+}
+
+/// Whether an array that grows to `full_bytes` wastes little beside a table of `table_bytes`.
+pub(super) fn is_small_enough(full_bytes: usize, table_bytes: usize, budget: &Budget) -> bool {
+    full_bytes <= table_bytes.saturating_mul(4).max(SMALL_ARRAY_BYTES) && full_bytes <= budget.available() / 2
 }
 
 /// Where a key that is not held belongs.
@@ -73,6 +76,8 @@ pub(super) struct IntegerMap<V> {
     /// Keys that it does not cover are hashed, so a wrong bound is harmless.
     array: Dense<V>,
     key_bound: Option<u64>,
+    /// The bound is loose, so the array stays only while its keys [lie close](Self::lie_close).
+    is_on_trial: bool,
     table: Flat<Entry<V>>,
     zero: Option<V>,
 }
@@ -80,13 +85,13 @@ pub(super) struct IntegerMap<V> {
 impl<V: Copy> IntegerMap<V> {
     #[inline]
     pub(super) fn new(budget: &Budget, key_bound: Option<u64>) -> Self {
-        Self { array: Dense::new(), key_bound, table: Flat::new(budget), zero: None }
+        Self { array: Dense::new(), key_bound, is_on_trial: false, table: Flat::new(budget), zero: None }
     }
 
     #[inline(always)]
     pub(super) fn misses_cache(&self) -> bool {
         // A search mostly moves between nearby keys, so an array stays quick for longer.
-        CACHED_TABLE.is_passed_by(self.table.bytes()) || self.array.pages_covered() > 2 * CACHED_TABLE.size()
+        CACHED_TABLE.is_passed_by(self.table.bytes()) || self.array.pages_made() > 2 * CACHED_TABLE.size()
     }
 
     #[inline(always)]
@@ -126,7 +131,10 @@ impl<V: Copy> IntegerMap<V> {
     ) -> Result<Offer<V>, Exhausted> {
         match self.offer_if_held(key, value, replaces) {
             Ok(offer) => return Ok(offer),
-            Err(Vacancy::InArray(index)) => self.array.insert(index, value)?,
+            Err(Vacancy::InArray(index)) if self.array.has_room_for(index) || self.keeps_array()? => {
+                self.array.insert(index, value)?;
+            }
+            Err(Vacancy::InArray(_)) => self.hash_new(Entry { key, value })?,
             Err(Vacancy::Zero) => self.zero = Some(value),
             Err(Vacancy::InTable(_)) if self.table.is_full() && self.try_array(Entry { key, value })? => {}
             Err(Vacancy::InTable(slot)) => self.table.fill(slot, Entry { key, value })?,
@@ -160,18 +168,49 @@ impl<V: Copy> IntegerMap<V> {
         Ok(Offer::Replaced(held))
     }
 
-    /// The pages of an array that covers every hashed key and `newest`, if one pays: under the declared
-    /// bound, or else because the keys so far are small numbers, as those of a graph's nodes are.
-    fn paying_pages(&self, newest: u64) -> Option<usize> {
+    /// Whether so many pages for so many keys are about as small as a table, or else small and not nearly empty.
+    fn lie_close(&self, keys: usize, pages: usize) -> bool {
+        let bytes = pages.saturating_mul(Dense::<V>::FULL_BYTES);
+        bytes <= 2 * keys * size_of::<Entry<V>>()
+            || (keys >= 4 * pages && is_small_enough(bytes, 0, self.table.budget()))
+    }
+
+    fn hashed(&self) -> impl Iterator<Item = &Entry<V>> {
+        self.table.slots.iter().filter(|entry| !entry.is_vacant())
+    }
+
+    /// Whether the hashed keys, which are all on the first `pages`, [lie close](Self::lie_close).
+    fn hashed_keys_lie_close(&self, pages: usize) -> bool {
+        let (mut is_touched, mut keys) = (vec![0_u64; pages.div_ceil(64)], 0);
+        for page in self.hashed().map(|entry| entry.key as usize / PAGE) {
+            is_touched[page / 64] |= 1 << (page % 64);
+            keys += 1;
+        }
+        keys > 0 && self.lie_close(keys, is_touched.iter().map(|bits| bits.count_ones() as usize).sum())
+    }
+
+    /// The pages of an array that covers every hashed key and `newest`, if one pays, and whether it is on
+    /// trial. It follows the declared bound, or else the keys so far if they are small numbers, as those of a
+    /// graph's nodes are.
+    fn paying_pages(&self, newest: u64) -> Option<(usize, bool)> {
+        // Most searches that fit the first table end in it.
+        if !Dense::<V>::IS_SET && self.table.bytes() == 0 && self.array.pages_covered() == 0 {
+            return None;
+        }
         let slots = (2 * self.array.count()).max(FIRST_HOMES);
         let table_bytes = self.table.bytes() + slots * size_of::<Entry<V>>();
-        let pays = |pages: &usize| {
-            let [cleared, full] =
-                [Dense::<V>::CLEARED_BYTES, Dense::<V>::FULL_BYTES].map(|each| pages.saturating_mul(each));
-            array_pays(cleared, full, table_bytes, self.table.budget())
+        let is_quick = |pages: &usize| {
+            is_worth_clearing(
+                pages.saturating_mul(Dense::<V>::CLEARED_BYTES),
+                table_bytes,
+                Dense::<V>::IS_SET,
+            )
+        };
+        let is_small = |pages: &usize| {
+            is_small_enough(pages.saturating_mul(Dense::<V>::FULL_BYTES), table_bytes, self.table.budget())
         };
         let pages_to = |key: u64| usize::try_from(key).map_or(usize::MAX, |key| key / PAGE + 1);
-        let declared = self.key_bound.map(|bound| pages_to(bound.saturating_sub(1))).filter(pays);
+        let declared = self.key_bound.map(|bound| pages_to(bound.saturating_sub(1))).filter(is_quick);
         let most_inferred = table_bytes.saturating_mul(4) / Dense::<V>::FULL_BYTES;
 
         let mut needed = pages_to(newest);
@@ -181,15 +220,22 @@ impl<V: Copy> IntegerMap<V> {
             }
             needed = needed.max(pages_to(entry.key));
         }
-        let inferred = || (needed <= most_inferred).then(|| needed.saturating_mul(2)).filter(pays);
-        declared.filter(|&declared| declared >= needed).or_else(inferred)
+        let declared = declared.filter(|&declared| declared >= needed);
+        let inferred = (needed <= most_inferred).then(|| needed.saturating_mul(2)).filter(is_quick);
+        let sure = declared.filter(is_small).or(inferred.filter(is_small)).map(|pages| (pages, false));
+        sure.or_else(|| {
+            let fits = |pages| pages * Dense::<V>::CLEARED_BYTES <= self.table.budget().available() / 16;
+            let pages = declared.filter(|&pages| !Dense::<V>::IS_SET && fits(pages))?;
+            self.hashed_keys_lie_close(pages).then_some((pages, true))
+        })
     }
 
     /// Moves every hashed entry and `newest` into the array, if that pays.
     #[cold]
     #[inline(never)]
     fn try_array(&mut self, newest: Entry<V>) -> Result<bool, Exhausted> {
-        let Some(pages) = self.paying_pages(newest.key) else { return Ok(false) };
+        let Some((pages, is_on_trial)) = self.paying_pages(newest.key) else { return Ok(false) };
+        self.is_on_trial = is_on_trial;
         self.array.cover(pages, newest.value, self.table.budget())?;
         let (mut hashed, zero) = (self.table.take(), self.zero.take().map(|value| Entry { key: 0, value }));
         hashed.retain(|entry| !entry.is_vacant());
@@ -197,6 +243,27 @@ impl<V: Copy> IntegerMap<V> {
             entries.iter().try_for_each(|entry| self.array.insert(entry.key as usize, entry.value))?;
         }
         Ok(true)
+    }
+
+    /// Asked before the array grows. If its keys have scattered, they go back to the table.
+    #[cold]
+    #[inline(never)]
+    fn keeps_array(&mut self) -> Result<bool, Exhausted> {
+        if !self.is_on_trial || self.lie_close(self.array.count(), self.array.pages_made()) {
+            return Ok(true);
+        }
+        let array = std::mem::replace(&mut self.array, Dense::new());
+        array.entries().try_for_each(|(key, value)| self.hash_new(Entry { key, value })).map(|()| false)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn hash_new(&mut self, entry: Entry<V>) -> Result<(), Exhausted> {
+        if entry.key == 0 {
+            self.zero = Some(entry.value);
+            return Ok(());
+        }
+        self.find(entry.key).err().map_or(Ok(()), |slot| self.table.fill(slot, entry))
     }
 }
 
@@ -228,5 +295,22 @@ mod tests {
             }
             assert!(map.array.pages_covered() > 1000, "{key_bound:?}");
         }
+    }
+
+    #[test]
+    fn a_loose_bound_gets_an_array_only_while_the_keys_lie_close() {
+        let budget = Budget::new(None, None, None);
+        let mut map = IntegerMap::new(&budget, Some(1 << 25));
+        let rows = (0..20_000).map(|n| (n / 100) << 16 | (n % 100));
+        let scattered = (1..200_000).map(|n| n * 128 + 101).filter(|key| key % (1 << 16) >= 100);
+        rows.clone().for_each(|key| assert_eq!(map.offer(key, key as u32, |_| true), Ok(Offer::New)));
+        assert!(rows.clone().all(|key| map.is_in_array(key)));
+
+        scattered.clone().for_each(|key| assert_eq!(map.offer(key, key as u32, |_| true), Ok(Offer::New)));
+        assert_eq!(map.array.pages_covered(), 0);
+        assert!(rows.chain(scattered).all(|key| map.get(key) == Some(key as u32)));
+        assert_eq!(map.get(100), None);
+        // A page for each scattered key would take 100 MB.
+        assert!(budget.peak() < 12 << 20, "{}", budget.peak());
     }
 }

@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 
 use super::flat::{bytes_while_growing, capacity, grown_homes, home};
 use super::hardware::{BLOCK_BYTES, advise_huge_pages, consume_in_blocks, prefetch};
-use super::integer_map::array_pays;
+use super::integer_map::{is_small_enough, is_worth_clearing};
 use super::{Budget, Charge, Exhausted, hash_integer};
 
 /// Each thread moves this much of a growing table between two releases of memory.
@@ -85,7 +85,11 @@ impl SharedIntegers {
     pub(super) fn grow(&mut self, count: usize, threads: usize) -> Result<(), Exhausted> {
         while *self.claimed.0.get_mut() + count > capacity(self.slots.len(), 8) {
             let words = self.key_bound.and_then(|bound| usize::try_from(bound.div_ceil(64)).ok());
-            let pays = |bytes: usize| array_pays(bytes, bytes, self.slots.len() * 8, self.charge.budget());
+            let table_bytes = self.slots.len() * 8;
+            let pays = |bytes: usize| {
+                is_worth_clearing(bytes, table_bytes, true)
+                    && is_small_enough(bytes, table_bytes, self.charge.budget())
+            };
             match words.filter(|words| pays(words.saturating_mul(8))) {
                 Some(words) => self.move_to_bits(words)?,
                 None => self.move_to_larger_table(threads)?,
