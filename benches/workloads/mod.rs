@@ -10,6 +10,7 @@ mod pattern;
 mod snake;
 mod tiles;
 mod tiles_by_hand;
+mod wide_keys;
 
 use std::path::PathBuf;
 
@@ -84,6 +85,7 @@ pub(crate) fn rows() -> Vec<Row> {
         tiles::rows(),
         grid::rows(),
         general_keys::rows(),
+        wide_keys::rows(),
         others::rows(),
         custom::rows(),
     ]

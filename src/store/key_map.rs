@@ -44,7 +44,7 @@ impl<K: Hash + Eq + Clone, V: Copy> KeyMap<K, V> {
     #[inline(always)]
     pub(super) fn prefetch_further(&self, hash: u64) {
         if const { !may_be_integer::<K>() } {
-            self.others.prefetch_chain(hash);
+            self.others.prefetch_further(hash);
         }
     }
 

@@ -5,7 +5,8 @@
 
 use std::borrow::Cow;
 
-use super::arena::{Arena, Vacancy};
+use super::arena::Arena;
+use super::index::Vacancy;
 use super::{Exhausted, hash_integer, hash_key, integer_key};
 use crate::problem::SearchProblem;
 

@@ -56,7 +56,7 @@ impl<K: Hash + Eq + Clone, V> Numbered<K, V> {
                 self.arena.prefetch(*hash);
                 count += 1;
             }
-            hashes[..count].iter().for_each(|&hash| self.arena.prefetch_chain(hash));
+            hashes[..count].iter().for_each(|&hash| self.arena.prefetch_further(hash));
         }
     }
 

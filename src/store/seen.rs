@@ -4,7 +4,7 @@ use super::arena::Arena;
 use super::batch::{look_up_all, suits_batches};
 use super::layout::{Query, lineage};
 use super::sieve::{SharedKeys, Sieve};
-use super::{Budget, Exhausted, Fifo, Holder, NodeId, Probe, ROOT, ShortTag, Trail, hash_key};
+use super::{Budget, Exhausted, Fifo, Holder, MeteredVec, NodeId, Probe, ROOT, ShortTag, Trail, hash_key};
 use crate::problem::SearchProblem;
 
 /// Hears of each state that is seen for the first time, with its parent, and says whether to queue it.
@@ -182,8 +182,9 @@ impl<P: SearchProblem, K: Sieve<P>> Seen<P> for SeenByKey<P, K> {
 
 /// The table is the queue too, as it holds the states in order of arrival. A node is its index plus one.
 pub(crate) struct SeenByState<P: SearchProblem> {
-    /// Each state with its parent's index.
-    arena: Arena<P::State, u32>,
+    arena: Arena<P::State, ()>,
+    /// The index of each state's parent. Apart from the states, it needs no padding.
+    parents: MeteredVec<u32>,
     front: u32,
     queued: usize,
 }
@@ -194,18 +195,19 @@ const NOT_QUEUED: u32 = u32::MAX - 1;
 impl<P: SearchProblem> SeenByState<P> {
     #[inline]
     pub(crate) fn new(budget: &Budget) -> Self {
-        Self { arena: Arena::new(budget), front: 0, queued: 0 }
+        Self { arena: Arena::new(budget), parents: MeteredVec::new(budget), front: 0, queued: 0 }
     }
 
     fn kept(&self, index: u32) -> Option<(&P::State, u32)> {
-        self.arena.get(index).map(|entry| (&entry.key, entry.value))
+        self.arena.get(index).map(|entry| (&entry.key, self.parents[index as usize]))
     }
 }
 
 /// Says whether the state is queued.
 #[inline(always)]
 fn admit_state<P: SearchProblem>(
-    arena: &mut Arena<P::State, u32>,
+    arena: &mut Arena<P::State, ()>,
+    parents: &mut MeteredVec<u32>,
     problem: &P,
     state: P::State,
     query: &Query<P>,
@@ -217,8 +219,8 @@ fn admit_state<P: SearchProblem>(
         return Ok(false);
     };
     let is_queued = finder.discover(&state, parent)?;
-    let parent = if is_queued { index_of(parent) } else { NOT_QUEUED };
-    arena.push_state(problem, vacancy, state, parent)?;
+    parents.push(if is_queued { index_of(parent) } else { NOT_QUEUED })?;
+    arena.push_state(problem, vacancy, state, ())?;
     Ok(is_queued)
 }
 
@@ -259,7 +261,15 @@ impl<P: SearchProblem> Seen<P> for SeenByState<P> {
         finder: &mut impl Discover<P::State>,
     ) -> Result<(), Exhausted> {
         let query = &Query::new(problem, &state);
-        self.queued += usize::from(admit_state(&mut self.arena, problem, state, query, parent, finder)?);
+        self.queued += usize::from(admit_state(
+            &mut self.arena,
+            &mut self.parents,
+            problem,
+            state,
+            query,
+            parent,
+            finder,
+        )?);
         Ok(())
     }
     #[inline(never)]
@@ -275,8 +285,15 @@ impl<P: SearchProblem> Seen<P> for SeenByState<P> {
             batch,
             #[inline(always)]
             |arena, probe, parent| {
-                self.queued +=
-                    usize::from(admit_state(arena, problem, probe.state, &probe.query, parent, finder)?);
+                self.queued += usize::from(admit_state(
+                    arena,
+                    &mut self.parents,
+                    problem,
+                    probe.state,
+                    &probe.query,
+                    parent,
+                    finder,
+                )?);
                 Ok(())
             },
         )
@@ -288,7 +305,7 @@ impl<P: SearchProblem> Seen<P> for SeenByState<P> {
     #[inline(always)]
     fn pop(&mut self) -> Option<(NodeId, u32)> {
         self.queued = self.queued.checked_sub(1)?;
-        while self.arena[self.front].value == NOT_QUEUED {
+        while self.parents[self.front as usize] == NOT_QUEUED {
             self.front += 1;
         }
         self.front += 1;

@@ -4,18 +4,22 @@ use std::sync::{Mutex, OnceLock, PoisonError, RwLock};
 
 use dashmap::DashSet;
 
-use super::batch::PREFETCH_DISTANCE;
+use super::batch::look_up_in_order;
+use super::shards::Shards;
 use super::shared_integers::SharedIntegers;
 use super::{Budget, Charge, Exhausted, KeyHasher, Probe, integer_key};
 use crate::problem::SearchProblem;
 
-/// A set of keys that threads fill at once: a lock-free table for bare integers, else dashmap.
+/// A set of keys that threads fill at once: a lock-free table for bare integers, shards for other plain
+/// keys, and dashmap for those that own heap memory.
 pub(super) struct SharedSet<K> {
     /// An `Err` once growing has failed, which may have lost keys.
     integers: RwLock<Result<SharedIntegers, Exhausted>>,
+    plain: OnceLock<Shards<K>>,
     others: OnceLock<DashSet<K, KeyHasher>>,
     others_len: AtomicUsize,
     others_charge: Mutex<Charge>,
+    budget: Budget,
     threads: usize,
 }
 
@@ -23,9 +27,11 @@ impl<K: Hash + Eq + Clone> SharedSet<K> {
     pub(super) fn new(budget: &Budget, key_bound: Option<u64>, threads: usize) -> Self {
         Self {
             integers: RwLock::new(Ok(SharedIntegers::new(budget, key_bound))),
+            plain: OnceLock::new(),
             others: OnceLock::new(),
             others_len: AtomicUsize::new(0),
             others_charge: Mutex::new(budget.charge()),
+            budget: budget.clone(),
             threads,
         }
     }
@@ -42,7 +48,8 @@ impl<K: Hash + Eq + Clone> SharedSet<K> {
         match batch.first().map(|(probe, _)| integer_key(&*probe.key(problem))) {
             None => Ok(()),
             Some(Some(_)) => self.insert_integers(problem, batch, on_new),
-            Some(None) => self.insert_others(problem, batch, on_new),
+            Some(None) if const { std::mem::needs_drop::<K>() } => self.insert_others(problem, batch, on_new),
+            Some(None) => self.insert_plain(problem, batch, on_new),
         }
     }
 
@@ -62,20 +69,21 @@ impl<K: Hash + Eq + Clone> SharedSet<K> {
                 continue;
             }
             let mut unused = batch.len();
-            batch
-                .iter()
-                .take(PREFETCH_DISTANCE)
-                .for_each(|(probe, _)| set.prefetch(integer(probe), probe.hash(problem)));
-            let mut waiting = batch.drain(..);
-            while let Some((probe, extra)) = waiting.next() {
-                if let Some((ahead, _)) = waiting.as_slice().get(PREFETCH_DISTANCE - 1) {
-                    set.prefetch(integer(ahead), ahead.hash(problem));
-                }
-                if set.insert(integer(&probe), probe.hash(problem)) {
+            look_up_in_order(
+                &mut (),
+                true,
+                batch,
+                |(), (probe, _)| set.prefetch(integer(probe), probe.hash(problem)),
+                |(), _| {},
+                #[inline(always)]
+                |(), (probe, extra)| {
+                    if !set.insert(integer(&probe), probe.hash(problem)) {
+                        return Ok(());
+                    }
                     unused -= usize::from(set.is_hashed(integer(&probe)));
-                    on_new(probe, extra)?;
-                }
-            }
+                    on_new(probe, extra)
+                },
+            )?;
             set.unclaim(unused);
             return Ok(());
         }
@@ -86,6 +94,18 @@ impl<K: Hash + Eq + Clone> SharedSet<K> {
         let mut guard = self.integers.write().unwrap_or_else(PoisonError::into_inner);
         let set = guard.as_mut().map_err(|exhausted| *exhausted)?;
         set.grow(count, self.threads).inspect_err(|&exhausted| *guard = Err(exhausted))
+    }
+
+    fn insert_plain<P: SearchProblem<Key = K>, T>(
+        &self,
+        problem: &P,
+        batch: &mut Vec<(Probe<P>, T)>,
+        mut on_new: impl FnMut(Probe<P>, T) -> Result<(), Exhausted>,
+    ) -> Result<(), Exhausted> {
+        let is_new =
+            self.plain.get_or_init(|| Shards::new(&self.budget, self.threads)).insert_all(problem, batch)?;
+        let mut new = batch.drain(..).zip(is_new).filter(|&(_, is_new)| is_new);
+        new.try_for_each(|((probe, extra), _)| on_new(probe, extra))
     }
 
     fn insert_others<P: SearchProblem<Key = K>, T>(

@@ -39,7 +39,7 @@ macro_rules! thresholds {
 thresholds! {
     /// The bytes of a table that still sits in the cache. Larger ones are read in batches.
     CACHED_TABLE = 256 << 10, in tests 1 << 10;
-    /// The bytes of the buckets of a chained table that is read without batches. A look-up there mostly
+    /// The bytes of the buckets of an index that is chained, and read without batches. A look-up there mostly
     /// finds a recent item, so it stays quick for longer.
     CACHED_BUCKETS = 1 << 20, in tests 64;
     /// The successors that wait while their slots are fetched.

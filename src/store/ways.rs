@@ -133,11 +133,11 @@ impl<P: SearchProblem, N: Copy> Prefetch<P> for WaysByKey<P, N> {
     }
     #[inline(always)]
     fn prefetch(&self, problem: &P, probe: &Probe<P>) {
-        self.best.prefetch(&probe.key(problem), probe.hash(problem));
+        Prefetch::prefetch(&self.best, problem, probe);
     }
     #[inline(always)]
     fn prefetch_further(&self, problem: &P, probe: &Probe<P>) {
-        self.best.prefetch_further(probe.hash(problem));
+        Prefetch::prefetch_further(&self.best, problem, probe);
     }
 }
 
@@ -248,11 +248,11 @@ impl<P: SearchProblem> Prefetch<P> for WaysByState<P> {
     }
     #[inline(always)]
     fn prefetch(&self, problem: &P, probe: &Probe<P>) {
-        self.0.prefetch(probe.hash(problem));
+        Prefetch::prefetch(&self.0, problem, probe);
     }
     #[inline(always)]
     fn prefetch_further(&self, problem: &P, probe: &Probe<P>) {
-        self.0.prefetch_chain(probe.hash(problem));
+        Prefetch::prefetch_further(&self.0, problem, probe);
     }
 }
 

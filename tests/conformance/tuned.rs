@@ -80,6 +80,7 @@ fn both_sides_of_every_threshold_agree_with_the_oracle() {
         let context = |kind| format!("{kind}, seed {seed}, costs {costs:?}");
         assert_answers(&graph(), &graph(), &context("integer keys"));
         assert_answers(&graph().with_key(|node| (node, ())), &graph(), &context("general keys"));
+        assert_answers(&graph().with_key(|node| (node as u128) << 70), &graph(), &context("wide keys"));
         let graph = graph();
         let vectors = with_states(&graph, |node| (vec![node], 0_u64), |state| state.0[0], || ());
         assert_answers(&vectors, &graph, &context("large states"));
