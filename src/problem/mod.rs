@@ -2,6 +2,7 @@
 
 mod adapt;
 mod cost;
+mod key;
 mod optional;
 mod pack;
 mod search_problem;
@@ -9,6 +10,7 @@ mod search_problem;
 pub use adapt::*;
 pub use cost::Cost;
 pub(crate) use cost::{at_least_zero, cheaper, cost_text, is_hopeless, is_valid_step, is_wall, least_total};
-pub use optional::{Backward, Decode, Reversible};
+pub use key::PackedKey;
+pub use optional::{Backward, Decode, DecodeWide, Reversible};
 pub use pack::*;
 pub use search_problem::SearchProblem;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::SearchProblem;
+use super::{PackedKey, SearchProblem};
 
 /// A problem that can be searched from its goals towards its starts.
 #[diagnostic::on_unimplemented(
@@ -34,6 +34,12 @@ pub trait Decode: SearchProblem<Key = u64> {
     fn decode(&self, key: u64) -> Self::State;
 }
 
+/// As [`Decode`], for a key of `u128` or `[u64; N]`.
+pub trait DecodeWide: SearchProblem<Key: PackedKey> {
+    /// A state whose key is `key`. Only keys that the problem has produced are passed in.
+    fn decode_wide(&self, key: Self::Key) -> Self::State;
+}
+
 /// A promise that every move can be undone in one move.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` does not declare its moves reversible",
@@ -59,6 +65,13 @@ macro_rules! forward_through {
             #[inline]
             fn decode(&self, key: u64) -> P::State {
                 (**self).decode(key)
+            }
+        }
+
+        impl<P: DecodeWide + ?Sized> DecodeWide for $pointer {
+            #[inline]
+            fn decode_wide(&self, key: P::Key) -> P::State {
+                (**self).decode_wide(key)
             }
         }
 

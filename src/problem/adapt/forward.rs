@@ -116,6 +116,16 @@ macro_rules! inherit {
                 self.inner.decode(key)
             }
         }
+
+        impl<P: DecodeWide $(, $parameter)*> DecodeWide for $adapter
+        where
+            Self: SearchProblem<State = P::State, Key = P::Key>,
+        {
+            #[inline]
+            fn decode_wide(&self, key: P::Key) -> P::State {
+                self.inner.decode_wide(key)
+            }
+        }
     };
     (@Reversible $adapter:ty, [$($parameter:ident),*]) => {
         impl<P: Reversible $(, $parameter)*> Reversible for $adapter where Self: SearchProblem {}

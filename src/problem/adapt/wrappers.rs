@@ -3,7 +3,7 @@
 use std::hash::Hash;
 
 use super::forward::{forward, inherit, wrapper};
-use crate::problem::{Backward, Decode, Reversible, SearchProblem};
+use crate::problem::{Backward, Decode, DecodeWide, Reversible, SearchProblem};
 
 wrapper!(with_starts -> WithStarts<P, S> { starts: Vec<S> });
 inherit!(WithStarts<P, S>, [S]: Backward, Decode, Reversible);
