@@ -17,6 +17,8 @@ pub trait Words: Copy + Eq + Hash + Debug + Send + Sync + 'static {
     fn word(&self, index: usize) -> u64;
     /// Asks for each word once, from the lowest.
     fn from_words(word: impl FnMut(usize) -> u64) -> Self;
+    /// Sets `bits` in the word at `index`.
+    fn or_word(&mut self, index: usize, bits: u64);
 }
 
 impl PackedKey for u64 {}
@@ -34,6 +36,10 @@ impl Words for u64 {
     fn from_words(mut word: impl FnMut(usize) -> u64) -> Self {
         word(0)
     }
+    #[inline(always)]
+    fn or_word(&mut self, _: usize, bits: u64) {
+        *self |= bits;
+    }
 }
 
 impl Words for u128 {
@@ -47,6 +53,10 @@ impl Words for u128 {
     fn from_words(mut word: impl FnMut(usize) -> u64) -> Self {
         u128::from(word(0)) | u128::from(word(1)) << 64
     }
+    #[inline(always)]
+    fn or_word(&mut self, index: usize, bits: u64) {
+        *self |= u128::from(bits) << (64 * index);
+    }
 }
 
 impl<const N: usize> Words for [u64; N] {
@@ -59,5 +69,9 @@ impl<const N: usize> Words for [u64; N] {
     #[inline(always)]
     fn from_words(word: impl FnMut(usize) -> u64) -> Self {
         std::array::from_fn(word)
+    }
+    #[inline(always)]
+    fn or_word(&mut self, index: usize, bits: u64) {
+        self[index] |= bits;
     }
 }

@@ -5,6 +5,7 @@ mod cost;
 mod key;
 mod optional;
 mod pack;
+mod packing;
 mod search_problem;
 
 pub use adapt::*;
@@ -13,4 +14,8 @@ pub(crate) use cost::{at_least_zero, cheaper, cost_text, is_hopeless, is_valid_s
 pub use key::PackedKey;
 pub use optional::{Backward, Decode, DecodeWide, Reversible};
 pub use pack::*;
+#[doc(hidden)]
+pub use packing::__derive;
+pub(crate) use packing::catch_out_of_range;
+pub use packing::{OutOfRange, Pack};
 pub use search_problem::SearchProblem;

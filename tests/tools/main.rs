@@ -6,6 +6,7 @@ mod check_backward;
 mod check_correct;
 mod check_faults;
 mod compare;
+mod derive;
 mod dp;
 mod erased;
 mod examples;

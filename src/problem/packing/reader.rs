@@ -1,0 +1,133 @@
+//! From a key to its value: the writers, run from the lowest digit up.
+
+use std::array;
+
+use super::Pack;
+use super::parts::Part;
+use super::range::{Ranging, Whole};
+use super::shape::Variant;
+use crate::problem::key::Words;
+
+/// Gives one value: an integer, or the elements of an array, or a variant and then its fields from the **last**.
+pub trait Reader {
+    /// The distance from the least value.
+    fn integer(&mut self, bits: usize) -> u128;
+    /// Gives an array.
+    fn elements<T: Part<R>, R: Ranging, const N: usize>(&mut self) -> [T; N];
+    /// Whether the value is of this variant, whose fields then follow. The first variant need not be asked for.
+    fn enter(&mut self, variant: Variant) -> bool;
+    /// Gives the last field that is left.
+    fn field<T: Part<R>, R: Ranging>(&mut self) -> T;
+}
+
+#[inline(always)]
+pub(super) fn value_of<T: Pack>(key: T::Key) -> T {
+    let () = T::FITS;
+    Bits { key, at: 0 }.field::<T, Whole>()
+}
+
+/// The array whose elements `next` gives from the last to the first, with a count of those that it gave before.
+#[inline(always)]
+fn from_the_last<T, const N: usize>(next: impl FnMut(usize) -> T) -> [T; N] {
+    let mut elements = array::from_fn(next);
+    elements.reverse();
+    elements
+}
+
+/// The digits of a narrow value that are still to be read.
+struct Number(u64);
+
+impl Reader for Number {
+    #[inline(always)]
+    fn integer(&mut self, _: usize) -> u128 {
+        self.0.into()
+    }
+    #[inline(always)]
+    fn elements<T: Part<R>, R: Ranging, const N: usize>(&mut self) -> [T; N] {
+        from_the_last(|_| self.field())
+    }
+    #[inline(always)]
+    fn enter(&mut self, variant: Variant) -> bool {
+        let digits = self.0.wrapping_sub(variant.first);
+        if digits <= variant.span {
+            self.0 = digits;
+        }
+        digits <= variant.span
+    }
+    #[inline(always)]
+    fn field<T: Part<R>, R: Ranging>(&mut self) -> T {
+        // A base of 2^64 is cut to 0. That digit is the whole number.
+        let (rest, digit) = match const { T::SHAPE.count as u64 } {
+            0 => (0, self.0),
+            base => (self.0 / base, self.0 % base),
+        };
+        self.0 = rest;
+        T::read_parts(&mut Self(digit))
+    }
+}
+
+/// The fields of a wide value, side by side.
+struct Bits<K> {
+    key: K,
+    /// The lowest bit that is still to be read.
+    at: usize,
+}
+
+impl<K: Words> Bits<K> {
+    #[inline(always)]
+    fn peek(&self, at: usize, bits: usize) -> u64 {
+        if bits == 0 {
+            return 0;
+        }
+        let (word, shift) = (at / 64, at % 64);
+        let above = if shift + bits > 64 { self.key.word(word + 1) << (64 - shift) } else { 0 };
+        (above | self.key.word(word) >> shift) & u64::MAX >> (64 - bits)
+    }
+
+    #[inline(always)]
+    fn take(&mut self, bits: usize) -> u64 {
+        self.at += bits;
+        self.peek(self.at - bits, bits)
+    }
+}
+
+impl<K: Words> Reader for Bits<K> {
+    #[inline(always)]
+    fn integer(&mut self, bits: usize) -> u128 {
+        u128::from(self.take(64)) | u128::from(self.take(bits - 64)) << 64
+    }
+    #[inline(always)]
+    fn elements<T: Part<R>, R: Ranging, const N: usize>(&mut self) -> [T; N] {
+        if const { !T::SHAPE.is_narrow() } {
+            return from_the_last(|_| self.field());
+        }
+        let (len, mut group) = (const { T::SHAPE.group_len() }, Number(0));
+        from_the_last(|done| {
+            if done % len == 0 {
+                group = Number(self.take(if N - done >= len {
+                    const { T::SHAPE.group_bits(T::SHAPE.group_len()) }
+                } else {
+                    const { T::SHAPE.group_bits(N % T::SHAPE.group_len()) }
+                }));
+            }
+            group.field()
+        })
+    }
+    #[inline(always)]
+    fn enter(&mut self, variant: Variant) -> bool {
+        self.peek(self.at + variant.payload_bits, variant.tag_bits) == variant.tag
+    }
+    #[inline(always)]
+    fn field<T: Part<R>, R: Ranging>(&mut self) -> T {
+        let bits = const { T::SHAPE.bits };
+        if const { T::SHAPE.is_narrow() } {
+            T::read_parts(&mut Number(self.take(bits)))
+        } else {
+            // An enum leaves its tag and its padding unread.
+            let end = self.at + bits;
+            let field = T::read_parts(self);
+            self.at = end;
+            field
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! From a value to its key.
+//!
+//! Every size here is a constant, so all of this inlines to the multiplications and shifts of a hand-made key.
+
+use super::Pack;
+use super::out_of_range::Stray;
+use super::parts::Part;
+use super::range::{Ranging, Whole};
+use super::shape::Variant;
+use crate::problem::key::Words;
+
+/// Takes one value: an integer, or the elements of an array, or a variant and then its fields from the first.
+pub trait Writer {
+    /// `offset` is the distance from the least value.
+    fn integer(&mut self, offset: u128, bits: usize);
+    /// Takes an array.
+    fn elements<T: Part<R>, R: Ranging, const N: usize>(&mut self, elements: &[T; N]) -> Result<(), Stray>;
+    /// Says which variant the fields belong to. A type with only one may leave this out.
+    fn variant(&mut self, variant: Variant);
+    /// Takes the next field.
+    fn field<T: Part<R>, R: Ranging>(&mut self, field: &T) -> Result<(), Stray>;
+}
+
+#[inline(always)]
+pub(super) fn key_of<T: Pack>(value: &T) -> Result<T::Key, Stray> {
+    let () = T::FITS;
+    let mut bits = Bits { key: T::Key::from_words(|_| 0), top: const { T::SHAPE.bits } };
+    bits.field::<T, Whole>(value)?;
+    Ok(bits.key)
+}
+
+/// Makes a narrow value one number, with each field as a digit whose base is its number of values.
+#[derive(Default)]
+struct Number {
+    /// The number of the variant's first value.
+    first: u64,
+    digits: u64,
+}
+
+impl Number {
+    #[inline(always)]
+    fn of<T: Part<R>, R: Ranging>(value: &T) -> Result<u64, Stray> {
+        let mut number = Self::default();
+        value.write_parts(&mut number)?;
+        Ok(number.first + number.digits)
+    }
+
+    /// The number of `len` elements, from the one at `start`.
+    #[inline(always)]
+    fn of_group<T: Part<R>, R: Ranging>(elements: &[T], start: usize, len: usize) -> Result<u64, Stray> {
+        let mut number = Self::default();
+        for index in start..start + len {
+            number.field(&elements[index]).map_err(|stray| stray.inside(index, elements.len()))?;
+        }
+        Ok(number.digits)
+    }
+}
+
+impl Writer for Number {
+    #[inline(always)]
+    fn integer(&mut self, offset: u128, _: usize) {
+        self.digits = offset as u64;
+    }
+    #[inline(always)]
+    fn elements<T: Part<R>, R: Ranging, const N: usize>(&mut self, elements: &[T; N]) -> Result<(), Stray> {
+        self.digits = Self::of_group(elements, 0, N)?;
+        Ok(())
+    }
+    #[inline(always)]
+    fn variant(&mut self, variant: Variant) {
+        self.first = variant.first;
+    }
+    #[inline(always)]
+    fn field<T: Part<R>, R: Ranging>(&mut self, field: &T) -> Result<(), Stray> {
+        // A base of 2^64 is cut to 0, which is right: every digit beside that one is 0.
+        self.digits = self.digits * const { T::SHAPE.count as u64 } + Self::of(field)?;
+        Ok(())
+    }
+}
+
+/// Lays the fields of a wide value side by side, from the top down. So no decoding divides more than a word.
+struct Bits<K> {
+    key: K,
+    /// The lowest bit written so far.
+    top: usize,
+}
+
+impl<K: Words> Bits<K> {
+    #[inline(always)]
+    fn put(&mut self, number: u64, bits: usize) {
+        self.top -= bits;
+        let (word, shift) = (self.top / 64, self.top % 64);
+        if bits > 0 {
+            self.key.or_word(word, number << shift);
+        }
+        if shift + bits > 64 {
+            self.key.or_word(word + 1, number >> (64 - shift));
+        }
+    }
+}
+
+impl<K: Words> Writer for Bits<K> {
+    #[inline(always)]
+    fn integer(&mut self, offset: u128, bits: usize) {
+        self.put((offset >> 64) as u64, bits - 64);
+        self.put(offset as u64, 64);
+    }
+    #[inline(always)]
+    fn elements<T: Part<R>, R: Ranging, const N: usize>(&mut self, elements: &[T; N]) -> Result<(), Stray> {
+        if const { !T::SHAPE.is_narrow() } {
+            for (index, element) in elements.iter().enumerate() {
+                element.write_parts(self).map_err(|stray| stray.inside(index, N))?;
+            }
+            return Ok(());
+        }
+        let len = const { T::SHAPE.group_len() };
+        self.put(
+            Number::of_group(elements, 0, N % len)?,
+            const { T::SHAPE.group_bits(N % T::SHAPE.group_len()) },
+        );
+        for group in 0..N / len {
+            let number = Number::of_group(elements, N % len + group * len, len)?;
+            self.put(number, const { T::SHAPE.group_bits(T::SHAPE.group_len()) });
+        }
+        Ok(())
+    }
+    #[inline(always)]
+    fn variant(&mut self, variant: Variant) {
+        self.put(variant.tag, variant.tag_bits);
+        self.top -= variant.payload_bits - variant.bits;
+    }
+    #[inline(always)]
+    fn field<T: Part<R>, R: Ranging>(&mut self, field: &T) -> Result<(), Stray> {
+        if const { T::SHAPE.is_narrow() } {
+            self.put(Number::of(field)?, const { T::SHAPE.bits });
+            Ok(())
+        } else {
+            field.write_parts(self)
+        }
+    }
+}
