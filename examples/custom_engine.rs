@@ -10,7 +10,7 @@ pub(crate) struct CustomAStar;
 impl<P: SearchProblem> Engine<P> for CustomAStar {
     fn solve_with(&self, problem: &P, options: &Options<P::Cost>) -> Outcome<P> {
         let mut run = Run::new(options);
-        let found = astar(problem, &mut run);
+        let found = run.guard(|run| astar(problem, run));
         run.finish(found)
     }
 }

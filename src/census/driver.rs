@@ -62,7 +62,7 @@ pub(super) fn census<P: Decode>(
 ) -> CensusOutcome<P> {
     let mut run = Run::new(options);
     let mut layers = MeteredVec::new(run.budget());
-    let ending = start_keys(problem, run.budget()).and_then(|starts| {
+    let ending = run.guard(|run| start_keys(problem, run.budget())).and_then(|starts| {
         let (max_depth, deepest, max_states) = (plan.max_depth, plan.deepest, options.max_states);
         let task = Task { starts: &starts, solving: false, reversible, max_depth, max_states, deepest };
         let on_layer = &mut |_: &mut Run<'_, P::Cost>, states| {
@@ -84,7 +84,7 @@ pub(super) fn solve<P: Decode>(
     options: &Options<P::Cost>,
 ) -> Outcome<P> {
     let mut run = Run::new(options);
-    let found = with_repeatable_moves(problem, |_| search(engine, reversible, problem, &mut run));
+    let found = run.guard(|run| with_repeatable_moves(problem, |_| search(engine, reversible, problem, run)));
     run.finish(found)
 }
 

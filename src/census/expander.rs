@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::sorted::{KeySet, Stream};
 use super::space::{Batch, Space};
+use crate::problem::catch_out_of_range;
 use crate::search::{Reason, Stats};
 use crate::store::Budget;
 
@@ -86,7 +87,9 @@ impl<'e> Expander<'e> {
             self.stride = if is_slow { self.stride.div_ceil(2) } else { (self.stride * 4).min(MAX_STRIDE) };
             self.until_poll = self.stride;
         }
-        let taken = self.space.expand(&keys[..keys.len().min(self.until_poll)], &mut self.batch)?;
+        let taken = catch_out_of_range(|| {
+            self.space.expand(&keys[..keys.len().min(self.until_poll)], &mut self.batch)
+        })?;
         self.until_poll -= taken;
         Ok((taken, &self.batch))
     }

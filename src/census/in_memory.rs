@@ -44,14 +44,14 @@ fn count<'p, P: SearchProblem, S: Seen<P>>(
     problem: &'p P,
     seen: S,
     mut plan: Plan<'_>,
-    mut run: Run<'_, P::Cost>,
+    run: &mut Run<'_, P::Cost>,
     expand: impl Fn(&mut Layers<'p, P, S, Sampler<P::State>>, &mut Run<'_, P::Cost>) -> Result<(), Reason>,
-) -> CensusOutcome<P> {
+) -> Result<Census<P::State>, Reason> {
     let (mut widths, mut deepest) = (MeteredVec::new(run.budget()), MeteredVec::new(run.budget()));
     let mut layers =
         Layers::new(problem, seen, Sampler { sample: MeteredVec::new(run.budget()), room: plan.deepest });
-    let mut count = || {
-        layers.seed(&mut run)?;
+    let mut count = || -> Result<bool, Reason> {
+        layers.seed(run)?;
         while layers.width() > 0 {
             let depth = widths.len();
             widths.push(layers.width() as u64)?;
@@ -61,25 +61,35 @@ fn count<'p, P: SearchProblem, S: Seen<P>>(
             if plan.max_depth == Some(depth) {
                 return Ok(false);
             }
-            expand(&mut layers, &mut run)?;
+            expand(&mut layers, run)?;
         }
         Ok(true)
     };
-    let exhausted = count();
-    let (exhausted, stats) = run.conclude(exhausted)?;
-    Ok(Census { layers: widths.into_vec(), exhausted, deepest: deepest.into_vec(), stats })
+    let exhausted = count()?;
+    Ok(Census { layers: widths.into_vec(), exhausted, deepest: deepest.into_vec(), stats: run.stats })
+}
+
+/// Runs `count` between the start and the end of a [`Run`].
+fn run_census<P: SearchProblem>(
+    options: &Options<P::Cost>,
+    count: impl FnOnce(&mut Run<'_, P::Cost>) -> Result<Census<P::State>, Reason>,
+) -> CensusOutcome<P> {
+    let mut run = Run::new(options);
+    let census = run.guard(count);
+    run.conclude(census).map(|(census, stats)| Census { stats, ..census })
 }
 
 impl<P: SearchProblem> CensusEngine<P> for Bfs {
     fn census_with(&self, problem: &P, plan: Plan<'_>, options: &Options<P::Cost>) -> CensusOutcome<P> {
-        let run = Run::new(options);
-        by_layout!(problem: P,
-            by_key => {
-                let seen = SeenByKey::new(OwnKeys::new(problem, run.budget()), run.budget()).without_paths();
-                count(problem, seen, plan, run, Layers::expand)
-            },
-            by_state => count(problem, SeenByState::new(run.budget()), plan, run, Layers::expand),
-        )
+        run_census::<P>(options, |run| {
+            by_layout!(problem: P,
+                by_key => {
+                    let seen = SeenByKey::new(OwnKeys::new(problem, run.budget()), run.budget()).without_paths();
+                    count(problem, seen, plan, run, Layers::expand)
+                },
+                by_state => count(problem, SeenByState::new(run.budget()), plan, run, Layers::expand),
+            )
+        })
     }
 }
 
@@ -90,9 +100,10 @@ where
     P::Key: Send + Sync,
 {
     fn census_with(&self, problem: &P, plan: Plan<'_>, options: &Options<P::Cost>) -> CensusOutcome<P> {
-        let run = Run::new(options);
-        let keys = SharedKeys::new(problem, run.budget(), options.thread_count());
-        let seen = SeenByKey::new(keys, run.budget()).without_paths();
-        count(problem, seen, plan, run, Layers::expand_in_parallel)
+        run_census::<P>(options, |run| {
+            let keys = SharedKeys::new(problem, run.budget(), options.thread_count());
+            let seen = SeenByKey::new(keys, run.budget()).without_paths();
+            count(problem, seen, plan, run, Layers::expand_in_parallel)
+        })
     }
 }

@@ -57,7 +57,7 @@ impl<P: SearchProblem> Space<'_, P> {
     pub(super) fn predecessors(&mut self, calls: &BackwardCalls<P>, node: usize) -> Option<MovesInto<P>> {
         catching(|| self.moves_into(calls, &self.nodes[node].state))
             .map_err(|panic| {
-                self.report_panic(node, &panic, &format!("`predecessors` panicked at this state: {panic}"))
+                self.report_panic(node, &panic, &panic.message("`predecessors`", "at this state"))
             })
             .ok()
     }
@@ -107,6 +107,9 @@ impl<P: SearchProblem> Space<'_, P> {
         (calls.goals)(self.problem, &mut |goal| {
             if !self.problem.is_goal(&goal) {
                 false_goal.get_or_insert(goal);
+                return;
+            }
+            if !self.can_pack("goal", &goal) {
                 return;
             }
             let class = self.class_of(&goal).inspect(|&class| is_listed[class] = true);

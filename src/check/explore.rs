@@ -9,7 +9,6 @@ use std::fmt::Debug;
 
 use super::graph::Least;
 use super::panics::catching;
-use super::report::Kind;
 use super::space::{Node, OFF_PATH, Space};
 use super::visit::Origin;
 use crate::problem::{Cost, SearchProblem};
@@ -50,6 +49,9 @@ impl<P: SearchProblem<State: Debug>> Space<'_, P> {
     pub(super) fn explore(&mut self, seed: u64) -> Result<(), Reason> {
         let mut starts = Vec::new();
         self.problem.starts(&mut |start| starts.push(start));
+        if !starts.iter().all(|start| self.can_pack("start", start)) {
+            return Err(Reason::OutOfRange("a start is out of range".into()));
+        }
         for start in starts {
             self.arrive(start, Origin::Root { depth: 0, cost: P::Cost::ZERO }, false)?;
         }
@@ -259,9 +261,9 @@ impl<P: SearchProblem<State: Debug>> Explorer<'_, '_, P> {
             Ok(visited) => return visited.map_err(Halt::Limit),
             Err(panic) => panic,
         };
-        let message = format!("the problem panicked at this state or at a successor: {panic}");
+        let message = panic.message("the problem", "at this state or at a successor");
         if is_past_end {
-            self.space.remark(Kind::Panic, node, &|_| {
+            self.space.remark(panic.kind, node, &|_| {
                 format!("{message}; solvers stop before it, but `export` and `census` go on past goals and dead ends")
             });
             self.goes_past_ends = false;

@@ -105,6 +105,8 @@ pub enum Kind {
     Irreversible,
     /// A move does not cost what `uniform_cost` gives.
     UniformCost,
+    /// A field is outside the range of its [`#[pack(..)]`](crate::Pack). It is only a note where no solver is known to go.
+    OutOfRange,
 }
 
 impl Kind {
@@ -129,6 +131,7 @@ impl Kind {
             Self::Decode => "decode",
             Self::Irreversible => "irreversible",
             Self::UniformCost => "uniform-cost",
+            Self::OutOfRange => "out-of-range",
         }
     }
 }

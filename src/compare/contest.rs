@@ -5,7 +5,7 @@ use super::comparison::{Comparison, Row, Timing, Verdict, find_faults};
 use super::replay::replay;
 use crate::abilities::{Abilities, EngineSettings};
 use crate::engine::Engine;
-use crate::problem::{Cost, SearchProblem};
+use crate::problem::{Cost, SearchProblem, catch_out_of_range};
 use crate::search::{Options, Reason, Report, Stats};
 use crate::store::{HAS_CLOCK, Stopwatch};
 
@@ -138,19 +138,23 @@ fn attempt<P: SearchProblem>(
         return Attempt::not_run(Reason::Cancelled);
     }
     let started = Stopwatch::start();
-    let outcome = engine.solve_with(problem, options);
+    // A user's engine may have no guard of its own.
+    let outcome = match catch_out_of_range(|| Ok(engine.solve_with(problem, options))) {
+        Ok(outcome) => outcome,
+        Err(reason) => return Attempt::not_run(reason),
+    };
     let time = Some(started.elapsed());
+    let does_not_replay = |how| Reason::BrokenPromise(format!("its path does not replay: {how}"));
     let (verdict, stats) = match outcome {
-        Ok(Report { solution: Some(path), stats }) => match replay(problem, &path) {
-            Ok(()) => (
-                Verdict::Solved { cost: path.cost, optimal: path.optimal, lower_bound: path.lower_bound },
-                stats,
-            ),
-            Err(how) => (
-                Verdict::without_answer(Reason::BrokenPromise(format!("its path does not replay: {how}"))),
-                stats,
-            ),
-        },
+        Ok(Report { solution: Some(path), stats }) => {
+            match catch_out_of_range(|| replay(problem, &path).map_err(does_not_replay)) {
+                Ok(()) => (
+                    Verdict::Solved { cost: path.cost, optimal: path.optimal, lower_bound: path.lower_bound },
+                    stats,
+                ),
+                Err(reason) => (Verdict::without_answer(reason), stats),
+            }
+        }
         Ok(Report { solution: None, stats }) => (Verdict::Unsolvable, stats),
         Err(error) => {
             (Verdict::NoAnswer { reason: error.reason, lower_bound: error.lower_bound }, error.stats)

@@ -68,7 +68,7 @@ pub fn maximize_with<P: SearchProblem<State: Debug>>(
         }
         Ok(best)
     });
-    let best = memo.and_then(|memo| walk_best(problem, &memo));
+    let best = run.guard(|_| walk_best(problem, &memo?));
     Answer::conclude(run, best)
 }
 

@@ -137,41 +137,43 @@ pub(super) fn evaluate<P: SearchProblem<State: Debug>, V>(
         Moves<'_, P::Action, P::Cost, V>,
     ) -> Result<V, Reason>,
 ) -> Result<Memo<P::Key, V>, Reason> {
-    let budget = run.budget();
-    let ids = KeyMap::new(budget, problem.key_bound());
-    let mut walk = Walk {
-        problem,
-        purpose,
-        memo: Memo { ids, values: MeteredVec::new(budget), starts: Vec::new() },
-        path: MeteredVec::new(budget),
-        moves: MeteredVec::new(budget),
-        waiting: MeteredVec::new(budget),
-        targets: MeteredVec::new(budget),
-    };
-    let budget = run.budget().clone();
-    let clock = Clock::new(&budget);
-    for start in starts(problem) {
-        walk.enter(start, run)?;
-        while let Some(frame) = walk.path.last() {
-            if walk.waiting.len() > frame.first_waiting {
-                let next = walk.waiting.pop().expect("a successor is waiting");
-                walk.enter(next, run)?;
-                continue;
+    run.guard(|run| {
+        let budget = run.budget();
+        let ids = KeyMap::new(budget, problem.key_bound());
+        let mut walk = Walk {
+            problem,
+            purpose,
+            memo: Memo { ids, values: MeteredVec::new(budget), starts: Vec::new() },
+            path: MeteredVec::new(budget),
+            moves: MeteredVec::new(budget),
+            waiting: MeteredVec::new(budget),
+            targets: MeteredVec::new(budget),
+        };
+        let budget = run.budget().clone();
+        let clock = Clock::new(&budget);
+        for start in starts(problem) {
+            walk.enter(start, run)?;
+            while let Some(frame) = walk.path.last() {
+                if walk.waiting.len() > frame.first_waiting {
+                    let next = walk.waiting.pop().expect("a successor is waiting");
+                    walk.enter(next, run)?;
+                    continue;
+                }
+                let moves = Moves {
+                    moves: walk.moves[frame.first_move..].iter(),
+                    targets: walk.targets[frame.first_target..].iter(),
+                    values: &walk.memo.values,
+                };
+                walk.memo.values[frame.id as usize] = Some(combine(run, &frame.state, moves)?);
+                walk.moves.truncate(frame.first_move);
+                walk.targets.truncate(frame.first_target);
+                walk.path.pop();
+                // The way back up a long path expands nothing, and so would look at no limit.
+                clock.tick()?;
             }
-            let moves = Moves {
-                moves: walk.moves[frame.first_move..].iter(),
-                targets: walk.targets[frame.first_target..].iter(),
-                values: &walk.memo.values,
-            };
-            walk.memo.values[frame.id as usize] = Some(combine(run, &frame.state, moves)?);
-            walk.moves.truncate(frame.first_move);
-            walk.targets.truncate(frame.first_target);
-            walk.path.pop();
-            // The way back up a long path expands nothing, and so would look at no limit.
-            clock.tick()?;
         }
-    }
-    Ok(Memo { starts: walk.targets.into_vec(), ..walk.memo })
+        Ok(Memo { starts: walk.targets.into_vec(), ..walk.memo })
+    })
 }
 
 impl<P: SearchProblem<State: Debug>, V> Walk<'_, P, V> {

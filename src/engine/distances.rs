@@ -4,7 +4,7 @@ use std::fmt;
 use std::iter::FusedIterator;
 
 use crate::kernel::SearchTree;
-use crate::problem::{Cost, SearchProblem};
+use crate::problem::{Cost, OutOfRange, SearchProblem, catch_out_of_range};
 use crate::search::{Claim, Error, Options, Reason, Role, Run, SolutionOf, Stats, trace_to};
 use crate::store::{Closed, Tag, Way, Ways, WaysByKey, hash_key};
 
@@ -94,7 +94,7 @@ impl<P: SearchProblem> Iterator for Distances<'_, '_, P> {
 
     fn next(&mut self) -> Option<Self::Item> {
         let mut run = self.run.take()?;
-        match self.settle_next(&mut run) {
+        match run.guard(|run| self.settle_next(run)) {
             Ok(Some(reached)) => {
                 self.run = Some(run);
                 Some(Ok(reached))
@@ -112,7 +112,8 @@ impl<P: SearchProblem> FusedIterator for Distances<'_, '_, P> {}
 impl<P: SearchProblem> DistanceMap<'_, P> {
     /// The cheapest cost from a start, or `None` if `state` was not reached.
     pub fn cost_to(&self, state: &P::State) -> Option<P::Cost> {
-        self.ways.cost_to(self.problem, state)
+        // A state that cannot be packed was not reached, or the search would have ended there.
+        catch_out_of_range::<_, OutOfRange>(|| Ok(self.ways.cost_to(self.problem, state))).ok().flatten()
     }
 
     /// A cheapest path to a state with the key of `state`, or `None` if that was not reached.
@@ -121,6 +122,9 @@ impl<P: SearchProblem> DistanceMap<'_, P> {
     ///
     /// [`Reason::BrokenPromise`] if the problem's moves are no longer those that were searched.
     pub fn path_to(&self, state: &P::State) -> Result<Option<SolutionOf<P>>, Reason> {
+        if self.cost_to(state).is_none() {
+            return Ok(None);
+        }
         let key = self.problem.borrow_key(state);
         let Some(Way { cost, parent }) = self.ways.way_to(&key) else { return Ok(None) };
         let mut tags = self.ways.tags_to(self.problem, parent);
@@ -129,7 +133,8 @@ impl<P: SearchProblem> DistanceMap<'_, P> {
         let role = |reached: &P::State| {
             if self.problem.borrow_key(reached) == key { Role::End } else { Role::OnTheWay }
         };
-        let mut path = trace_to(self.problem, tags.len(), Claim::Exactly(cost), matches, role)?;
+        let mut path =
+            catch_out_of_range(|| trace_to(self.problem, tags.len(), Claim::Exactly(cost), matches, role))?;
         (path.optimal, path.lower_bound) = (true, path.cost);
         Ok(Some(path))
     }

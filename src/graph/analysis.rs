@@ -82,8 +82,9 @@ pub fn analyze_with<P: SearchProblem>(
     options: &Options<P::Cost>,
 ) -> Result<AnalysisOf<P>, Error<P::Cost>> {
     let mut run = Run::new(options);
-    let analysis =
-        build_whole(problem, &mut run).and_then(|(graph, _charge)| graph.analyze_within(run.budget()));
+    let analysis = run
+        .guard(|run| build_whole(problem, run))
+        .and_then(|(graph, _charge)| graph.analyze_within(run.budget()));
     run.conclude(analysis).map(|(analysis, _)| analysis)
 }
 

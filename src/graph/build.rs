@@ -38,7 +38,8 @@ pub fn build_with<P: SearchProblem>(
     options: &Options<P::Cost>,
 ) -> Result<StateGraphOf<P>, Error<P::Cost>> {
     let mut run = Run::new(options);
-    let built = explore(problem, scope, &mut run).and_then(|(graph, cut)| {
+    let built = run.guard(|run| {
+        let (graph, cut) = explore(problem, scope, run)?;
         // Memory for this was set aside, and a graph cut by the time limit needs it too.
         let cancelled = options.cancel.as_ref().map(|token| Arc::clone(&token.0));
         let mut finished = annotate::<P>(graph, scope, cut, &Budget::new(None, None, cancelled))?;

@@ -58,7 +58,7 @@ impl<P: SearchProblem> Iterator for OptimalSolutions<'_, P> {
 
     fn next(&mut self) -> Option<Self::Item> {
         let (walk, run) = self.walk.as_mut()?;
-        let found = walk.next_solution(run);
+        let found = run.guard(|run| walk.next_solution(run));
         self.stats = run.stats();
         let end = match found {
             Ok(Some(solution)) if !run.budget().is_cancelled() => return Some(Ok(solution)),

@@ -31,7 +31,7 @@ impl DistanceTable {
     ) -> Result<Self, Error<P::Cost>> {
         let mut run = Run::new(options);
         let table = match problem.key_bound() {
-            Some(entries) => fill(problem, &mut run, entries, |state| problem.memo_key(state)),
+            Some(entries) => run.guard(|run| fill(problem, run, entries, |state| problem.memo_key(state))),
             None => Err(Reason::Unfit("a distance table needs dense keys: implement `key_bound`".into())),
         };
         run.conclude(table).map(|(table, _)| table)
@@ -52,7 +52,7 @@ impl DistanceTable {
         options: &Options<P::Cost>,
     ) -> Result<Self, Error<P::Cost>> {
         let mut run = Run::new(options);
-        let table = fill(problem, &mut run, entries, index);
+        let table = run.guard(|run| fill(problem, run, entries, index));
         run.conclude(table).map(|(table, _)| table)
     }
 }

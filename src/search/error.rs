@@ -1,7 +1,7 @@
 use std::fmt;
 
 use super::Stats;
-use crate::problem::{Cost, cost_text};
+use crate::problem::{Cost, OutOfRange, cost_text};
 use crate::store::Exhausted;
 
 /// A run that ended without an answer. It proves neither a solution nor that there is none.
@@ -48,6 +48,8 @@ pub enum Reason {
     Storage(String),
     /// A cluster could not start or lost a process. The text names the host and the cause.
     Cluster(String),
+    /// A state could not be [packed](crate::Pack). The text names the field, its value and its range.
+    OutOfRange(String),
 }
 
 impl Reason {
@@ -80,6 +82,13 @@ impl From<Exhausted> for Reason {
     }
 }
 
+impl From<OutOfRange> for Reason {
+    #[cold]
+    fn from(error: OutOfRange) -> Self {
+        Self::OutOfRange(error.to_string())
+    }
+}
+
 impl fmt::Display for Reason {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -96,7 +105,9 @@ impl fmt::Display for Reason {
             Self::InvalidCost(cost) => write!(f, "a move costs {cost}, but no cost may be negative or NaN"),
             Self::BrokenPromise(how) => write!(f, "{how}; run `check` on the problem to find the fault"),
             Self::Cycle(cycle) => write!(f, "the space must be acyclic, but has the cycle {cycle}"),
-            Self::Unfit(text) | Self::Storage(text) | Self::Cluster(text) => f.write_str(text),
+            Self::Unfit(text) | Self::Storage(text) | Self::Cluster(text) | Self::OutOfRange(text) => {
+                f.write_str(text)
+            }
         }
     }
 }
@@ -146,5 +157,6 @@ pub(crate) fn reason_name(reason: &Reason) -> &'static str {
         Reason::Cycle(_) => "cycle",
         Reason::Storage(_) => "storage",
         Reason::Cluster(_) => "cluster",
+        Reason::OutOfRange(_) => "out-of-range",
     }
 }

@@ -5,7 +5,7 @@
 
 use super::repeatable::changed_moves;
 use super::{Clock, Reason, Solution, SolutionOf};
-use crate::problem::{Cost, SearchProblem, cost_text, is_wall};
+use crate::problem::{Cost, SearchProblem, catch_out_of_range, cost_text, is_wall};
 use crate::store::{Budget, HashBits, hash_key};
 
 /// What an engine says its path costs.
@@ -39,13 +39,15 @@ impl<S, A, C: Cost> Solution<S, A, C> {
     where
         P: SearchProblem<State = S, Action = A, Cost = C>,
     {
-        let walked = trace(problem, keys.len(), Claim::AtMost(cost), |depth, key| *key == keys[depth])?;
-        let allows = |dearest: C| Claim::AtMost(dearest).allows(cost);
-        if allows(walked.cost) || dearest_cost(problem, &walked.states).is_none_or(allows) {
-            Ok(walked)
-        } else {
-            Err(mismatch(Claim::Exactly(cost)))
-        }
+        catch_out_of_range(|| {
+            let walked = trace(problem, keys.len(), Claim::AtMost(cost), |depth, key| *key == keys[depth])?;
+            let allows = |dearest: C| Claim::AtMost(dearest).allows(cost);
+            if allows(walked.cost) || dearest_cost(problem, &walked.states).is_none_or(allows) {
+                Ok(walked)
+            } else {
+                Err(mismatch(Claim::Exactly(cost)))
+            }
+        })
     }
 }
 

@@ -3,7 +3,7 @@ use std::time::Duration;
 
 use super::team::Team;
 use super::{Error, Options, Progress, Reason, Report, Solution, Stats, resident_memory};
-use crate::problem::{Cost, cost_text, is_hopeless, is_valid_step, is_wall, least_total};
+use crate::problem::{Cost, catch_out_of_range, cost_text, is_hopeless, is_valid_step, is_wall, least_total};
 use crate::store::{Budget, Charge};
 
 /// The most expansions between two looks at the clock and the limits.
@@ -63,6 +63,16 @@ impl<'o, C: Cost> Run<'o, C> {
             last_poll: Duration::ZERO,
             last_resident_check: Duration::ZERO,
         }
+    }
+
+    /// Runs the search in `work`, so that a state that cannot be [packed](crate::Pack) is an error and no panic.
+    ///
+    /// # Errors
+    ///
+    /// [`Reason::OutOfRange`], or the error of `work`. Pass it on to [`finish`](Self::finish).
+    #[inline(always)]
+    pub fn guard<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T, Reason>) -> Result<T, Reason> {
+        catch_out_of_range(|| work(self))
     }
 
     /// Call before expanding a state. It counts, and now and then checks the limits and reports progress.

@@ -70,7 +70,7 @@ impl<C: Cost> Run<'_, C> {
             (run.lower_bound, run.overflowed, run.cheapest_cut) =
                 (self.lower_bound, self.overflowed, self.cheapest_cut);
             run.team = Some((Arc::clone(&team), number));
-            let result = work(&mut run).map_err(|reason| team.fail(reason));
+            let result = run.guard(&work).map_err(|reason| team.fail(reason));
             (run, result.ok())
         };
         let finished = thread::scope(|scope| {

@@ -13,3 +13,4 @@ mod examples;
 mod net;
 mod own_program;
 mod pack;
+mod packed;

@@ -5,7 +5,9 @@ use std::rc::Rc;
 
 use statewalk::cli::{App, Flag, Flags, InputError, Plugin, Source};
 use statewalk::engine::{Beam, Dijkstra};
-use statewalk::{Abilities, SearchProblem};
+use statewalk::{Abilities, Pack, SearchProblem};
+
+use crate::packed::{STRAYED, Spot};
 
 const ARGUMENTS: &str = "OWN_PROGRAM_ARGUMENTS";
 const BEGIN: &str = "<output>";
@@ -14,6 +16,8 @@ const BEGIN: &str = "<output>";
 struct Counter {
     target: Rc<u32>,
     overestimates: bool,
+    /// Whether each count must fit a [`Spot`].
+    packs: bool,
     ballast: usize,
 }
 
@@ -35,6 +39,9 @@ impl SearchProblem for Counter {
         state.0 == *self.target
     }
     fn memo_key(&self, state: &Self::State) -> Self::Key {
+        if self.packs {
+            Spot { x: state.0.min(6) as i8, y: 0 }.pack();
+        }
         state.clone()
     }
     fn heuristic(&self, state: &Self::State) -> u32 {
@@ -59,7 +66,8 @@ impl Plugin for Puzzle {
     fn read(&self, source: &Source, flags: &Flags) -> Result<Vec<Counter>, InputError> {
         let overestimates = flags.get("mode").is_some_and(|mode| mode != "right");
         let ballast = flags.get("ballast").map_or(0, |bytes| bytes.parse().unwrap());
-        let counter = |[target]: [u32; 1]| Counter { target: Rc::new(target), overestimates, ballast };
+        let packs = self.0 == "ranged";
+        let counter = |[target]: [u32; 1]| Counter { target: Rc::new(target), overestimates, packs, ballast };
         Ok(source.number_rows()?.into_iter().map(counter).collect())
     }
 }
@@ -77,6 +85,9 @@ fn child() {
     }
     if arguments.contains("lean") {
         app = app.puzzle(Puzzle("lean", Vec::new()));
+    }
+    if arguments.contains("ranged") {
+        app = app.puzzle(Puzzle("ranged", Vec::new()));
     }
     print!("{BEGIN}");
     let code = app.run_with_args(arguments.split('\n'));
@@ -112,6 +123,21 @@ fn a_fault_fails_check() {
     assert_eq!(status, 1);
     assert!(out.starts_with("case 1: 1 fault in the whole space of 6 states\nfault [overestimate]"), "{out}");
     assert!(out.contains("from (1, []) by 1, 1, 1, 1"), "{out}");
+}
+
+#[test]
+fn a_value_out_of_range_is_an_error_and_no_panic() {
+    for command in ["solve", "census", "analyze", "export"] {
+        let (status, _, errors) = run(&format!("{command} ranged FILE"), "9");
+        assert!(status == 2 && !errors.contains("panic"), "{command}: {errors}");
+        assert!(errors.starts_with("error: ") && errors.contains(STRAYED), "{command}: {errors}");
+    }
+    assert!(run("solve ranged FILE --format json", "9").1.contains(r#""reason":"out-of-range""#));
+    let (status, out, errors) = run("check ranged FILE", "9");
+    assert!(
+        status == 1 && out.contains("fault [out-of-range]") && !errors.contains("panic"),
+        "{out}{errors}"
+    );
 }
 
 #[test]

@@ -19,7 +19,7 @@ pub(super) fn run_search<P: SearchProblem>(
     search: impl FnOnce(&mut Run<'_, P::Cost>) -> Found<P>,
 ) -> Outcome<P> {
     let mut run = Run::new(options);
-    let found = search(&mut run);
+    let found = run.guard(search);
     run.finish(found)
 }
 

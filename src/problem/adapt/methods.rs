@@ -1,7 +1,7 @@
 use std::hash::Hash;
 
 use super::wrappers::*;
-use crate::problem::SearchProblem;
+use crate::problem::{Pack, PackedKey, SearchProblem};
 
 /// Changes one part of any problem and keeps the rest, fast tables and optional traits included.
 ///
@@ -62,6 +62,29 @@ pub trait Adapt: SearchProblem + Sized {
         WithKey { inner: self, key }
     }
 
+    /// [Packs](Pack) the key into an integer, which brings the fast tables and a
+    /// [`key_bound`](SearchProblem::key_bound). [`Backward`](crate::Backward) and
+    /// [`Reversible`](crate::Reversible) are kept.
+    ///
+    /// The key of a problem from closures is its state. After [`with_key`](Self::with_key) it is what that
+    /// gives, so symmetries stay folded. If the key has the state's type, it is taken for a state that has that
+    /// key, and this also implements [`Decode`](crate::Decode) or [`DecodeWide`](crate::DecodeWide).
+    ///
+    /// ```
+    /// use statewalk::{Adapt, Engine, census::Disk};
+    ///
+    /// let next = |&(x, y): &(u8, u8)| [(y, x), (x.saturating_add(y), y)];
+    /// let problem = statewalk::from_fn((1, 1), next, |&(x, _)| x == 8).packed();
+    /// assert_eq!(Disk::new().solve(&problem)?.solution.unwrap().cost, 6);
+    /// # Ok::<(), statewalk::Error<u32>>(())
+    /// ```
+    fn packed(self) -> Packed<Self>
+    where
+        Self::Key: Pack,
+    {
+        Packed { inner: self }
+    }
+
     /// Promises that every key is [below `bound`](SearchProblem::key_bound).
     fn with_key_bound(self, bound: u64) -> WithKeyBound<Self> {
         WithKeyBound { inner: self, bound }
@@ -73,6 +96,15 @@ pub trait Adapt: SearchProblem + Sized {
         Self: SearchProblem<Key = u64>,
     {
         WithDecode { inner: self, decode }
+    }
+
+    /// Implements [`DecodeWide`](crate::DecodeWide): as [`with_decode`](Self::with_decode), for a key of `u128`
+    /// or `[u64; N]`.
+    fn with_decode_wide<F: Fn(Self::Key) -> Self::State>(self, decode: F) -> WithDecodeWide<Self, F>
+    where
+        Self::Key: PackedKey,
+    {
+        WithDecodeWide { inner: self, decode }
     }
 
     /// Implements [`Backward`](crate::Backward), from every goal state and a closure that gives

@@ -3,7 +3,7 @@
 use std::hash::Hash;
 
 use super::forward::{forward, inherit, wrapper};
-use crate::problem::{Backward, Decode, DecodeWide, Reversible, SearchProblem};
+use crate::problem::{Backward, Decode, DecodeWide, Pack, PackedKey, Reversible, SearchProblem};
 
 wrapper!(with_starts -> WithStarts<P, S> { starts: Vec<S> });
 inherit!(WithStarts<P, S>, [S]: Backward, Decode, Reversible);
@@ -92,6 +92,38 @@ impl<P: SearchProblem, K: Hash + Eq + Clone, F: Fn(&P::State) -> K> SearchProble
     }
 }
 
+// Keys are equal exactly where the old ones were, so all that was said of those stays true.
+wrapper!(packed -> Packed<P> {});
+inherit!(Packed<P>, []: Backward, Reversible);
+
+impl<P: SearchProblem<Key: Pack>> SearchProblem for Packed<P> {
+    type Key = <P::Key as Pack>::Key;
+    const LENDS_KEY: Option<bool> = Some(false);
+    forward!(moves, starts, is_goal, heuristic, is_dead_end);
+
+    #[inline]
+    fn memo_key(&self, state: &P::State) -> Self::Key {
+        self.inner.borrow_key(state).pack()
+    }
+    fn key_bound(&self) -> Option<u64> {
+        P::Key::KEY_BOUND
+    }
+}
+
+impl<S: Pack<Key = u64>, P: SearchProblem<State = S, Key = S>> Decode for Packed<P> {
+    #[inline]
+    fn decode(&self, key: u64) -> S {
+        S::unpack(key)
+    }
+}
+
+impl<S: Pack, P: SearchProblem<State = S, Key = S>> DecodeWide for Packed<P> {
+    #[inline]
+    fn decode_wide(&self, key: S::Key) -> S {
+        S::unpack(key)
+    }
+}
+
 wrapper!(with_key_bound -> WithKeyBound<P> { bound: u64 });
 inherit!(WithKeyBound<P>, []: Backward, Decode, Reversible);
 
@@ -113,6 +145,20 @@ impl<P: SearchProblem, F> SearchProblem for WithDecode<P, F> {
 impl<P: SearchProblem<Key = u64>, F: Fn(u64) -> P::State> Decode for WithDecode<P, F> {
     #[inline]
     fn decode(&self, key: u64) -> P::State {
+        (self.decode)(key)
+    }
+}
+
+wrapper!(with_decode_wide -> WithDecodeWide<P, F> { decode: F });
+inherit!(WithDecodeWide<P, F>, [F]: Backward, Reversible);
+
+impl<P: SearchProblem, F> SearchProblem for WithDecodeWide<P, F> {
+    forward!(moves, starts, key, key_bound, is_goal, heuristic, is_dead_end);
+}
+
+impl<P: SearchProblem<Key: PackedKey>, F: Fn(P::Key) -> P::State> DecodeWide for WithDecodeWide<P, F> {
+    #[inline]
+    fn decode_wide(&self, key: P::Key) -> P::State {
         (self.decode)(key)
     }
 }
