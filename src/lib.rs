@@ -109,6 +109,7 @@
 //! | To | Use |
 //! |---|---|
 //! | get the cost from the start to every state | [`distances`] |
+//! | get a compact key from a struct or an enum | [`Pack`] and [`Adapt::packed`], with the feature `derive` |
 //! | pack a board into a `u64` | [`PackedArray`] |
 //! | build a strong heuristic from a smaller problem | [`heuristic`] |
 //! | maximise or count over an acyclic space | [`dp`] |
@@ -157,6 +158,9 @@ mod manual {
     mod readme {}
     #[doc = include_str!("../docs/check.md")]
     mod check {}
+    #[cfg(feature = "derive")]
+    #[doc = include_str!("../docs/compact-keys.md")]
+    mod compact_keys {}
     #[doc = include_str!("../docs/distance-tables.md")]
     mod distance_tables {}
     #[doc = include_str!("../docs/dynamic-programming.md")]
@@ -167,7 +171,7 @@ mod manual {
     mod from_pathfinding {}
     #[doc = include_str!("../docs/graphs.md")]
     mod graphs {}
-    #[cfg(feature = "cli")]
+    #[cfg(all(feature = "cli", feature = "derive"))]
     #[doc = include_str!("../docs/tutorial.md")]
     mod tutorial {}
     #[doc = include_str!("../docs/large-searches.md")]

@@ -26,7 +26,7 @@ pub trait Backward: SearchProblem {
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot rebuild a state from its key",
     label = "this stores keys alone",
-    note = "with `statewalk::Adapt` in scope, call `.with_key(|state| ...)` to pack a state into a `u64`, and then `.with_decode(|key| ...)` to unpack it",
+    note = "with `statewalk::Adapt` in scope, call `.packed()` if the state derives `Pack`; or call `.with_key(|state| ...)` to pack a state into a `u64`, and then `.with_decode(|key| ...)` to unpack it",
     note = "a type of your own with a `u64` key can implement `statewalk::Decode`; in-memory engines, such as `Bfs`, need none of this"
 )]
 pub trait Decode: SearchProblem<Key = u64> {

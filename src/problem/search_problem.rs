@@ -101,6 +101,7 @@ pub trait SearchProblem {
     ///
     /// If a state is its own key, return `Cow::Borrowed(state)`. Engines then keep one copy
     /// of each state, and clone none just to look it up.
+    #[inline]
     fn borrow_key<'s>(&self, state: &'s Self::State) -> Cow<'s, Self::Key> {
         Cow::Owned(self.memo_key(state))
     }

@@ -1,5 +1,6 @@
 //! Each adapter forwards only what its change leaves true.
 
+use std::borrow::Cow;
 use std::hash::Hash;
 
 use super::forward::{forward, inherit, wrapper};
@@ -101,9 +102,14 @@ impl<P: SearchProblem<Key: Pack>> SearchProblem for Packed<P> {
     const LENDS_KEY: Option<bool> = Some(false);
     forward!(moves, starts, is_goal, heuristic, is_dead_end);
 
-    #[inline]
+    // The range tests make these look too large to inline, which would add a fifth to a search's instructions.
+    #[inline(always)]
     fn memo_key(&self, state: &P::State) -> Self::Key {
         self.inner.borrow_key(state).pack()
+    }
+    #[inline(always)]
+    fn borrow_key<'s>(&self, state: &'s P::State) -> Cow<'s, Self::Key> {
+        Cow::Owned(self.memo_key(state))
     }
     fn key_bound(&self) -> Option<u64> {
         P::Key::KEY_BOUND

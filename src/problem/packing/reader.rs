@@ -26,16 +26,34 @@ pub(super) fn value_of<T: Pack>(key: T::Key) -> T {
     Bits { key, at: 0 }.field::<T, Whole>()
 }
 
-/// The array whose elements `next` gives from the last to the first, with a count of those that it gave before.
-#[inline(always)]
-fn from_the_last<T, const N: usize>(next: impl FnMut(usize) -> T) -> [T; N] {
-    let mut elements = array::from_fn(next);
-    elements.reverse();
-    elements
-}
-
 /// The digits of a narrow value that are still to be read.
 struct Number(u64);
+
+impl Number {
+    #[inline(always)]
+    fn take<T: Part<R>, R: Ranging>(&mut self) -> u64 {
+        // A base of 2^64 is cut to 0. That digit is the whole number.
+        let (rest, digit) = match const { T::SHAPE.count as u64 } {
+            0 => (0, self.0),
+            base => (self.0 / base, self.0 % base),
+        };
+        self.0 = rest;
+        digit
+    }
+
+    /// Splits off a digit for each element of a group.
+    #[inline(always)]
+    fn split<T: Part<R>, R: Ranging>(&mut self, digits: &mut [u64]) {
+        for digit in digits.iter_mut().rev() {
+            *digit = self.take::<T, R>();
+        }
+    }
+
+    #[inline(always)]
+    fn value<T: Part<R>, R: Ranging>(number: u64) -> T {
+        T::read_parts(&mut Self(number))
+    }
+}
 
 impl Reader for Number {
     #[inline(always)]
@@ -44,7 +62,9 @@ impl Reader for Number {
     }
     #[inline(always)]
     fn elements<T: Part<R>, R: Ranging, const N: usize>(&mut self) -> [T; N] {
-        from_the_last(|_| self.field())
+        let mut digits = [0; N];
+        self.split::<T, R>(&mut digits);
+        array::from_fn(|index| Self::value(digits[index]))
     }
     #[inline(always)]
     fn enter(&mut self, variant: Variant) -> bool {
@@ -56,13 +76,7 @@ impl Reader for Number {
     }
     #[inline(always)]
     fn field<T: Part<R>, R: Ranging>(&mut self) -> T {
-        // A base of 2^64 is cut to 0. That digit is the whole number.
-        let (rest, digit) = match const { T::SHAPE.count as u64 } {
-            0 => (0, self.0),
-            base => (self.0 / base, self.0 % base),
-        };
-        self.0 = rest;
-        T::read_parts(&mut Self(digit))
+        Self::value(self.take::<T, R>())
     }
 }
 
@@ -99,19 +113,17 @@ impl<K: Words> Reader for Bits<K> {
     #[inline(always)]
     fn elements<T: Part<R>, R: Ranging, const N: usize>(&mut self) -> [T; N] {
         if const { !T::SHAPE.is_narrow() } {
-            return from_the_last(|_| self.field());
+            let mut elements = array::from_fn(|_| self.field());
+            elements.reverse();
+            return elements;
         }
-        let (len, mut group) = (const { T::SHAPE.group_len() }, Number(0));
-        from_the_last(|done| {
-            if done % len == 0 {
-                group = Number(self.take(if N - done >= len {
-                    const { T::SHAPE.group_bits(T::SHAPE.group_len()) }
-                } else {
-                    const { T::SHAPE.group_bits(N % T::SHAPE.group_len()) }
-                }));
-            }
-            group.field()
-        })
+        let (len, mut digits) = (const { T::SHAPE.group_len() }, [0; N]);
+        let (short, whole) = digits.split_at_mut(N % len);
+        for group in whole.rchunks_exact_mut(len) {
+            Number(self.take(const { T::SHAPE.group_bits(T::SHAPE.group_len()) })).split::<T, R>(group);
+        }
+        Number(self.take(const { T::SHAPE.group_bits(N % T::SHAPE.group_len()) })).split::<T, R>(short);
+        array::from_fn(|index| Number::value(digits[index]))
     }
     #[inline(always)]
     fn enter(&mut self, variant: Variant) -> bool {
@@ -121,7 +133,7 @@ impl<K: Words> Reader for Bits<K> {
     fn field<T: Part<R>, R: Ranging>(&mut self) -> T {
         let bits = const { T::SHAPE.bits };
         if const { T::SHAPE.is_narrow() } {
-            T::read_parts(&mut Number(self.take(bits)))
+            Number::value(self.take(bits))
         } else {
             // An enum leaves its tag and its padding unread.
             let end = self.at + bits;

@@ -35,6 +35,8 @@ struct Number {
     /// The number of the variant's first value.
     first: u64,
     digits: u64,
+    /// `first + digits`. It is kept up to date, so that only one number comes out of an enum's `match`.
+    sum: u64,
 }
 
 impl Number {
@@ -42,7 +44,7 @@ impl Number {
     fn of<T: Part<R>, R: Ranging>(value: &T) -> Result<u64, Stray> {
         let mut number = Self::default();
         value.write_parts(&mut number)?;
-        Ok(number.first + number.digits)
+        Ok(number.sum)
     }
 
     /// The number of `len` elements, from the one at `start`.
@@ -52,28 +54,29 @@ impl Number {
         for index in start..start + len {
             number.field(&elements[index]).map_err(|stray| stray.inside(index, elements.len()))?;
         }
-        Ok(number.digits)
+        Ok(number.sum)
     }
 }
 
 impl Writer for Number {
     #[inline(always)]
     fn integer(&mut self, offset: u128, _: usize) {
-        self.digits = offset as u64;
+        self.sum = offset as u64;
     }
     #[inline(always)]
     fn elements<T: Part<R>, R: Ranging, const N: usize>(&mut self, elements: &[T; N]) -> Result<(), Stray> {
-        self.digits = Self::of_group(elements, 0, N)?;
+        self.sum = Self::of_group(elements, 0, N)?;
         Ok(())
     }
     #[inline(always)]
     fn variant(&mut self, variant: Variant) {
-        self.first = variant.first;
+        (self.first, self.sum) = (variant.first, variant.first);
     }
     #[inline(always)]
     fn field<T: Part<R>, R: Ranging>(&mut self, field: &T) -> Result<(), Stray> {
         // A base of 2^64 is cut to 0, which is right: every digit beside that one is 0.
         self.digits = self.digits * const { T::SHAPE.count as u64 } + Self::of(field)?;
+        self.sum = self.first + self.digits;
         Ok(())
     }
 }
