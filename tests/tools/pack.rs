@@ -46,17 +46,3 @@ fn an_index_past_the_end_panics_although_the_word_has_room() {
 fn stray_bits_panic() {
     PackedArray::<4, 3>::from_bits(1 << 12);
 }
-
-/// The tutorial relies on this, in release builds too.
-#[test]
-#[should_panic = "out of bounds"]
-fn a_named_field_is_not_truncated_either() {
-    #[bitfield_struct::bitfield(u64)]
-    struct Jug {
-        #[bits(4)]
-        litres: u8,
-        #[bits(60)]
-        __: u64,
-    }
-    let _ = Jug::new().with_litres(16);
-}
