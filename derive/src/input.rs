@@ -115,7 +115,12 @@ fn read_key(attribute: &Attribute) -> Result<Type> {
 }
 
 fn read_range(attribute: &Attribute) -> Result<ExprRange> {
-    match attribute.parse_args() {
+    let mut range = attribute.parse_args();
+    // A range that came through a declarative macro is in invisible brackets.
+    while let Ok(Expr::Group(group)) = range {
+        range = Ok(*group.expr);
+    }
+    match range {
         Ok(Expr::Range(range)) => Ok(range),
         _ => Err(Error::new_spanned(
             attribute,

@@ -184,6 +184,18 @@ fn wide_values_come_back_from_the_narrowest_key() {
 }
 
 #[test]
+fn a_range_can_come_through_a_macro() {
+    macro_rules! ranged {
+        ($range:expr, $end:expr) => {
+            #[derive(Pack)]
+            struct Dials(#[pack($range)] u8, #[pack(0..2 * $end)] u8);
+        };
+    }
+    ranged!(1..4, 2 + 3);
+    assert_eq!((Dials::KEY_BOUND, Dials(3, 9).pack()), (Some(30), 29));
+}
+
+#[test]
 fn an_enum_leaves_no_number_out_and_counts_in_order() {
     let keys: Vec<u64> = loads().iter().map(Pack::pack).collect();
     assert_eq!(keys, Vec::from_iter(0..Load::KEY_BOUND.unwrap()));
