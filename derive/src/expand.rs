@@ -1,6 +1,6 @@
 //! The code that a derive stands for.
 
-use proc_macro2::{Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
@@ -39,14 +39,30 @@ fn ranges(input: &Input<'_>) -> TokenStream {
 
 fn bound(value: Option<&Expr>, is_included: bool) -> TokenStream {
     let Some(value) = value else { return quote!(::core::ops::Bound::Unbounded) };
+    let value = with_visible_groups(value.to_token_stream());
     // The cast lets a constant have any integer type, but would make `1 << 40` an `i32` and accept `0.5`.
-    let value =
-        if is_bare_arithmetic(value.to_token_stream()) { quote!(#value) } else { quote!((#value) as i128) };
+    let value = if is_bare_arithmetic(value.clone()) { quote!(#value) } else { quote!((#value) as i128) };
     if is_included {
         quote!(::core::ops::Bound::Included(#value))
     } else {
         quote!(::core::ops::Bound::Excluded(#value))
     }
+}
+
+/// The compiler ignores invisible groups in a derive's output, so `2 * $sum` needs real parentheses.
+fn with_visible_groups(tokens: TokenStream) -> TokenStream {
+    let visible = |token| match token {
+        TokenTree::Group(group) => {
+            let is_operation = matches!(syn::parse2(group.stream()), Ok(Expr::Binary(_) | Expr::Unary(_)));
+            let delimiter = match group.delimiter() {
+                Delimiter::None if is_operation => Delimiter::Parenthesis,
+                other => other,
+            };
+            Group::new(delimiter, with_visible_groups(group.stream())).into()
+        }
+        other => other,
+    };
+    tokens.into_iter().map(visible).collect()
 }
 
 /// Whether nothing in an expression gives it a type: no name, no character and no suffix.

@@ -131,8 +131,14 @@ impl Shape {
         let Kind::Variants { variants, .. } = self.kind else { panic!("only an enum has variants") };
         let (count, bits) = product(variants[index]);
         let tag_bits = bits_for(variants.len() as u128);
+        // Counting the earlier variants for each of hundreds would take the compiler seconds.
+        let is_plain = self.count == variants.len() as u128;
         Variant {
-            first: Self::variants("", variants.split_at(index).0).count as u64,
+            first: if is_plain {
+                index as u64
+            } else {
+                Self::variants("", variants.split_at(index).0).count as u64
+            },
             span: (count - 1) as u64,
             tag: index as u64,
             tag_bits,
