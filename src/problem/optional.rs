@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::SearchProblem;
+use super::{PackedKey, SearchProblem};
 
 /// A problem that can be searched from its goals towards its starts.
 #[diagnostic::on_unimplemented(
@@ -26,12 +26,18 @@ pub trait Backward: SearchProblem {
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot rebuild a state from its key",
     label = "this stores keys alone",
-    note = "with `statewalk::Adapt` in scope, call `.with_key(|state| ...)` to pack a state into a `u64`, and then `.with_decode(|key| ...)` to unpack it",
+    note = "with `statewalk::Adapt` in scope, call `.packed()` if the state derives `Pack`; or call `.with_key(|state| ...)` to pack a state into a `u64`, and then `.with_decode(|key| ...)` to unpack it",
     note = "a type of your own with a `u64` key can implement `statewalk::Decode`; in-memory engines, such as `Bfs`, need none of this"
 )]
 pub trait Decode: SearchProblem<Key = u64> {
     /// A state whose key is `key`. Only keys that the problem has produced are passed in.
     fn decode(&self, key: u64) -> Self::State;
+}
+
+/// As [`Decode`], for a key of `u128` or `[u64; N]`.
+pub trait DecodeWide: SearchProblem<Key: PackedKey> {
+    /// A state whose key is `key`. Only keys that the problem has produced are passed in.
+    fn decode_wide(&self, key: Self::Key) -> Self::State;
 }
 
 /// A promise that every move can be undone in one move.
@@ -59,6 +65,13 @@ macro_rules! forward_through {
             #[inline]
             fn decode(&self, key: u64) -> P::State {
                 (**self).decode(key)
+            }
+        }
+
+        impl<P: DecodeWide + ?Sized> DecodeWide for $pointer {
+            #[inline]
+            fn decode_wide(&self, key: P::Key) -> P::State {
+                (**self).decode_wide(key)
             }
         }
 
