@@ -83,8 +83,9 @@ impl<P: SearchProblem> CensusEngine<P> for Bfs {
     fn census_with(&self, problem: &P, plan: Plan<'_>, options: &Options<P::Cost>) -> CensusOutcome<P> {
         run_census::<P>(options, |run| {
             by_layout!(problem: P,
-                by_key => {
-                    let seen = SeenByKey::new(OwnKeys::new(problem, run.budget()), run.budget()).without_paths();
+                by_key<Form> => {
+                    let keys = OwnKeys::new(problem, run.budget());
+                    let seen = SeenByKey::<_, _, Form>::new(keys, run.budget()).without_paths();
                     count(problem, seen, plan, run, Layers::expand)
                 },
                 by_state => count(problem, SeenByState::new(run.budget()), plan, run, Layers::expand),

@@ -71,7 +71,7 @@ pub(super) fn search<P: SearchProblem>(
     uses_heuristic: bool,
 ) -> Found<P> {
     by_layout!(problem: P,
-        by_key => astar::<P, WaysByKey<P>>(problem, run, uses_heuristic),
+        by_key<Form> => astar::<P, WaysByKey<P, (), Form>>(problem, run, uses_heuristic),
         by_state => astar::<P, WaysByState<P>>(problem, run, uses_heuristic),
     )
 }

@@ -39,8 +39,8 @@ impl Bfs {
 
     pub(super) fn search<P: SearchProblem>(self, problem: &P, run: &mut Run<'_, P::Cost>) -> Found<P> {
         by_layout!(problem: P,
-            by_key => {
-                let new_table = |budget: &Budget| SeenByKey::new(OwnKeys::new(problem, budget), budget);
+            by_key<Form> => {
+                let new_table = |budget: &Budget| SeenByKey::<_, _, Form>::new(OwnKeys::new(problem, budget), budget);
                 search(problem, run, self.fewest_steps, new_table, Layers::expand)
             },
             by_state => search(problem, run, self.fewest_steps, SeenByState::new, Layers::expand),

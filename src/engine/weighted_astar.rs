@@ -59,7 +59,7 @@ impl<P: SearchProblem> Engine<P> for WeightedAStar {
             }
             run.raise_lower_bound(first_lower_bound(problem, &live_starts(problem)));
             let found = by_layout!(problem: P,
-                by_key => search::<P, WaysByKey<P>>(problem, run, self.weight),
+                by_key<Form> => search::<P, WaysByKey<P, (), Form>>(problem, run, self.weight),
                 by_state => search::<P, WaysByState<P>>(problem, run, self.weight),
             );
             settle_overflow(problem, run, found)
@@ -88,7 +88,7 @@ fn search<P: SearchProblem, W: Ways<P>>(problem: &P, run: &mut Run<'_, P::Cost>,
 
     // A cheaper solution would have to pass through an open state.
     let estimates =
-        tree.frontier.open_states().filter_map(|(state, cost)| cost.checked_add(heuristic(state)));
+        tree.frontier.open_states(problem).filter_map(|(state, cost)| cost.checked_add(heuristic(&state)));
     run.raise_lower_bound(estimates.fold(solution.cost, |best, estimate| cheaper(Some(best), estimate)));
     Ok(Some(solution))
 }

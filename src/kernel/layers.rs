@@ -109,7 +109,7 @@ impl<'p, P: SearchProblem, S: Seen<P>, V: Visitor<P>> Layers<'p, P, S, V> {
             && expanded < most
             && !(waits && BATCH.is_passed_by(size_of_val(&batch[..])))
             && !visitor.is_done()
-            && let Some((node, handle)) = seen.pop()
+            && let Some((node, handle)) = seen.pop(problem)
         {
             expanded += 1;
             outcome = for_each_move(

@@ -126,6 +126,14 @@ pub trait SearchProblem {
     /// Whether `borrow_key` borrows.
     #[doc(hidden)]
     const LENDS_KEY: Option<bool> = None;
+    /// Whether `state_in_key` gives back the very state, and not just one with the same key.
+    #[doc(hidden)]
+    const KEY_HOLDS_STATE: bool = false;
+
+    #[doc(hidden)]
+    fn state_in_key(&self, _key: Self::Key) -> Self::State {
+        unreachable!("only a problem whose key holds its state is asked for it")
+    }
 }
 
 macro_rules! forward_through {
@@ -138,7 +146,12 @@ macro_rules! forward_through {
             const IS_UNIFORM: Option<bool> = P::IS_UNIFORM;
             const HAS_HEURISTIC: Option<bool> = P::HAS_HEURISTIC;
             const LENDS_KEY: Option<bool> = P::LENDS_KEY;
+            const KEY_HOLDS_STATE: bool = P::KEY_HOLDS_STATE;
 
+            #[inline]
+            fn state_in_key(&self, key: P::Key) -> P::State {
+                (**self).state_in_key(key)
+            }
             fn uniform_cost(&self) -> Option<P::Cost> {
                 (**self).uniform_cost()
             }

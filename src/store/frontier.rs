@@ -1,5 +1,7 @@
 //! A table of ways and a priority queue, working as one.
 
+use std::borrow::Cow;
+
 use super::batch::{look_up_all, suits_batches};
 use super::layout::Query;
 use super::threshold::WAITING_OFFERS;
@@ -36,7 +38,7 @@ impl<P: SearchProblem, W: Ways<P>, R> Closed<P, W, R> {
 /// It borrows nothing, so a search can be put down and taken up again.
 pub(crate) struct Frontier<P: SearchProblem, W: Ways<P>, R> {
     pub(crate) ways: W,
-    open: OpenList<R, W::Handle>,
+    open: OpenList<R, W::Ticket>,
     /// Offers to a table that misses the cache wait here, for as long as ranks do not rise. The order among
     /// equal ranks is free, so that changes no answer.
     waiting: Vec<(Probe<P>, Way<P::Cost>)>,
@@ -105,15 +107,15 @@ impl<P: SearchProblem, W: Ways<P>, R: Cost> Frontier<P, W, R> {
             // Of equal rank, the deepest states are nearest to a goal, and their children are deeper still. On
             // puzzles, taking them first saves over half of the expansions.
             if const { !matches!(P::HAS_HEURISTIC, Some(false)) } {
-                self.open.prefer(|handle| self.ways.cost(handle).to_index())?;
+                self.open.prefer(|ticket| self.ways.queued_cost(ticket).to_index())?;
             }
-            let Some((rank, handle)) = self.open.pop()? else { return Ok(None) };
+            let Some((rank, ticket)) = self.open.pop()? else { return Ok(None) };
             self.waits_at = self.ways.misses_cache().then_some(rank);
             if let Some(upcoming) = self.open.upcoming(QUEUE_LOOKAHEAD) {
                 self.ways.prefetch_queued(problem, upcoming);
             }
-            if let Some(number) = self.ways.close(problem, &handle)? {
-                return Ok(Some(Closed { rank, cost: self.ways.cost(&handle), number, handle }));
+            if let Some((handle, Way { cost, parent: number })) = self.ways.close(problem, ticket)? {
+                return Ok(Some(Closed { handle, rank, cost, number }));
             }
         }
     }
@@ -124,25 +126,33 @@ impl<P: SearchProblem, W: Ways<P>, R: Cost> Frontier<P, W, R> {
     }
 
     /// Every open state with its cost, and maybe some closed ones. Call [`flush`](Self::flush) first.
-    pub(crate) fn open_states(&self) -> impl Iterator<Item = (&P::State, P::Cost)> {
-        self.open.items().map(|handle| (self.ways.state(handle), self.ways.cost(handle)))
+    pub(crate) fn open_states(&self, problem: &P) -> impl Iterator<Item = (Cow<'_, P::State>, P::Cost)> {
+        self.open
+            .items()
+            .map(|ticket| (self.ways.queued_state(problem, ticket), self.ways.queued_cost(ticket)))
     }
 }
 
 #[inline(always)]
 fn admit<P: SearchProblem, W: Ways<P>, R: Cost>(
     ways: &mut W,
-    open: &mut OpenList<R, W::Handle>,
+    open: &mut OpenList<R, W::Ticket>,
     problem: &P,
     state: P::State,
     query: &mut Query<P>,
     way: Way<P::Cost>,
     judge: &mut impl Judge<P, R>,
 ) -> Result<(), Exhausted> {
-    if let Some((arrival, handle)) = ways.offer(problem, state, query, way)?
-        && let Some(rank) = judge.judge(arrival, ways.state(&handle), way)
-    {
-        open.push(rank, handle)?;
+    let ranked = ways.offer(
+        problem,
+        state,
+        query,
+        way,
+        #[inline(always)]
+        |arrival, state| judge.judge(arrival, state, way),
+    )?;
+    if let Some((rank, ticket)) = ranked {
+        open.push(rank, ticket)?;
     }
     Ok(())
 }

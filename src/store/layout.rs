@@ -11,16 +11,24 @@ use super::{Exhausted, hash_integer, hash_key, integer_key};
 use crate::problem::SearchProblem;
 
 /// Evaluates the expression for the layout that suits `$problem`. Where the types decide, only that one is compiled.
+///
+/// By key, `$form` names the [`Form`](super::form::Form) in which states are queued.
 macro_rules! by_layout {
-    ($problem:ident: $kind:ty, by_key => $by_key:expr, by_state => $by_state:expr $(,)?) => {
-        if const { matches!($crate::store::known_to_keep_states::<$kind>(), Some(false)) } {
+    ($problem:ident: $kind:ty, by_key<$form:ident> => $by_key:expr, by_state => $by_state:expr $(,)?) => {
+        if const { $crate::store::queues_keys::<$kind>() } {
+            type $form = $crate::store::AsKey;
             $by_key
         } else if const { matches!($crate::store::known_to_keep_states::<$kind>(), Some(true)) } {
             $by_state
-        } else if $crate::store::lends_keys($problem) {
-            $by_state
         } else {
-            $by_key
+            type $form = $crate::store::AsState;
+            if const { matches!($crate::store::known_to_keep_states::<$kind>(), Some(false)) } {
+                $by_key
+            } else if $crate::store::lends_keys($problem) {
+                $by_state
+            } else {
+                $by_key
+            }
         }
     };
 }
@@ -89,10 +97,10 @@ impl<P: SearchProblem> Query<P> {
         owned_key.map_or_else(|| problem.borrow_key(state), Cow::Borrowed)
     }
 
-    /// As [`key`](Self::key), for a table that may keep it. An integer stays, for [`hash`](Self::hash).
+    /// As [`key`](Self::key), for a table that may keep it. One that owns no heap stays, for later use.
     #[inline(always)]
     pub(super) fn take_key<'a>(&'a mut self, problem: &P, state: &'a P::State) -> Cow<'a, P::Key> {
-        if const { Self::NEVER_OWNS_KEY || may_be_integer::<P::Key>() } {
+        if const { Self::NEVER_OWNS_KEY || !std::mem::needs_drop::<P::Key>() } {
             return self.key(problem, state);
         }
         self.owned_key.take().map_or_else(|| problem.borrow_key(state), Cow::Owned)

@@ -2,6 +2,7 @@
 
 use super::arena::Arena;
 use super::batch::{look_up_all, suits_batches};
+use super::form::{AsState, Form};
 use super::layout::{Query, lineage};
 use super::sieve::{SharedKeys, Sieve};
 use super::{Budget, Exhausted, Fifo, Holder, MeteredVec, NodeId, Probe, ROOT, ShortTag, Trail, hash_key};
@@ -39,7 +40,7 @@ pub(crate) trait Seen<P: SearchProblem>: Holder<P> {
 
     fn queued(&self) -> usize;
     /// Takes the oldest state off the queue.
-    fn pop(&mut self) -> Option<(NodeId, Self::Handle)>;
+    fn pop(&mut self, problem: &P) -> Option<(NodeId, Self::Handle)>;
     /// The states from a start to `node`. There are none unless the table [keeps them](Self::KEEPS_STATES).
     fn states_to(&self, _node: NodeId) -> Vec<P::State> {
         Vec::new()
@@ -47,9 +48,9 @@ pub(crate) trait Seen<P: SearchProblem>: Holder<P> {
     fn tags_to(&self, problem: &P, node: NodeId) -> Vec<ShortTag>;
 }
 
-pub(crate) struct SeenByKey<P: SearchProblem, K> {
+pub(crate) struct SeenByKey<P: SearchProblem, K, F: Form<P> = AsState> {
     keys: K,
-    found: Found<P::State>,
+    found: Found<F::Kept>,
     last_popped: NodeId,
 }
 
@@ -61,24 +62,24 @@ pub(crate) struct Found<S> {
 
 impl<S> Found<S> {
     #[inline(always)]
-    fn add<P: SearchProblem<State = S>>(
+    fn add<P: SearchProblem, F: Form<P, Kept = S>>(
         &mut self,
         problem: &P,
         probe: Probe<P>,
         parent: NodeId,
-        finder: &mut impl Discover<S>,
+        finder: &mut impl Discover<P::State>,
     ) -> Result<(), Exhausted> {
         if finder.discover(&probe.state, parent)? {
             if let Some(trail) = &mut self.trail {
                 trail.push(ShortTag::of(probe.hash(problem)), parent)?;
             }
-            self.queue.push(probe.state)?;
+            self.queue.push(F::keep(problem, probe.state, &probe.query))?;
         }
         Ok(())
     }
 }
 
-impl<P: SearchProblem, K> SeenByKey<P, K> {
+impl<P: SearchProblem, K, F: Form<P>> SeenByKey<P, K, F> {
     #[inline]
     pub(crate) fn new(keys: K, budget: &Budget) -> Self {
         let found = Found { queue: Fifo::new(budget), trail: Some(Trail::new(budget)) };
@@ -115,7 +116,7 @@ impl<P: SearchProblem> SeenByKey<P, SharedKeys<P>> {
     }
 }
 
-impl<P: SearchProblem, K> Holder<P> for SeenByKey<P, K> {
+impl<P: SearchProblem, K, F: Form<P>> Holder<P> for SeenByKey<P, K, F> {
     type Handle = P::State;
     const IS_CHEAP_TO_TAKE: bool = true;
 
@@ -129,7 +130,7 @@ impl<P: SearchProblem, K> Holder<P> for SeenByKey<P, K> {
     }
 }
 
-impl<P: SearchProblem, K: Sieve<P>> Seen<P> for SeenByKey<P, K> {
+impl<P: SearchProblem, K: Sieve<P>, F: Form<P>> Seen<P> for SeenByKey<P, K, F> {
     const KEEPS_STATES: bool = false;
     const ADMITS_SINGLY: bool = K::ADMITS_SINGLY;
 
@@ -149,7 +150,7 @@ impl<P: SearchProblem, K: Sieve<P>> Seen<P> for SeenByKey<P, K> {
             problem,
             Probe::new(problem, state),
             #[inline(always)]
-            |probe| self.found.add(problem, probe, parent, finder),
+            |probe| self.found.add::<P, F>(problem, probe, parent, finder),
         )
     }
     #[inline(never)]
@@ -163,7 +164,7 @@ impl<P: SearchProblem, K: Sieve<P>> Seen<P> for SeenByKey<P, K> {
             problem,
             batch,
             #[inline(always)]
-            |probe, parent| self.found.add(problem, probe, parent, finder),
+            |probe, parent| self.found.add::<P, F>(problem, probe, parent, finder),
         )
     }
     #[inline]
@@ -171,9 +172,9 @@ impl<P: SearchProblem, K: Sieve<P>> Seen<P> for SeenByKey<P, K> {
         self.found.queue.len()
     }
     #[inline(always)]
-    fn pop(&mut self) -> Option<(NodeId, P::State)> {
+    fn pop(&mut self, problem: &P) -> Option<(NodeId, P::State)> {
         self.last_popped += 1;
-        self.found.queue.pop().map(|state| (self.last_popped, state))
+        self.found.queue.pop().map(|kept| (self.last_popped, F::restore(problem, kept)))
     }
     fn tags_to(&self, _: &P, node: NodeId) -> Vec<ShortTag> {
         self.found.trail.as_ref().map_or_else(Vec::new, |trail| trail.tags_to(node))
@@ -303,7 +304,7 @@ impl<P: SearchProblem> Seen<P> for SeenByState<P> {
         self.queued
     }
     #[inline(always)]
-    fn pop(&mut self) -> Option<(NodeId, u32)> {
+    fn pop(&mut self, _: &P) -> Option<(NodeId, u32)> {
         self.queued = self.queued.checked_sub(1)?;
         while self.parents[self.front as usize] == NOT_QUEUED {
             self.front += 1;

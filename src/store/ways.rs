@@ -1,7 +1,11 @@
 //! The cheapest known way to each state, in both [layouts](super::layout).
 
+use std::borrow::Cow;
+use std::marker::PhantomData;
+
 use super::arena::Arena;
 use super::batch::Prefetch;
+use super::form::{AsState, Form};
 use super::layout::{Query, lineage};
 use super::threshold::KEPT_STATES;
 use super::{Budget, Exhausted, Holder, KeyMap, Links, MeteredVec, Offer, Probe, Tag, hash_key};
@@ -31,29 +35,36 @@ impl Arrival {
 }
 
 pub(crate) trait Ways<P: SearchProblem>: Holder<P> + Prefetch<P> {
+    /// What stands for an open state in the queue.
+    type Ticket;
+
     fn new(problem: &P, budget: &Budget) -> Self;
     /// Prefetches what [`close`](Self::close) reads.
-    fn prefetch_queued(&self, problem: &P, handle: &Self::Handle);
+    fn prefetch_queued(&self, problem: &P, ticket: &Self::Ticket);
 
-    /// Records `way` unless one as cheap is known, and gives the handle to queue.
-    fn offer(
+    /// Records `way` unless one as cheap is known. If `rank` then gives the state a rank, it gets a ticket.
+    fn offer<R>(
         &mut self,
         problem: &P,
         state: P::State,
         query: &mut Query<P>,
         way: Way<P::Cost>,
-    ) -> Result<Option<(Arrival, Self::Handle)>, Exhausted>;
+        rank: impl FnOnce(Arrival, &P::State) -> Option<R>,
+    ) -> Result<Option<(R, Self::Ticket)>, Exhausted>;
 
-    /// Closes a state that has left the queue, and gives the number by which its children know it.
-    /// `None` if the handle is stale, as a cheaper way turned up after it was queued.
-    fn close(&mut self, problem: &P, handle: &Self::Handle) -> Result<Option<u32>, Exhausted>;
+    /// Closes a state that has left the queue, and gives it with the way on from it. `None` if the ticket is
+    /// stale, as a cheaper way turned up after it was queued.
+    fn close(&mut self, problem: &P, ticket: Self::Ticket) -> Closing<Self::Handle, P::Cost>;
 
-    fn cost(&self, handle: &Self::Handle) -> P::Cost;
+    fn queued_state<'a>(&'a self, problem: &P, ticket: &Self::Ticket) -> Cow<'a, P::State>;
+    fn queued_cost(&self, ticket: &Self::Ticket) -> P::Cost;
     fn cost_to(&self, problem: &P, state: &P::State) -> Option<P::Cost>;
     /// The states from a start to a closed one, if they are all kept.
     fn states_to(&self, number: u32) -> Option<Vec<P::State>>;
     fn tags_to(&self, problem: &P, number: u32) -> Vec<Tag>;
 }
+
+type Closing<H, C> = Result<Option<(H, Way<C>)>, Exhausted>;
 
 fn tag_of<P: SearchProblem>(problem: &P, state: &P::State) -> Tag {
     Tag::of(hash_key(&*problem.borrow_key(state)))
@@ -85,18 +96,19 @@ impl ParentNote for u32 {
     }
 }
 
-/// A state and the [`Way`] to it, side by side so that they pack.
+/// A state in its [`Form`] and the [`Way`] to it, side by side so that they pack.
 pub(crate) struct Queued<S, C> {
-    state: S,
+    kept: S,
     cost: C,
     parent: u32,
 }
 
-pub(crate) struct WaysByKey<P: SearchProblem, N = ()> {
+pub(crate) struct WaysByKey<P: SearchProblem, N = (), F = AsState> {
     best: KeyMap<P::Key, Best<P::Cost, N>>,
     /// The first states to be closed, with their parents. The later ones leave only `links`, and are numbered on from these.
     first_closed: MeteredVec<(P::State, u32)>,
     links: Links,
+    form: PhantomData<F>,
 }
 
 impl<P: SearchProblem> WaysByKey<P, u32> {
@@ -106,27 +118,27 @@ impl<P: SearchProblem> WaysByKey<P, u32> {
     }
 }
 
-impl<P: SearchProblem, N> WaysByKey<P, N> {
+impl<P: SearchProblem, N, F> WaysByKey<P, N, F> {
     fn kept(&self, number: u32) -> Option<(&P::State, u32)> {
         self.first_closed.get(number as usize).map(|(state, parent)| (state, *parent))
     }
 }
 
-impl<P: SearchProblem, N> Holder<P> for WaysByKey<P, N> {
-    type Handle = Queued<P::State, P::Cost>;
+impl<P: SearchProblem, N, F> Holder<P> for WaysByKey<P, N, F> {
+    type Handle = P::State;
     const IS_CHEAP_TO_TAKE: bool = true;
 
     #[inline(always)]
-    fn state<'a>(&'a self, Queued { state, .. }: &'a Self::Handle) -> &'a P::State {
+    fn state<'a>(&'a self, state: &'a P::State) -> &'a P::State {
         state
     }
     #[inline(always)]
-    fn take(&self, Queued { state, .. }: Self::Handle) -> P::State {
+    fn take(&self, state: P::State) -> P::State {
         state
     }
 }
 
-impl<P: SearchProblem, N: Copy> Prefetch<P> for WaysByKey<P, N> {
+impl<P: SearchProblem, N: Copy, F> Prefetch<P> for WaysByKey<P, N, F> {
     #[inline(always)]
     fn misses_cache(&self) -> bool {
         self.best.misses_cache()
@@ -141,63 +153,73 @@ impl<P: SearchProblem, N: Copy> Prefetch<P> for WaysByKey<P, N> {
     }
 }
 
-impl<P: SearchProblem, N: ParentNote> Ways<P> for WaysByKey<P, N> {
+impl<P: SearchProblem, N: ParentNote, F: Form<P>> Ways<P> for WaysByKey<P, N, F> {
+    type Ticket = Queued<F::Kept, P::Cost>;
+
     #[inline]
     fn new(problem: &P, budget: &Budget) -> Self {
         let best = KeyMap::new(budget, problem.key_bound());
-        Self { best, first_closed: MeteredVec::new(budget), links: Links::new(budget) }
+        Self { best, first_closed: MeteredVec::new(budget), links: Links::new(budget), form: PhantomData }
     }
     #[inline(always)]
-    fn prefetch_queued(&self, problem: &P, Queued { state, .. }: &Self::Handle) {
+    fn prefetch_queued(&self, problem: &P, Queued { kept, .. }: &Self::Ticket) {
         // The key of a larger state may be too dear to work out twice.
-        if const { size_of::<P::State>() <= 16 && size_of::<P::Key>() <= 16 } {
-            let key = problem.borrow_key(state);
+        if const { size_of::<F::Kept>() <= 16 && size_of::<P::Key>() <= 16 } {
+            let key = F::key(problem, kept);
             self.best.prefetch(&key, hash_key(&*key));
         }
     }
 
     #[inline(always)]
-    fn offer(
+    fn offer<R>(
         &mut self,
         problem: &P,
         state: P::State,
         query: &mut Query<P>,
-        way: Way<P::Cost>,
-    ) -> Result<Option<(Arrival, Self::Handle)>, Exhausted> {
+        Way { cost, parent }: Way<P::Cost>,
+        rank: impl FnOnce(Arrival, &P::State) -> Option<R>,
+    ) -> Result<Option<(R, Self::Ticket)>, Exhausted> {
         let (hash, open) =
-            (query.hash(problem, &state), Best { cost: way.cost, note: N::of(way.parent), is_closed: false });
-        let is_cheaper = |known: Best<P::Cost, N>| way.cost < { known.cost };
-        Ok(match self.best.offer_hashed(query.take_key(problem, &state), hash, open, is_cheaper)? {
-            Offer::New => Some((Arrival::First, Queued { state, cost: way.cost, parent: way.parent })),
-            Offer::Replaced(known) => {
-                Some((Arrival::after(known.is_closed), Queued { state, cost: way.cost, parent: way.parent }))
-            }
-            Offer::Refused(_) => None,
-        })
+            (query.hash(problem, &state), Best { cost, note: N::of(parent), is_closed: false });
+        let is_cheaper = |known: Best<P::Cost, N>| cost < { known.cost };
+        let arrival = match self.best.offer_hashed(query.take_key(problem, &state), hash, open, is_cheaper)? {
+            Offer::New => Arrival::First,
+            Offer::Replaced(known) => Arrival::after(known.is_closed),
+            Offer::Refused(_) => return Ok(None),
+        };
+        let Some(rank) = rank(arrival, &state) else { return Ok(None) };
+        Ok(Some((rank, Queued { kept: F::keep(problem, state, query), cost, parent })))
     }
 
     #[inline(always)]
-    fn close(&mut self, problem: &P, queued: &Self::Handle) -> Result<Option<u32>, Exhausted> {
-        let (state, way) = (&queued.state, Way { cost: queued.cost, parent: queued.parent });
-        let key = problem.borrow_key(state);
-        let (hash, closed) =
-            (hash_key(&*key), Best { cost: way.cost, note: N::of(way.parent), is_closed: true });
-        if !self.best.replace(&key, hash, closed, |known| way.cost == { known.cost }) {
+    fn close(
+        &mut self,
+        problem: &P,
+        Queued { kept, cost, parent }: Self::Ticket,
+    ) -> Closing<P::State, P::Cost> {
+        let key = F::key(problem, &kept);
+        let (hash, closed) = (hash_key(&*key), Best { cost, note: N::of(parent), is_closed: true });
+        if !self.best.replace(&key, hash, closed, |known| cost == { known.cost }) {
             return Ok(None);
         }
-        let kept = self.first_closed.len() as u32;
+        drop(key);
+        let (state, mut number) = (F::restore(problem, kept), self.first_closed.len() as u32);
         if std::mem::needs_drop::<P::State>() || KEPT_STATES.is_passed_by(size_of_val(&self.first_closed[..]))
         {
-            let number = self.links.push(Tag::of(hash), way.parent)?.checked_add(kept);
-            return number.filter(|&number| number != Links::ROOT).map(Some).ok_or(Exhausted::Indices);
+            let later = self.links.push(Tag::of(hash), parent)?.checked_add(number);
+            number = later.filter(|&number| number != Links::ROOT).ok_or(Exhausted::Indices)?;
+        } else {
+            self.first_closed.push((state.clone(), parent))?;
         }
-        self.first_closed.push((state.clone(), way.parent))?;
-        Ok(Some(kept))
+        Ok(Some((state, Way { cost, parent: number })))
     }
 
+    fn queued_state<'a>(&'a self, problem: &P, ticket: &Self::Ticket) -> Cow<'a, P::State> {
+        Cow::Owned(F::restore(problem, ticket.kept.clone()))
+    }
     #[inline(always)]
-    fn cost(&self, queued: &Self::Handle) -> P::Cost {
-        queued.cost
+    fn queued_cost(&self, ticket: &Self::Ticket) -> P::Cost {
+        ticket.cost
     }
     fn cost_to(&self, problem: &P, state: &P::State) -> Option<P::Cost> {
         self.best.get(&problem.borrow_key(state)).map(|best| best.cost)
@@ -257,6 +279,8 @@ impl<P: SearchProblem> Prefetch<P> for WaysByState<P> {
 }
 
 impl<P: SearchProblem> Ways<P> for WaysByState<P> {
+    type Ticket = u32;
+
     #[inline]
     fn new(_: &P, budget: &Budget) -> Self {
         Self(Arena::new(budget))
@@ -267,41 +291,47 @@ impl<P: SearchProblem> Ways<P> for WaysByState<P> {
     }
 
     #[inline(always)]
-    fn offer(
+    fn offer<R>(
         &mut self,
         problem: &P,
         state: P::State,
         query: &mut Query<P>,
         way: Way<P::Cost>,
-    ) -> Result<Option<(Arrival, u32)>, Exhausted> {
+        rank: impl FnOnce(Arrival, &P::State) -> Option<R>,
+    ) -> Result<Option<(R, u32)>, Exhausted> {
         let found = self.0.find_state(problem, query.key(problem, &state), query.hash(problem, &state));
         let value = Best { cost: way.cost, note: way.parent, is_closed: false };
-        Ok(match found {
-            Err(vacancy) => Some((Arrival::First, self.0.push_state(problem, vacancy, state, value)?)),
+        let (arrival, number) = match found {
+            Err(vacancy) => (Arrival::First, self.0.push_state(problem, vacancy, state, value)?),
             Ok(number) if way.cost < { self.0[number].value.cost } => {
                 let known = &mut self.0[number];
                 // The state goes too, as it may differ from the old one outside its key.
                 known.key = state;
-                Some((Arrival::after(std::mem::replace(&mut known.value, value).is_closed), number))
+                (Arrival::after(std::mem::replace(&mut known.value, value).is_closed), number)
             }
-            Ok(_) => None,
-        })
+            Ok(_) => return Ok(None),
+        };
+        Ok(rank(arrival, &self.0[number].key).map(|rank| (rank, number)))
     }
 
     #[inline(always)]
-    fn close(&mut self, _: &P, &number: &u32) -> Result<Option<u32>, Exhausted> {
-        let was_closed = std::mem::replace(&mut self.0[number].value.is_closed, true);
-        Ok((!was_closed).then_some(number))
+    fn close(&mut self, _: &P, number: u32) -> Closing<u32, P::Cost> {
+        let best = &mut self.0[number].value;
+        let was_closed = std::mem::replace(&mut best.is_closed, true);
+        Ok((!was_closed).then_some((number, Way { cost: best.cost, parent: number })))
     }
 
+    fn queued_state<'a>(&'a self, _: &P, &number: &u32) -> Cow<'a, P::State> {
+        Cow::Borrowed(&self.0[number].key)
+    }
     #[inline(always)]
-    fn cost(&self, &number: &u32) -> P::Cost {
+    fn queued_cost(&self, &number: &u32) -> P::Cost {
         self.0[number].value.cost
     }
     fn cost_to(&self, problem: &P, state: &P::State) -> Option<P::Cost> {
         let key = problem.borrow_key(state);
         let hash = hash_key(&*key);
-        self.0.find_state(problem, key, hash).ok().map(|number| self.cost(&number))
+        self.0.find_state(problem, key, hash).ok().map(|number| self.queued_cost(&number))
     }
     fn states_to(&self, number: u32) -> Option<Vec<P::State>> {
         Some(lineage(|number| self.kept(number), number, Clone::clone))

@@ -84,6 +84,9 @@ fn both_sides_of_every_threshold_agree_with_the_oracle() {
         let graph = graph();
         let vectors = with_states(&graph, |node| (vec![node], 0_u64), |state| state.0[0], || ());
         assert_answers(&vectors, &graph, &context("large states"));
+        let bits = |node: usize| std::array::from_fn::<_, 20, _>(|bit| node >> bit & 1 == 1);
+        let number = |bits: &[bool; 20]| bits.iter().rfold(0, |node, &bit| node << 1 | usize::from(bit));
+        assert_answers(&with_states(&graph, bits, number, || ()).packed(), &graph, &context("queued keys"));
         let words = with_states(&graph, |node| node.to_string(), |word| word.parse().unwrap(), || ());
         assert_answers(&words, &graph, &context("strings"));
     }

@@ -1,14 +1,16 @@
 //! Four kinds of creature sort themselves into four rooms off a hall. The state is a struct of 27 bytes,
 //! the costs run from 2 to thousands, and the rules take much of the time.
 
+use statewalk::{Adapt, Pack};
+
 use super::super::{Work, work};
-use super::solvers::Solver;
+use super::solvers::{Solver, solved};
 
 const DEPTH: usize = 4;
 /// Nobody stops in front of a door.
 const STOPS: [usize; 7] = [0, 1, 3, 5, 7, 9, 10];
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Pack)]
 enum Kind {
     Amber,
     Bronze,
@@ -30,7 +32,7 @@ fn door(room: usize) -> usize {
     2 * (room + 1)
 }
 
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash, Pack)]
 struct Burrow {
     hall: [Option<Kind>; 11],
     /// Each room from its door inwards.
@@ -108,5 +110,11 @@ pub(super) fn plain<S: Solver>() -> Work {
 pub(super) fn guided<S: Solver>() -> Work {
     work(Burrow::scrambled(), |start| {
         S::guided(start.clone(), Burrow::moves, Burrow::least_energy, Burrow::is_sorted)
+    })
+}
+
+pub(super) fn packed() -> Work {
+    work(Burrow::scrambled(), |start| {
+        solved(&statewalk::from_weighted_fn(start.clone(), Burrow::moves, Burrow::is_sorted).packed())
     })
 }

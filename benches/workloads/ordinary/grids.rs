@@ -11,12 +11,12 @@ pub(super) type Square = (i32, i32);
 
 pub(super) const HEADINGS: [Square; 4] = [(0, -1), (1, 0), (0, 1), (-1, 0)];
 
-fn random_map<T>(side: i32, seed: u64, square: impl Fn(&mut Rng) -> T) -> Vec<Vec<T>> {
+pub(super) fn random_map<T>(side: i32, seed: u64, square: impl Fn(&mut Rng) -> T) -> Vec<Vec<T>> {
     let mut rng = Rng::with_seed(seed);
     (0..side).map(|_| (0..side).map(|_| square(&mut rng)).collect()).collect()
 }
 
-fn look_up<T: Copy>(map: &[Vec<T>], (x, y): Square) -> Option<T> {
+pub(super) fn look_up<T: Copy>(map: &[Vec<T>], (x, y): Square) -> Option<T> {
     map.get(y as usize)?.get(x as usize).copied()
 }
 
@@ -83,31 +83,5 @@ pub(super) fn octile<S: Solver>() -> Work {
             dx.max(dy) + (SQRT_2 - 1.0) * dx.min(dy)
         };
         S::guided((10, 10), steps, unobstructed, |&square| square == GOAL)
-    })
-}
-
-/// A cart crosses a grid of tolls, and may turn or stop only after 4 to 10 squares in a line.
-pub(super) fn crucible<S: Solver>() -> Work {
-    const SIDE: i32 = 141;
-    /// Where it is, its heading, and how far it has gone that way.
-    type Cart = (i32, i32, u8, u8);
-    work(random_map(SIDE, 6, |rng| rng.u32(1..=9)), |tolls| {
-        let rolls = |&(x, y, heading, straight): &Cart| {
-            let may_turn = straight == 0 || straight >= 4;
-            let choices = [
-                (straight < 10, heading, straight + 1),
-                (may_turn, (heading + 1) % 4, 1),
-                (may_turn, (heading + 3) % 4, 1),
-            ];
-            choices.into_iter().filter(|&(is_allowed, ..)| is_allowed).filter_map(
-                move |(_, heading, straight)| {
-                    let (dx, dy) = HEADINGS[usize::from(heading)];
-                    look_up(tolls, (x + dx, y + dy)).map(|toll| ((x + dx, y + dy, heading, straight), toll))
-                },
-            )
-        };
-        S::cheapest((0, 0, 1, 0), rolls, |&(x, y, _, straight)| {
-            x == SIDE - 1 && y == SIDE - 1 && straight >= 4
-        })
     })
 }

@@ -4,6 +4,7 @@
 //! problem's own code takes over half of the time. The "everyday" rows are whole small programs.
 
 mod amphipods;
+mod crucible;
 mod graphs;
 mod grids;
 mod puzzles;
@@ -13,7 +14,7 @@ mod words;
 
 use solvers::{Ours, Peer};
 
-use super::Row;
+use super::{Row, Side};
 
 /// A row whose two sides are one function, given each of the two solvers.
 macro_rules! row {
@@ -28,6 +29,7 @@ macro_rules! row {
 
 pub(crate) fn rows() -> Vec<Row> {
     use queries::Keys::{Bounded, Plain};
+    let peer_crucible: Side = ("pathfinding::dijkstra", crucible::plain::<Peer>);
     vec![
         row!("ordinary: 12-node graph", "dijkstra", graphs::twelve_nodes),
         row!("ordinary: water jugs", "bfs", puzzles::water_jugs),
@@ -48,8 +50,29 @@ pub(crate) fn rows() -> Vec<Row> {
         row!("everyday: routes within 60", "astar", queries::routes, 60, 500, Plain),
         row!("everyday: routes within 60, key and bound", "astar", queries::routes, 60, 500, Bounded),
         row!("everyday: spelling", "bfs", words::spelling),
-        row!("everyday: crucible", "dijkstra", grids::crucible),
+        row!("everyday: crucible", "dijkstra", crucible::plain),
         row!("everyday: amphipods", "dijkstra", amphipods::plain),
         row!("everyday: amphipods, guided", "astar", amphipods::guided),
+        Row::new("derived key: crucible", ("packed", crucible::packed::<141>), peer_crucible),
+        Row::new(
+            "derived key: crucible, ranges of 1024",
+            ("packed", crucible::packed::<1024>),
+            peer_crucible,
+        ),
+        Row::new(
+            "derived key: crucible, against a hand-made one",
+            ("packed", crucible::packed::<141>),
+            ("with_key", crucible::packed_by_hand),
+        ),
+        Row::new(
+            "derived key: amphipods",
+            ("packed", amphipods::packed),
+            ("no key", amphipods::plain::<Ours>),
+        ),
+        Row::new(
+            "derived key: 128-byte boards",
+            ("packed", puzzles::large_boards::<true>),
+            ("no key", puzzles::large_boards::<false>),
+        ),
     ]
 }

@@ -1,7 +1,9 @@
 //! Classic puzzles, with a tuple, an array, vectors and a number for their states.
 
+use statewalk::{Adapt, Pack};
+
 use super::super::{Work, work};
-use super::solvers::Solver;
+use super::solvers::{Solver, solved};
 
 /// Measures 6 litres with jugs of 4 and 9: about 20 states.
 pub(super) fn water_jugs<S: Solver>() -> Work {
@@ -67,4 +69,26 @@ pub(super) fn hanoi<S: Solver>() -> Work {
 /// Reaches a number from 1 by adding one or doubling: about a million states.
 pub(super) fn add_or_double<S: Solver>() -> Work {
     work(1_000_003_u64, |&target| S::fewest_moves(1, |&n| [n + 1, n * 2], |&n| n == target))
+}
+
+/// The 15-puzzle by breadth-first search, with a whole word for each square.
+pub(super) fn large_boards<const IS_PACKED: bool>() -> Work {
+    #[derive(Clone, PartialEq, Eq, Hash, Pack)]
+    struct Board(#[pack(0..16)] [usize; 16]);
+
+    let slides = |board: &Board| {
+        let (board, blank) = (board.clone(), board.0.iter().position(|&tile| tile == 0).unwrap());
+        let sources = [(blank >= 4, -4), (blank % 4 > 0, -1), (blank % 4 < 3, 1), (blank < 12, 4)];
+        sources.into_iter().filter(|&(exists, _)| exists).map(move |(_, offset)| {
+            let mut next = board.clone();
+            next.0.swap(blank, blank.wrapping_add_signed(offset));
+            next
+        })
+    };
+    let sorted = Board(std::array::from_fn(|square| square));
+    let goal = pathfinding::prelude::bfs_reach(sorted.clone(), slides).nth(1_000_000).unwrap();
+    work((sorted, goal), move |(sorted, goal)| {
+        let problem = statewalk::from_fn(sorted.clone(), slides, |board| board == goal);
+        if IS_PACKED { solved(&problem.packed()) } else { solved(&problem) }
+    })
 }

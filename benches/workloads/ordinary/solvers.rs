@@ -86,7 +86,7 @@ impl Solver for Ours {
     }
 }
 
-fn solved(problem: &impl SearchProblem<Cost: Price>) -> u64 {
+pub(super) fn solved(problem: &impl SearchProblem<Cost: Price>) -> u64 {
     black_box(statewalk::solve(problem).unwrap().solution.unwrap()).cost.answer()
 }
 

@@ -92,7 +92,12 @@ macro_rules! all_but_moves {
         type Key = S;
         const HAS_HEURISTIC: Option<bool> = Some(false);
         const LENDS_KEY: Option<bool> = Some(true);
+        const KEY_HOLDS_STATE: bool = true;
 
+        #[inline]
+        fn state_in_key(&self, state: S) -> S {
+            state
+        }
         fn start(&self) -> S {
             self.start.clone()
         }

@@ -47,7 +47,12 @@ macro_rules! forward {
     (@key) => {
         type Key = P::Key;
         const LENDS_KEY: Option<bool> = P::LENDS_KEY;
+        const KEY_HOLDS_STATE: bool = P::KEY_HOLDS_STATE;
 
+        #[inline]
+        fn state_in_key(&self, key: P::Key) -> P::State {
+            self.inner.state_in_key(key)
+        }
         #[inline]
         fn memo_key(&self, state: &P::State) -> P::Key {
             self.inner.memo_key(state)

@@ -100,8 +100,13 @@ inherit!(Packed<P>, []: Backward, Reversible);
 impl<P: SearchProblem<Key: Pack>> SearchProblem for Packed<P> {
     type Key = <P::Key as Pack>::Key;
     const LENDS_KEY: Option<bool> = Some(false);
+    const KEY_HOLDS_STATE: bool = P::KEY_HOLDS_STATE;
     forward!(moves, starts, is_goal, heuristic, is_dead_end);
 
+    #[inline]
+    fn state_in_key(&self, key: Self::Key) -> P::State {
+        self.inner.state_in_key(Pack::unpack(key))
+    }
     // The range tests make these look too large to inline, which would add a fifth to a search's instructions.
     #[inline(always)]
     fn memo_key(&self, state: &P::State) -> Self::Key {

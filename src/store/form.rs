@@ -1,0 +1,57 @@
+//! What a queue holds of a state, where the table holds only keys.
+
+use std::borrow::Cow;
+
+use super::layout::Query;
+use crate::problem::SearchProblem;
+
+pub(crate) trait Form<P: SearchProblem> {
+    type Kept: Clone;
+
+    fn keep(problem: &P, state: P::State, query: &Query<P>) -> Self::Kept;
+    fn key<'a>(problem: &P, kept: &'a Self::Kept) -> Cow<'a, P::Key>;
+    fn restore(problem: &P, kept: Self::Kept) -> P::State;
+}
+
+/// Whether [`AsKey`] is possible, and saves enough memory to be worth unpacking for.
+pub(crate) const fn queues_keys<P: SearchProblem>() -> bool {
+    P::KEY_HOLDS_STATE && size_of::<P::State>() > 2 * size_of::<P::Key>()
+}
+
+pub(crate) struct AsState;
+
+impl<P: SearchProblem> Form<P> for AsState {
+    type Kept = P::State;
+
+    #[inline(always)]
+    fn keep(_: &P, state: P::State, _: &Query<P>) -> P::State {
+        state
+    }
+    #[inline(always)]
+    fn key<'a>(problem: &P, state: &'a P::State) -> Cow<'a, P::Key> {
+        problem.borrow_key(state)
+    }
+    #[inline(always)]
+    fn restore(_: &P, state: P::State) -> P::State {
+        state
+    }
+}
+
+pub(crate) struct AsKey;
+
+impl<P: SearchProblem> Form<P> for AsKey {
+    type Kept = P::Key;
+
+    #[inline(always)]
+    fn keep(problem: &P, state: P::State, query: &Query<P>) -> P::Key {
+        query.key(problem, &state).into_owned()
+    }
+    #[inline(always)]
+    fn key<'a>(_: &P, key: &'a P::Key) -> Cow<'a, P::Key> {
+        Cow::Borrowed(key)
+    }
+    #[inline(always)]
+    fn restore(problem: &P, key: P::Key) -> P::State {
+        problem.state_in_key(key)
+    }
+}
