@@ -13,9 +13,9 @@ pub(crate) trait Form<P: SearchProblem> {
     fn restore(problem: &P, kept: Self::Kept) -> P::State;
 }
 
-/// Whether [`AsKey`] is possible, and saves enough memory to be worth unpacking for.
+/// Whether [`AsKey`] is possible, and saves memory. Unpacking a key once takes about as long as packing it again would.
 pub(crate) const fn queues_keys<P: SearchProblem>() -> bool {
-    P::KEY_HOLDS_STATE && size_of::<P::State>() > 2 * size_of::<P::Key>()
+    P::KEY_HOLDS_STATE && size_of::<P::State>() > size_of::<P::Key>()
 }
 
 pub(crate) struct AsState;

@@ -8,7 +8,7 @@ use super::batch::Prefetch;
 use super::form::{AsState, Form};
 use super::layout::{Query, lineage};
 use super::threshold::KEPT_STATES;
-use super::{Budget, Exhausted, Holder, KeyMap, Links, MeteredVec, Offer, Probe, Tag, hash_key};
+use super::{Budget, Exhausted, Holder, KeyMap, Links, MeteredVec, Probe, Tag, hash_key};
 use crate::problem::SearchProblem;
 
 /// How a state was reached: at what cost, and from which closed state.
@@ -181,12 +181,13 @@ impl<P: SearchProblem, N: ParentNote, F: Form<P>> Ways<P> for WaysByKey<P, N, F>
     ) -> Result<Option<(R, Self::Ticket)>, Exhausted> {
         let (hash, open) =
             (query.hash(problem, &state), Best { cost, note: N::of(parent), is_closed: false });
-        let is_cheaper = |known: Best<P::Cost, N>| cost < { known.cost };
-        let arrival = match self.best.offer_hashed(query.take_key(problem, &state), hash, open, is_cheaper)? {
-            Offer::New => Arrival::First,
-            Offer::Replaced(known) => Arrival::after(known.is_closed),
-            Offer::Refused(_) => return Ok(None),
-        };
+        // Matching on the `Offer` instead would compile to an indirect jump, which is often mispredicted.
+        let mut arrival = Some(Arrival::First);
+        self.best.offer_hashed(query.take_key(problem, &state), hash, open, |known| {
+            arrival = (cost < { known.cost }).then_some(Arrival::after(known.is_closed));
+            arrival.is_some()
+        })?;
+        let Some(arrival) = arrival else { return Ok(None) };
         let Some(rank) = rank(arrival, &state) else { return Ok(None) };
         Ok(Some((rank, Queued { kept: F::keep(problem, state, query), cost, parent })))
     }
