@@ -5,12 +5,14 @@ use super::driver::{self, Books, KeyEngine};
 use super::expander::{Expander, Watch};
 use super::folder::Folder;
 use super::identity::{Digest, probe};
+use super::key::Key;
 use super::sorted::{Layers, Shelf};
 use super::space::{KeySpace, Pricing, Space};
 use super::walk::{Alone, Ending, Task, Walk};
+use super::walks::Walks;
 use super::{CensusEngine, CensusOutcome, Forgetful, Plan};
 use crate::engine::Engine;
-use crate::problem::{Decode, Reversible};
+use crate::problem::{Decodable, Reversible};
 use crate::search::{Options, Outcome, Reason, resident_memory};
 
 /// What the process may yet take beside the search: code, stacks and the allocator's slack.
@@ -70,15 +72,18 @@ impl Disk {
         Forgetful(self)
     }
 
-    fn walk_space(
+    pub(super) fn walk_space<K: Key>(
         &self,
-        task: Task<'_>,
-        space: &mut dyn Space,
+        task: Task<'_, K>,
+        space: &mut dyn Space<K>,
         watch: &mut dyn Watch,
-    ) -> Result<Ending, Reason> {
+    ) -> Result<Ending<K>, Reason> {
         let budget = watch.budget().clone();
         let mut expander = Expander::new(space, watch);
-        let folder = self.work_dir.as_ref().map_or_else(Folder::temporary, |(path, _)| Folder::lock(path))?;
+        let folder = match &self.work_dir {
+            None => Folder::temporary(K::WORDS)?,
+            Some((path, _)) => Folder::lock(path, K::WORDS)?,
+        };
         let archive = &mut match self.work_dir {
             None => Checkpoint::unsaved(&folder, &task, &budget),
             Some((_, instance)) => {
@@ -90,41 +95,41 @@ impl Disk {
     }
 }
 
-impl<P: Decode> KeyEngine<P> for Disk {
-    fn walk(
+impl<P: Decodable> KeyEngine<P> for Disk {
+    fn walk<K: Walks>(
         &self,
         problem: &P,
         pricing: Option<Pricing<P::Cost>>,
-        task: Task<'_>,
+        task: Task<'_, K>,
         books: &mut Books<'_, '_, P::Cost>,
-    ) -> Result<Ending, Reason> {
+    ) -> Result<Ending<K>, Reason> {
         // The command line's limit is on the whole process.
         if books.run.options.resident_limit.is_some() {
             books.run.reserve(resident_memory().unwrap_or(0) + PROCESS_MARGIN)?;
         }
-        self.walk_space(task, &mut KeySpace::new(problem, pricing), books)
+        K::on_disk(self, task, &mut KeySpace::new(problem, pricing), books)
     }
 }
 
-impl<P: Decode> CensusEngine<P> for Disk {
+impl<P: Decodable> CensusEngine<P> for Disk {
     fn census_with(&self, problem: &P, plan: Plan<'_>, options: &Options<P::Cost>) -> CensusOutcome<P> {
         driver::census(self, false, problem, plan, options)
     }
 }
 
-impl<P: Decode + Reversible> CensusEngine<P> for Forgetful<Disk> {
+impl<P: Decodable + Reversible> CensusEngine<P> for Forgetful<Disk> {
     fn census_with(&self, problem: &P, plan: Plan<'_>, options: &Options<P::Cost>) -> CensusOutcome<P> {
         driver::census(&self.0, true, problem, plan, options)
     }
 }
 
-impl<P: Decode> Engine<P> for Disk {
+impl<P: Decodable> Engine<P> for Disk {
     fn solve_with(&self, problem: &P, options: &Options<P::Cost>) -> Outcome<P> {
         driver::solve(self, false, problem, options)
     }
 }
 
-impl<P: Decode + Reversible> Engine<P> for Forgetful<Disk> {
+impl<P: Decodable + Reversible> Engine<P> for Forgetful<Disk> {
     fn solve_with(&self, problem: &P, options: &Options<P::Cost>) -> Outcome<P> {
         driver::solve(&self.0, true, problem, options)
     }

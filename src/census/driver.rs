@@ -1,24 +1,26 @@
 //! Between a problem and a [`Walk`](super::walk::Walk): keys go in, and states and costs come out.
 
 use super::expander::Watch;
+use super::key::{Key, MAX_WORDS, Wide, recast};
 use super::space::Pricing;
 use super::walk::{Ending, Task};
+use super::walks::Walks;
 use super::{Census, CensusOutcome, Plan};
-use crate::problem::{Cost, Decode, is_wall};
+use crate::problem::{Cost, Decodable, Words, is_wall};
 use crate::search::{
     Options, Outcome, Reason, Run, Solution, SolutionOf, Stats, check_step, with_repeatable_moves,
 };
 use crate::store::{Budget, MeteredVec};
 
 /// An engine that works on keys alone.
-pub(super) trait KeyEngine<P: Decode> {
-    fn walk(
+pub(super) trait KeyEngine<P: Decodable> {
+    fn walk<K: Walks>(
         &self,
         problem: &P,
         pricing: Option<Pricing<P::Cost>>,
-        task: Task<'_>,
+        task: Task<'_, K>,
         books: &mut Books<'_, '_, P::Cost>,
-    ) -> Result<Ending, Reason>;
+    ) -> Result<Ending<K>, Reason>;
 }
 
 /// A [`Run`], and what to do with each finished layer.
@@ -53,7 +55,22 @@ impl<C: Cost> Watch for Books<'_, '_, C> {
     }
 }
 
-pub(super) fn census<P: Decode>(
+pub(super) fn census<P: Decodable>(
+    engine: &impl KeyEngine<P>,
+    reversible: bool,
+    problem: &P,
+    plan: Plan<'_>,
+    options: &Options<P::Cost>,
+) -> CensusOutcome<P> {
+    // Only the branch that is taken is compiled.
+    if const { P::Key::WORDS > 1 } {
+        count::<P, Wide<P::Key>>(engine, reversible, problem, plan, options)
+    } else {
+        count::<P, u64>(engine, reversible, problem, plan, options)
+    }
+}
+
+fn count<P: Decodable, K: Walks>(
     engine: &impl KeyEngine<P>,
     reversible: bool,
     problem: &P,
@@ -62,7 +79,7 @@ pub(super) fn census<P: Decode>(
 ) -> CensusOutcome<P> {
     let mut run = Run::new(options);
     let mut layers = MeteredVec::new(run.budget());
-    let ending = start_keys(problem, run.budget()).and_then(|starts| {
+    let ending = start_keys::<P, K>(problem, run.budget()).and_then(|starts| {
         let (max_depth, deepest, max_states) = (plan.max_depth, plan.deepest, options.max_states);
         let task = Task { starts: &starts, solving: false, reversible, max_depth, max_states, deepest };
         let on_layer = &mut |_: &mut Run<'_, P::Cost>, states| {
@@ -73,28 +90,34 @@ pub(super) fn census<P: Decode>(
     });
     let (ending, stats) = run.conclude(ending)?;
     let Ending::Counted { exhausted, deepest } = ending else { unreachable!("a census has no goal or cost") };
-    let deepest = deepest.into_iter().map(|key| problem.decode(key)).collect();
+    let deepest = deepest.into_iter().map(|key| P::state_of_key(problem, recast(key))).collect();
     Ok(Census { layers: layers.into_vec(), exhausted, deepest, stats })
 }
 
-pub(super) fn solve<P: Decode>(
+pub(super) fn solve<P: Decodable>(
     engine: &impl KeyEngine<P>,
     reversible: bool,
     problem: &P,
     options: &Options<P::Cost>,
 ) -> Outcome<P> {
     let mut run = Run::new(options);
-    let found = with_repeatable_moves(problem, |_| search(engine, reversible, problem, &mut run));
+    let found = with_repeatable_moves(problem, |_| {
+        if const { P::Key::WORDS > 1 } {
+            search::<P, Wide<P::Key>>(engine, reversible, problem, &mut run)
+        } else {
+            search::<P, u64>(engine, reversible, problem, &mut run)
+        }
+    });
     run.finish(found)
 }
 
-fn search<P: Decode>(
+fn search<P: Decodable, K: Walks>(
     engine: &impl KeyEngine<P>,
     reversible: bool,
     problem: &P,
     run: &mut Run<'_, P::Cost>,
 ) -> Result<Option<SolutionOf<P>>, Reason> {
-    let starts = start_keys(problem, run.budget())?;
+    let starts = start_keys::<P, K>(problem, run.budget())?;
     let (mut goal, mut step) = (None, None);
     problem.starts(&mut |state| {
         if problem.is_goal(&state) {
@@ -130,15 +153,22 @@ fn search<P: Decode>(
     match (ending, reached.and_then(|cost| run.extend(cost, step))) {
         (Ending::Path(keys), Some(cost)) => {
             run.raise_lower_bound(cost);
+            let keys: Vec<P::Key> = keys.into_iter().map(recast).collect();
             Solution::from_keys(problem, &keys, cost).map(Some)
         }
         _ => Ok(None),
     }
 }
 
-fn start_keys<P: Decode>(problem: &P, budget: &Budget) -> Result<MeteredVec<u64>, Reason> {
+fn start_keys<P: Decodable, K: Key>(problem: &P, budget: &Budget) -> Result<MeteredVec<K>, Reason> {
+    if K::WORDS > MAX_WORDS {
+        return Err(Reason::Unfit(format!(
+            "frontier, disk and timely take keys of up to {MAX_WORDS} words, and these have {}; use bfs",
+            K::WORDS
+        )));
+    }
     let (mut keys, mut pushed) = (MeteredVec::new(budget), Ok(()));
-    problem.starts(&mut |state| pushed = pushed.and_then(|()| keys.push(problem.memo_key(&state))));
+    problem.starts(&mut |state| pushed = pushed.and_then(|()| keys.push(recast(problem.memo_key(&state)))));
     pushed?;
     keys.sort_unstable();
     Ok(keys)

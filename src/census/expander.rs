@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 use std::time::Duration;
 
+use super::key::Key;
 use super::sorted::{KeySet, Stream};
 use super::space::{Batch, Space};
 use crate::search::{Reason, Stats};
@@ -24,24 +25,25 @@ pub(super) trait Watch {
 }
 
 /// Takes some keys and what they led to.
-type Visit<'v> = dyn FnMut(&[u64], &Batch) -> Result<ControlFlow<()>, Reason> + 'v;
+type Visit<'v, K> = dyn FnMut(&[K], &Batch<K>) -> Result<ControlFlow<()>, Reason> + 'v;
 
-pub(super) struct Expander<'e> {
-    pub(super) space: &'e mut dyn Space,
+pub(super) struct Expander<'e, K> {
+    pub(super) space: &'e mut dyn Space<K>,
     pub(super) watch: &'e mut dyn Watch,
-    batch: Batch,
+    batch: Batch<K>,
     stride: usize,
     until_poll: usize,
     last_poll: Duration,
 }
 
-impl<'e> Expander<'e> {
-    pub(super) fn new(space: &'e mut dyn Space, watch: &'e mut dyn Watch) -> Self {
-        Self { space, watch, batch: Batch::default(), stride: 1, until_poll: 0, last_poll: Duration::ZERO }
+impl<'e, K: Key> Expander<'e, K> {
+    pub(super) fn new(space: &'e mut dyn Space<K>, watch: &'e mut dyn Watch) -> Self {
+        let batch = Batch { successors: Vec::new(), expanded: 0, goal: None };
+        Self { space, watch, batch, stride: 1, until_poll: 0, last_poll: Duration::ZERO }
     }
 
     /// Expands a set until `visit` breaks off. Work that is `new` counts in the statistics.
-    pub(super) fn scan(&mut self, set: KeySet, new: bool, visit: &mut Visit<'_>) -> Result<(), Reason> {
+    pub(super) fn scan(&mut self, set: KeySet, new: bool, visit: &mut Visit<'_, K>) -> Result<(), Reason> {
         let mut stream = Stream::of_set(set, self.watch.budget())?;
         while let mut keys @ [_, ..] = stream.next_keys()? {
             while !keys.is_empty() {
@@ -60,7 +62,7 @@ impl<'e> Expander<'e> {
     }
 
     /// A key of `layer` with a move to `child`.
-    pub(super) fn find_parent(&mut self, layer: KeySet, child: u64) -> Result<Option<u64>, Reason> {
+    pub(super) fn find_parent(&mut self, layer: KeySet, child: K) -> Result<Option<K>, Reason> {
         let mut suspects = Vec::new();
         self.scan(layer, false, &mut |keys, batch| {
             if !batch.successors.contains(&child) {
@@ -78,7 +80,7 @@ impl<'e> Expander<'e> {
     }
 
     /// Expands at least one of `keys`, and says how many.
-    pub(super) fn expand(&mut self, keys: &[u64]) -> Result<(usize, &Batch), Reason> {
+    pub(super) fn expand(&mut self, keys: &[K]) -> Result<(usize, &Batch<K>), Reason> {
         if self.until_poll == 0 {
             self.watch.poll()?;
             let now = self.watch.budget().elapsed();

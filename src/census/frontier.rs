@@ -1,8 +1,9 @@
 use super::driver::{self, Books, KeyEngine};
 use super::space::{KeySpace, Pricing};
-use super::walk::{Alone, Ending, Task, walk_in_memory};
+use super::walk::{Ending, Task};
+use super::walks::Walks;
 use super::{CensusEngine, CensusOutcome, Plan};
-use crate::problem::{Decode, Reversible};
+use crate::problem::{Decodable, Reversible};
 use crate::search::{Options, Reason};
 
 /// A census that holds only the last layers, sorted and compressed, in memory.
@@ -32,20 +33,20 @@ impl Frontier {
     }
 }
 
-impl<P: Decode + Reversible> CensusEngine<P> for Frontier {
+impl<P: Decodable + Reversible> CensusEngine<P> for Frontier {
     fn census_with(&self, problem: &P, plan: Plan<'_>, options: &Options<P::Cost>) -> CensusOutcome<P> {
         driver::census(self, true, problem, plan, options)
     }
 }
 
-impl<P: Decode> KeyEngine<P> for Frontier {
-    fn walk(
+impl<P: Decodable> KeyEngine<P> for Frontier {
+    fn walk<K: Walks>(
         &self,
         problem: &P,
         pricing: Option<Pricing<P::Cost>>,
-        task: Task<'_>,
+        task: Task<'_, K>,
         books: &mut Books<'_, '_, P::Cost>,
-    ) -> Result<Ending, Reason> {
-        walk_in_memory(task, &mut KeySpace::new(problem, pricing), books, &mut Alone)
+    ) -> Result<Ending<K>, Reason> {
+        K::in_memory(task, &mut KeySpace::new(problem, pricing), books)
     }
 }

@@ -5,10 +5,12 @@
 use std::collections::BTreeSet;
 
 use super::expander::Expander;
+use super::key::Key;
 use super::walk::Task;
 use crate::search::Reason;
 
-/// The probe ends at the first of these.
+/// The probe ends at the first of these. The first two are divided by the words of a key, so that
+/// its memory is the same at any width.
 const PROBED_STATES: usize = 8192;
 const PROBED_MOVES: usize = 1 << 16;
 pub(super) const PROBED_LAYERS: usize = 256;
@@ -36,8 +38,12 @@ impl Digest {
         bytes.chunks(8).map(little_endian).fold(self.word(bytes.len() as u64), Self::word)
     }
 
-    pub(super) fn words(self, words: &[u64]) -> Self {
-        words.iter().copied().fold(self.word(words.len() as u64), Self::word)
+    fn key(self, key: impl Key) -> Self {
+        key.words().fold(self, Self::word)
+    }
+
+    pub(super) fn keys(self, keys: &[impl Key]) -> Self {
+        keys.iter().copied().fold(self.word(keys.len() as u64), Self::key)
     }
 }
 
@@ -45,12 +51,11 @@ impl Digest {
 ///
 /// The probe expands only what the search itself will, so it ends with the search's depth and cost
 /// limits. Two probes of one instance agree as far as the shorter goes.
-pub(super) fn probe(task: &Task<'_>, expander: &mut Expander<'_>) -> Result<Vec<u64>, Reason> {
-    let mut digest =
-        task.starts.chunk_by(u64::eq).fold(Digest::default(), |digest, same| digest.word(same[0]));
+pub(super) fn probe<K: Key>(task: &Task<'_, K>, expander: &mut Expander<'_, K>) -> Result<Vec<u64>, Reason> {
+    let (most_states, most_moves) = (PROBED_STATES / K::WORDS, PROBED_MOVES / K::WORDS);
+    let mut digest = task.starts.chunk_by(K::eq).fold(Digest::default(), |digest, same| digest.key(same[0]));
     let mut digests = vec![digest.0];
-    let mut layer: BTreeSet<u64> =
-        task.starts.chunk_by(u64::eq).map(|same| same[0]).take(PROBED_STATES).collect();
+    let mut layer: BTreeSet<K> = task.starts.chunk_by(K::eq).map(|same| same[0]).take(most_states).collect();
     let mut seen = BTreeSet::new();
     let (mut moves, mut is_last) = (0, false);
     while !(is_last || layer.is_empty())
@@ -60,7 +65,7 @@ pub(super) fn probe(task: &Task<'_>, expander: &mut Expander<'_>) -> Result<Vec<
     {
         let mut next = BTreeSet::new();
         for &key in &layer {
-            if seen.len() >= PROBED_STATES || moves >= PROBED_MOVES {
+            if seen.len() >= most_states || moves >= most_moves {
                 is_last = true;
                 break;
             }
@@ -70,10 +75,10 @@ pub(super) fn probe(task: &Task<'_>, expander: &mut Expander<'_>) -> Result<Vec<
             let mut successors = batch.successors.clone();
             successors.sort_unstable();
             successors.dedup();
-            digest = digest.word(key).word(batch.goal.is_some().into()).words(&successors);
+            digest = digest.key(key).word(batch.goal.is_some().into()).keys(&successors);
             is_last |= batch.goal.is_some();
             moves += successors.len();
-            next.extend(successors.into_iter().take(PROBED_STATES));
+            next.extend(successors.into_iter().take(most_states));
         }
         digests.push(digest.0);
         layer = &next - &seen;

@@ -1,24 +1,26 @@
-//! A problem seen as keys that lead to keys, so that the engines behind it are not generic.
+//! A problem seen as keys that lead to keys, so that the engines behind it are generic over the key alone.
 
-use crate::problem::{Cost, Decode, cost_text, is_wall};
+use std::fmt::Debug;
+
+use super::key::{Key, recast};
+use crate::problem::{Cost, Decodable, cost_text, is_wall};
 use crate::search::{Reason, check_step};
 
-/// A batch ends once it holds this many successors.
-const BATCH_KEYS: usize = 2048;
+/// A batch ends once its successors have this many words.
+const BATCH_WORDS: usize = 2048;
 
 /// What expanding some keys gave.
-#[derive(Default)]
-pub(super) struct Batch {
-    pub(super) successors: Vec<u64>,
+pub(super) struct Batch<K> {
+    pub(super) successors: Vec<K>,
     /// Keys that were not dead ends.
     pub(super) expanded: u64,
     /// The first move to a goal: the key that it leaves, and the goal's.
-    pub(super) goal: Option<[u64; 2]>,
+    pub(super) goal: Option<[K; 2]>,
 }
 
-pub(super) trait Space {
+pub(super) trait Space<K> {
     /// Replaces `batch` with the successors of the first few `keys`, and says how many that took.
-    fn expand(&self, keys: &[u64], batch: &mut Batch) -> Result<usize, Reason>;
+    fn expand(&self, keys: &[K], batch: &mut Batch<K>) -> Result<usize, Reason>;
 
     /// Steps one layer down. False if a path of that length costs too much.
     fn descend(&mut self) -> bool;
@@ -28,7 +30,7 @@ pub(super) trait Space {
 }
 
 /// The [`Space`] of a census, or with `pricing` that of a search for a goal.
-pub(super) struct KeySpace<'p, P: Decode> {
+pub(super) struct KeySpace<'p, P: Decodable> {
     problem: &'p P,
     cost: P::Cost,
     pricing: Option<Pricing<P::Cost>>,
@@ -41,27 +43,28 @@ pub(super) struct Pricing<C> {
     pub(super) max_cost: Option<C>,
 }
 
-impl<'p, P: Decode> KeySpace<'p, P> {
+impl<'p, P: Decodable> KeySpace<'p, P> {
     pub(super) fn new(problem: &'p P, pricing: Option<Pricing<P::Cost>>) -> Self {
         Self { problem, pricing, cost: P::Cost::ZERO }
     }
 
     #[inline(always)]
-    fn for_each_state(
+    fn for_each_state<K: Key>(
         &self,
-        keys: &[u64],
-        batch: &mut Batch,
-        mut expand: impl FnMut(u64, P::State, &mut Batch),
+        keys: &[K],
+        batch: &mut Batch<K>,
+        mut expand: impl FnMut(K, P::State, &mut Batch<K>),
     ) -> Result<usize, Reason> {
         batch.successors.clear();
         (batch.expanded, batch.goal) = (0, None);
         for (taken, &key) in keys.iter().enumerate() {
-            if batch.successors.len() >= BATCH_KEYS {
+            if batch.successors.len() >= BATCH_WORDS / K::WORDS {
                 return Ok(taken);
             }
-            let state = self.problem.decode(key);
-            if self.problem.memo_key(&state) != key {
-                return Err(bad_round_trip(key));
+            let own_key = recast(key);
+            let state = P::state_of_key(self.problem, own_key);
+            if self.problem.memo_key(&state) != own_key {
+                return Err(bad_round_trip(own_key));
             }
             expand(key, state, batch);
         }
@@ -69,13 +72,15 @@ impl<'p, P: Decode> KeySpace<'p, P> {
     }
 }
 
-impl<P: Decode> Space for KeySpace<'_, P> {
-    fn expand(&self, keys: &[u64], batch: &mut Batch) -> Result<usize, Reason> {
+impl<P: Decodable, K: Key> Space<K> for KeySpace<'_, P> {
+    fn expand(&self, keys: &[K], batch: &mut Batch<K>) -> Result<usize, Reason> {
         let problem = self.problem;
         let Some(Pricing { step, .. }) = self.pricing else {
             return self.for_each_state(keys, batch, |_, state, batch| {
                 batch.expanded += 1;
-                problem.successors(&state, &mut |_, next, _| batch.successors.push(problem.memo_key(&next)));
+                problem.successors(&state, &mut |_, next, _| {
+                    batch.successors.push(recast(problem.memo_key(&next)))
+                });
             });
         };
         let mut odd_cost = None;
@@ -88,7 +93,7 @@ impl<P: Decode> Space for KeySpace<'_, P> {
                 if is_wall(cost) {
                     return;
                 }
-                let next_key = problem.memo_key(&next);
+                let next_key = recast(problem.memo_key(&next));
                 batch.successors.push(next_key);
                 if cost != step {
                     odd_cost.get_or_insert(cost);
@@ -120,6 +125,6 @@ impl<P: Decode> Space for KeySpace<'_, P> {
 }
 
 #[cold]
-fn bad_round_trip(key: u64) -> Reason {
-    Reason::BrokenPromise(format!("the state decoded from the key {key} has another key"))
+fn bad_round_trip(key: impl Debug) -> Reason {
+    Reason::BrokenPromise(format!("the state decoded from the key {key:?} has another key"))
 }

@@ -5,6 +5,7 @@
 use std::ops::ControlFlow;
 
 use super::expander::{Expander, Watch};
+use super::key::{Key, keys_in};
 use super::sorted::{KeySet, Layers, Shelf, Sorter, Stream};
 use super::space::Space;
 use crate::search::{Reason, Stats};
@@ -12,9 +13,9 @@ use crate::store::MeteredVec;
 
 /// What to search for.
 #[derive(Clone, Copy)]
-pub(super) struct Task<'t> {
+pub(super) struct Task<'t, K> {
     /// In order, and none a goal if `solving`.
-    pub(super) starts: &'t [u64],
+    pub(super) starts: &'t [K],
     pub(super) solving: bool,
     pub(super) reversible: bool,
     pub(super) max_depth: Option<usize>,
@@ -22,50 +23,54 @@ pub(super) struct Task<'t> {
     pub(super) deepest: usize,
 }
 
-pub(super) enum Ending {
+pub(super) enum Ending<K> {
     /// With the least keys of the last layer.
-    Counted { exhausted: bool, deepest: Vec<u64> },
+    Counted { exhausted: bool, deepest: Vec<K> },
     /// The keys from a start to a goal.
-    Path(Vec<u64>),
+    Path(Vec<K>),
     /// No goal is in the layers so far, and the next would cost too much.
     Cut,
 }
 
 /// The workers among which keys are divided. The defaults suit one that works [`Alone`].
-pub(super) trait Peers {
+pub(super) trait Peers<K: Key> {
     /// The workers that share this one's memory budget.
     fn local_workers(&self) -> usize {
         1
     }
     /// Hands keys to their owners, and takes in those that have come for this worker.
-    fn send(&mut self, keys: &[u64], mine: &mut Sorter) -> Result<(), Reason> {
+    fn send(&mut self, keys: &[K], mine: &mut Sorter<K>) -> Result<(), Reason> {
         mine.extend(keys)
     }
     /// Waits until every worker has sent all its keys.
-    fn settle(&mut self, _mine: &mut Sorter) -> Result<(), Reason> {
+    fn settle(&mut self, _mine: &mut Sorter<K>) -> Result<(), Reason> {
         Ok(())
     }
     /// The `words` of all workers, which every worker gets in the same order.
     fn gather(&mut self, words: Vec<u64>) -> Result<Vec<u64>, Reason> {
         Ok(words)
     }
+    /// As [`gather`](Self::gather), for keys.
+    fn gather_keys(&mut self, keys: &[K]) -> Result<Vec<K>, Reason> {
+        Ok(keys_in(&self.gather(keys.iter().flat_map(|key| key.words()).collect())?).collect())
+    }
 }
 
 pub(super) struct Alone;
 
-impl Peers for Alone {}
+impl<K: Key> Peers<K> for Alone {}
 
 /// What outlasts the last layers.
-pub(super) trait Archive {
+pub(super) trait Archive<K> {
     /// Puts an earlier run's work into `layers`. Gives the size of each of its layers, and whether
     /// they are all that there are.
-    fn restore(&mut self, _layers: &mut Layers) -> Result<(Vec<u64>, bool), Reason> {
+    fn restore(&mut self, _layers: &mut Layers<K>) -> Result<(Vec<u64>, bool), Reason> {
         Ok((Vec::new(), false))
     }
     /// Takes note of a new deepest layer.
-    fn keep(&mut self, layers: &Layers) -> Result<(), Reason>;
+    fn keep(&mut self, layers: &Layers<K>) -> Result<(), Reason>;
     /// Takes note that no layer follows.
-    fn close(&mut self, _layers: &Layers) -> Result<(), Reason> {
+    fn close(&mut self, _layers: &Layers<K>) -> Result<(), Reason> {
         Ok(())
     }
     /// An earlier layer of a search for a goal.
@@ -75,8 +80,8 @@ pub(super) trait Archive {
 /// Holds every layer of a search for a goal in memory, and none of a census.
 struct MemoryArchive(Option<MeteredVec<KeySet>>);
 
-impl Archive for MemoryArchive {
-    fn keep(&mut self, layers: &Layers) -> Result<(), Reason> {
+impl<K> Archive<K> for MemoryArchive {
+    fn keep(&mut self, layers: &Layers<K>) -> Result<(), Reason> {
         Ok(self.0.iter_mut().try_for_each(|kept| kept.push(layers.current.clone()))?)
     }
 
@@ -85,28 +90,28 @@ impl Archive for MemoryArchive {
     }
 }
 
-pub(super) fn walk_in_memory(
-    task: Task<'_>,
-    space: &mut dyn Space,
+pub(super) fn walk_in_memory<K: Key>(
+    task: Task<'_, K>,
+    space: &mut dyn Space<K>,
     watch: &mut dyn Watch,
-    peers: &mut dyn Peers,
-) -> Result<Ending, Reason> {
+    peers: &mut dyn Peers<K>,
+) -> Result<Ending<K>, Reason> {
     let archive = &mut MemoryArchive(task.solving.then(|| MeteredVec::new(watch.budget())));
     let layers = Layers::new(Shelf { budget: watch.budget().clone(), folder: None }, task.reversible);
     Walk { task, layers, expander: Expander::new(space, watch), peers, archive }.run()
 }
 
 /// One worker's search.
-pub(super) struct Walk<'w> {
-    pub(super) task: Task<'w>,
-    pub(super) layers: Layers,
-    pub(super) expander: Expander<'w>,
-    pub(super) peers: &'w mut dyn Peers,
-    pub(super) archive: &'w mut dyn Archive,
+pub(super) struct Walk<'w, K> {
+    pub(super) task: Task<'w, K>,
+    pub(super) layers: Layers<K>,
+    pub(super) expander: Expander<'w, K>,
+    pub(super) peers: &'w mut dyn Peers<K>,
+    pub(super) archive: &'w mut dyn Archive<K>,
 }
 
-impl Walk<'_> {
-    pub(super) fn run(mut self) -> Result<Ending, Reason> {
+impl<K: Key> Walk<'_, K> {
+    pub(super) fn run(mut self) -> Result<Ending<K>, Reason> {
         let (restored, exhausted) = self.archive.restore(&mut self.layers)?;
         if let Some(ending) = self.replay(&restored)? {
             return Ok(ending);
@@ -147,7 +152,7 @@ impl Walk<'_> {
     }
 
     /// Reports the layers of an earlier run, which may have gone deeper than this one may.
-    fn replay(&mut self, restored: &[u64]) -> Result<Option<Ending>, Reason> {
+    fn replay(&mut self, restored: &[u64]) -> Result<Option<Ending<K>>, Reason> {
         let last = restored.len().saturating_sub(1);
         let cut_at = self.task.max_depth.filter(|&depth| depth < last);
         if let Some(depth) = cut_at.filter(|_| self.task.deepest > 0) {
@@ -166,7 +171,7 @@ impl Walk<'_> {
     }
 
     /// Turns the layer at `depth` into candidates for the next, unless the search ends here.
-    fn expand_layer(&mut self, depth: usize) -> Result<Option<Ending>, Reason> {
+    fn expand_layer(&mut self, depth: usize) -> Result<Option<Ending<K>>, Reason> {
         let is_affordable = self.expander.space.descend();
         let (mut goal, mut has_moves) = (None, false);
         // Past a goal or the cost bound nothing is stored, but a cheaper move must still be noticed.
@@ -184,7 +189,7 @@ impl Walk<'_> {
             return Ok(is_cut.then_some(Ending::Cut));
         }
         if self.task.solving
-            && let [parent, goal, ..] = self.peers.gather(goal.map_or(Vec::new(), Vec::from))?[..]
+            && let [parent, goal, ..] = self.peers.gather_keys(goal.as_slice().as_flattened())?[..]
         {
             return self.path_back(depth, parent, goal).map(Some);
         }
@@ -192,11 +197,11 @@ impl Walk<'_> {
     }
 
     /// Layers hold no links, so each is expanded again until a state leads to the path so far.
-    fn path_back(&mut self, depth: usize, mut key: u64, goal: u64) -> Result<Ending, Reason> {
+    fn path_back(&mut self, depth: usize, mut key: K, goal: K) -> Result<Ending<K>, Reason> {
         let mut path = vec![goal, key];
         for depth in (0..depth).rev() {
             let parent = self.expander.find_parent(self.archive.recall(depth), key)?;
-            key = *self.peers.gather(parent.into_iter().collect())?.first().ok_or_else(|| {
+            key = *self.peers.gather_keys(parent.as_slice())?.first().ok_or_else(|| {
                 Reason::BrokenPromise(format!("a state at depth {depth} gave other moves the second time"))
             })?;
             path.push(key);
@@ -205,19 +210,19 @@ impl Walk<'_> {
         Ok(Ending::Path(path))
     }
 
-    fn counted(&mut self, exhausted: bool) -> Result<Ending, Reason> {
+    fn counted(&mut self, exhausted: bool) -> Result<Ending<K>, Reason> {
         let (wanted, budget) = (self.task.deepest, self.layers.budget());
         let mut deepest = Vec::new();
         if wanted > 0 {
             let mut charge = budget.charge();
-            let mut layer = Stream::of_set(self.layers.current.clone(), budget)?;
+            let mut layer = Stream::<K>::of_set(self.layers.current.clone(), budget)?;
             while deepest.len() < wanted
                 && let keys @ [_, ..] = layer.next_keys()?
             {
-                charge.add(2 * size_of_val(keys))?;
+                charge.add(3 * size_of_val(keys))?;
                 deepest.extend(keys.iter().take(wanted - deepest.len()));
             }
-            deepest = self.peers.gather(deepest)?;
+            deepest = self.peers.gather_keys(&deepest)?;
             deepest.sort_unstable();
             deepest.truncate(wanted);
         }

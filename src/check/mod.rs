@@ -33,7 +33,7 @@ pub(crate) use space::Labels;
 use space::{Declared, Space};
 
 use crate::abilities::{Abilities, BackwardCalls};
-use crate::problem::{Backward, Decode, Reversible, SearchProblem};
+use crate::problem::{Backward, Decodable, Reversible, SearchProblem};
 use crate::search::{Options, Run};
 
 pub(crate) const DEFAULT_STATES: u64 = 400_000;
@@ -90,9 +90,9 @@ impl<P: SearchProblem<State: Debug, Action: Debug>> Checker<P> {
     #[must_use]
     pub fn decode(mut self) -> Self
     where
-        P: Decode,
+        P: Decodable,
     {
-        self.declared.decode = Some(|problem, &key| problem.decode(key));
+        self.declared.decode = Some(|problem, &key| P::state_of_key(problem, key));
         self
     }
 

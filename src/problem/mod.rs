@@ -11,6 +11,7 @@ pub use adapt::*;
 pub use cost::Cost;
 pub(crate) use cost::{at_least_zero, cheaper, cost_text, is_hopeless, is_valid_step, is_wall, least_total};
 pub use key::PackedKey;
-pub use optional::{Backward, Decode, DecodeWide, Reversible};
+pub(crate) use key::Words;
+pub use optional::{Backward, Decodable, Decode, DecodeWide, Reversible};
 pub use pack::*;
 pub use search_problem::SearchProblem;

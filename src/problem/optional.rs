@@ -35,9 +35,66 @@ pub trait Decode: SearchProblem<Key = u64> {
 }
 
 /// As [`Decode`], for a key of `u128` or `[u64; N]`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot rebuild a state from its wide key",
+    label = "this stores keys alone",
+    note = "a type of your own with a key of `u128` or `[u64; N]` can implement `statewalk::DecodeWide`; in-memory engines, such as `Bfs`, need none of this"
+)]
 pub trait DecodeWide: SearchProblem<Key: PackedKey> {
     /// A state whose key is `key`. Only keys that the problem has produced are passed in.
     fn decode_wide(&self, key: Self::Key) -> Self::State;
+}
+
+/// A problem with [`Decode`] for a `u64` key, or [`DecodeWide`] for a wider one.
+///
+/// Implement one of those, and this follows. It is the bound for code that takes keys of any width:
+///
+/// ```
+/// use statewalk::Decodable;
+/// use statewalk::census::{CensusEngine, Disk};
+///
+/// fn size(problem: &impl Decodable) -> Option<u64> {
+///     Disk::new().census(problem).ok().map(|census| census.states())
+/// }
+///
+/// assert_eq!(size(&statewalk::from_fn(0_u64, |&n| [(n + 1) % 12], |_| false)), Some(12));
+/// ```
+pub trait Decodable: DecodeFor<<Self as SearchProblem>::Key> {}
+
+impl<P: SearchProblem + DecodeFor<<P as SearchProblem>::Key> + ?Sized> Decodable for P {}
+
+/// The decoding that the key type `K` calls for. It has no public name, which seals [`Decodable`].
+///
+/// `Decode` cannot imply `DecodeWide`, as a pointer to a problem would then have that twice.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot rebuild a state from its key",
+    label = "this stores keys alone, which must be `u64`, `u128` or `[u64; N]` and not `{K}`",
+    note = "with `statewalk::Adapt` in scope, call `.with_key(|state| ...)` to pack a state into a `u64`, and then `.with_decode(|key| ...)` to unpack it",
+    note = "a type of your own can implement `statewalk::Decode` or `statewalk::DecodeWide`, and generic code can ask for `statewalk::Decodable`; in-memory engines, such as `Bfs`, need none of this"
+)]
+pub trait DecodeFor<K>: SearchProblem<Key: PackedKey> {
+    fn state_of_key(problem: &Self, key: Self::Key) -> Self::State;
+}
+
+impl<P: Decode + ?Sized> DecodeFor<u64> for P {
+    #[inline(always)]
+    fn state_of_key(problem: &P, key: u64) -> P::State {
+        problem.decode(key)
+    }
+}
+
+impl<P: DecodeWide + ?Sized> DecodeFor<u128> for P {
+    #[inline(always)]
+    fn state_of_key(problem: &P, key: P::Key) -> P::State {
+        problem.decode_wide(key)
+    }
+}
+
+impl<P: DecodeWide + ?Sized, const N: usize> DecodeFor<[u64; N]> for P {
+    #[inline(always)]
+    fn state_of_key(problem: &P, key: P::Key) -> P::State {
+        problem.decode_wide(key)
+    }
 }
 
 /// A promise that every move can be undone in one move.

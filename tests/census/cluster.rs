@@ -9,6 +9,7 @@ use statewalk::census::{CensusEngine, Plan, Timely};
 use statewalk::{Engine, Options, Reason};
 
 use crate::spaces::Space;
+use crate::widened::Widened;
 
 fn free_addresses(count: usize) -> Vec<String> {
     let listeners: Vec<_> = (0..count).map(|_| TcpListener::bind("127.0.0.1:0").unwrap()).collect();
@@ -49,6 +50,35 @@ fn a_problem_with_other_moves_is_refused_under_the_same_name() {
         timely.census(&Space::switches(if process == 2 { 5 } else { 4 })).unwrap_err().to_string()
     });
     assert!(outcomes.iter().all(|message| message.contains("another puzzle or instance")), "{outcomes:?}");
+}
+
+#[test]
+fn wide_keys_are_shared_out_evenly_and_give_the_whole_answer() {
+    let space = Space::tangle(16);
+    let (counts, deepest) = (space.counts(), space.layers().pop().unwrap());
+    let space = space.with_goal(deepest[0]);
+    let (problem, options) = (Widened::<[u64; 3]>::new(&space), || Options::new().threads(2));
+    in_cluster(&free_addresses(2), |_, timely| {
+        let mut census =
+            timely.census_with(&problem, Plan::new().deepest(deepest.len()), &options()).unwrap();
+        census.deepest.sort_unstable();
+        assert_eq!((&census.layers, &census.deepest), (&counts, &deepest));
+        let share = census.stats.stored as f64 / census.states() as f64;
+        assert!((0.47..0.53).contains(&share), "{share}");
+        space.assert_shortest(timely.solve_with(&problem, &options()).unwrap().solution, "timely");
+    });
+}
+
+#[test]
+fn processes_with_keys_of_other_widths_refuse_each_other() {
+    let space = Space::switches(4);
+    let messages = in_cluster(&free_addresses(2), |process, timely| {
+        let outcome =
+            if process == 0 { timely.census(&space) } else { timely.census(&Widened::<u128>::new(&space)) };
+        outcome.unwrap_err().to_string()
+    });
+    assert!(messages[0].contains("has keys of 128 bits, and this one's have 64"), "{messages:?}");
+    assert!(messages[1].contains("has keys of 64 bits, and this one's have 128"), "{messages:?}");
 }
 
 #[test]

@@ -3,10 +3,11 @@
 use std::ops::Range;
 
 use statewalk::census::{CensusEngine, Plan};
-use statewalk::{Engine, Options, Reason};
+use statewalk::{Decodable, Engine, Options, Reason};
 
-use crate::checkpoint::{Files, count_to, disk, folder_with, read_files};
+use crate::checkpoint::{Files, disk, folder_with, read_files};
 use crate::spaces::Space;
+use crate::widened::Widened;
 
 const MANIFEST: &str = "statewalk.checkpoint";
 
@@ -15,9 +16,9 @@ fn rounds() -> u64 {
 }
 
 /// A checkpoint with sets in the manifest and in files, and its depth.
-fn saved_census(space: &Space) -> (Files, usize) {
+fn saved_census(space: &impl Decodable<State = u64, Cost = u8>) -> (Files, usize) {
     let folder = tempfile::tempdir().unwrap();
-    count_to(17, space, &disk(folder.path())).unwrap();
+    disk(folder.path()).census_with(space, Plan::new().max_depth(17), &Options::new()).unwrap();
     let mut files = read_files(folder.path());
     files.remove("statewalk.lock");
     assert!(files.len() > 2, "no set has a file of its own");
@@ -41,7 +42,12 @@ fn mutate(bytes: &mut Vec<u8>, rng: &mut fastrand::Rng) {
 #[test]
 fn damage_to_any_file_is_an_error_that_names_it_before_any_count_is_given() {
     let space = Space::tangle(15);
-    let (files, depth) = saved_census(&space);
+    assert_damage_is_named(&space);
+    assert_damage_is_named(&Widened::<u128>::new(&space));
+}
+
+fn assert_damage_is_named(space: &impl Decodable<State = u64, Cost = u8>) {
+    let (files, depth) = saved_census(space);
     for seed in 0..rounds() {
         let mut rng = fastrand::Rng::with_seed(seed);
         let (name, original) = rng.choice(&files).unwrap();
@@ -57,7 +63,7 @@ fn damage_to_any_file_is_an_error_that_names_it_before_any_count_is_given() {
         }
         let folder = folder_with(&damaged);
         let plan = Plan::new().max_depth(depth).on_layer(|_, _| panic!("seed {seed}: a count was given"));
-        let reason = disk(folder.path()).census_with(&space, plan, &Options::new()).unwrap_err().reason;
+        let reason = disk(folder.path()).census_with(space, plan, &Options::new()).unwrap_err().reason;
         assert!(matches!(&reason, Reason::Storage(why) if why.contains(name)), "seed {seed}: {reason}");
         damaged.insert("statewalk.lock".to_owned(), Vec::new());
         assert!(read_files(folder.path()) == damaged, "seed {seed}: the folder was changed");
@@ -68,8 +74,13 @@ fn damage_to_any_file_is_an_error_that_names_it_before_any_count_is_given() {
 #[test]
 fn a_manifest_with_a_right_checksum_and_wrong_contents_causes_no_panic() {
     let space = Space::new(|n| vec![n.wrapping_mul(3) % 997, (n % 997 + 1) % 997]).with_goal(728);
+    assert_forgeries_are_survived(&space);
+    assert_forgeries_are_survived(&Widened::<[u64; 3]>::new(&space));
+}
+
+fn assert_forgeries_are_survived(space: &impl Decodable<State = u64, Action = u64, Cost = u8>) {
     let folder = tempfile::tempdir().unwrap();
-    disk(folder.path()).solve_with(&space, &Options::new().max_cost(9)).unwrap_err();
+    disk(folder.path()).solve_with(space, &Options::new().max_cost(9)).unwrap_err();
     let (files, mut refused) = (read_files(folder.path()), 0);
     for seed in 0..rounds() {
         let mut rng = fastrand::Rng::with_seed(seed);
@@ -79,10 +90,22 @@ fn a_manifest_with_a_right_checksum_and_wrong_contents_causes_no_panic() {
         mutate(manifest, &mut rng);
         manifest.extend(crc32fast::hash(manifest).to_le_bytes());
         let folder = folder_with(&forged);
-        let outcome = disk(folder.path()).solve_with(&space, &Options::new().memory_limit(1 << 20));
+        let outcome = disk(folder.path()).solve_with(space, &Options::new().memory_limit(1 << 20));
         refused += u64::from(outcome.is_err_and(|error| matches!(error.reason, Reason::Storage(_))));
     }
     assert!(refused > rounds() / 2);
+}
+
+#[test]
+fn a_file_with_the_version_of_another_width_is_damaged() {
+    let space = Space::tangle(15);
+    let (files, _) = saved_census(&space);
+    for name in files.keys() {
+        let mut mixed = files.clone();
+        mixed.get_mut(name).unwrap()[12] = 2;
+        let error = disk(folder_with(&mixed).path()).census(&space).unwrap_err();
+        assert!(error.to_string().contains(&format!("{name} is damaged")), "{error}");
+    }
 }
 
 #[test]
@@ -91,10 +114,10 @@ fn a_later_format_version_is_named() {
     let (files, _) = saved_census(&space);
     for name in files.keys() {
         let mut later = files.clone();
-        later.get_mut(name).unwrap()[12] = 2;
+        later.get_mut(name).unwrap()[12] = 3;
         let error = disk(folder_with(&later).path()).census(&space).unwrap_err();
         assert!(
-            error.to_string().contains("has format version 2, and this release reads version 1"),
+            error.to_string().contains("has format version 3, and this release reads up to 2"),
             "{error}"
         );
     }

@@ -9,3 +9,6 @@ mod limits;
 mod own_engine;
 mod solving;
 mod spaces;
+mod tiles;
+mod wide;
+mod widened;

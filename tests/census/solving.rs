@@ -12,15 +12,8 @@ fn assert_answer(space: &Space, options: &Options<u8>, expected: Result<Option<u
 }
 
 fn assert_shortest_path(space: &Space, options: &Options<u8>) {
-    let fewest = space.fewest_moves();
     for (name, engine) in space.solvers() {
-        let solution = engine.solve_with(space, options).unwrap().solution;
-        assert_eq!(solution.as_ref().map(|found| usize::from(found.cost)), fewest, "{name}");
-        let Some(found) = solution else { continue };
-        assert!(found.optimal && space.starts.contains(&found.states[0]), "{name}");
-        assert!(space.goals.contains(found.states.last().unwrap()), "{name}");
-        assert_eq!((Some(found.actions.len()), &found.actions[..]), (fewest, &found.states[1..]), "{name}");
-        assert!(found.states.windows(2).all(|pair| (space.moves)(pair[0]).contains(&(pair[1], 1))), "{name}");
+        space.assert_shortest(engine.solve_with(space, options).unwrap().solution, name);
     }
 }
 

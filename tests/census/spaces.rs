@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use statewalk::census::Timely;
 use statewalk::census::{CensusEngine, Disk, Frontier};
 use statewalk::engine::{Bfs, ParallelBfs};
-use statewalk::{Decode, Engine, Reversible, SearchProblem};
+use statewalk::{Decodable, Decode, Engine, Reversible, SearchProblem, SolutionOf};
 
 type Moves = Box<dyn Fn(u64) -> Vec<(u64, u8)> + Send + Sync>;
 
@@ -95,36 +95,59 @@ impl Space {
         self.layers().iter().position(|layer| layer.iter().any(|key| self.goals.contains(key)))
     }
 
-    pub(crate) fn census_engines(&self) -> Vec<(&'static str, Box<dyn CensusEngine<Self>>)> {
-        let mut engines: Vec<(_, Box<dyn CensusEngine<Self>>)> = vec![
-            ("bfs", Box::new(Bfs::default())),
-            ("parallel-bfs", Box::new(ParallelBfs::default())),
-            ("disk", Box::new(Disk::new())),
-            #[cfg(feature = "timely")]
-            ("timely", Box::new(Timely::new())),
-        ];
-        if self.is_reversible {
-            engines.push(("frontier", Box::new(Frontier::new())));
-            engines.push(("reversible disk", Box::new(Disk::new().reversible())));
-            #[cfg(feature = "timely")]
-            engines.push(("reversible timely", Box::new(Timely::new().reversible())));
-        }
-        engines
+    pub(crate) fn assert_shortest(&self, solution: Option<SolutionOf<Self>>, name: &str) {
+        let fewest = self.fewest_moves();
+        assert_eq!(solution.as_ref().map(|found| usize::from(found.cost)), fewest, "{name}");
+        let Some(found) = solution else { return };
+        assert!(found.optimal && self.starts.contains(&found.states[0]), "{name}");
+        assert!(self.goals.contains(found.states.last().unwrap()), "{name}");
+        assert_eq!((Some(found.actions.len()), &found.actions[..]), (fewest, &found.states[1..]), "{name}");
+        assert!(found.states.windows(2).all(|pair| (self.moves)(pair[0]).contains(&(pair[1], 1))), "{name}");
     }
 
-    pub(crate) fn solvers(&self) -> Vec<(&'static str, Box<dyn Engine<Self>>)> {
-        let mut engines: Vec<(_, Box<dyn Engine<Self>>)> = vec![
-            ("disk", Box::new(Disk::new())),
-            #[cfg(feature = "timely")]
-            ("timely", Box::new(Timely::new())),
-        ];
-        if self.is_reversible {
-            engines.push(("reversible disk", Box::new(Disk::new().reversible())));
-            #[cfg(feature = "timely")]
-            engines.push(("reversible timely", Box::new(Timely::new().reversible())));
-        }
-        engines
+    pub(crate) fn census_engines(&self) -> Named<dyn CensusEngine<Self>> {
+        census_engines(self.is_reversible)
     }
+
+    pub(crate) fn solvers(&self) -> Named<dyn Engine<Self>> {
+        solvers(self.is_reversible)
+    }
+}
+
+type Named<E> = Vec<(&'static str, Box<E>)>;
+
+pub(crate) fn census_engines<P>(is_reversible: bool) -> Named<dyn CensusEngine<P>>
+where
+    P: Decodable<State: Send + Sync> + Reversible + Sync,
+{
+    let mut engines: Named<dyn CensusEngine<P>> = vec![
+        ("bfs", Box::new(Bfs::default())),
+        ("parallel-bfs", Box::new(ParallelBfs::default())),
+        ("disk", Box::new(Disk::new())),
+        #[cfg(feature = "timely")]
+        ("timely", Box::new(Timely::new())),
+    ];
+    if is_reversible {
+        engines.push(("frontier", Box::new(Frontier::new())));
+        engines.push(("reversible disk", Box::new(Disk::new().reversible())));
+        #[cfg(feature = "timely")]
+        engines.push(("reversible timely", Box::new(Timely::new().reversible())));
+    }
+    engines
+}
+
+pub(crate) fn solvers<P: Decodable + Reversible + Sync>(is_reversible: bool) -> Named<dyn Engine<P>> {
+    let mut engines: Named<dyn Engine<P>> = vec![
+        ("disk", Box::new(Disk::new())),
+        #[cfg(feature = "timely")]
+        ("timely", Box::new(Timely::new())),
+    ];
+    if is_reversible {
+        engines.push(("reversible disk", Box::new(Disk::new().reversible())));
+        #[cfg(feature = "timely")]
+        engines.push(("reversible timely", Box::new(Timely::new().reversible())));
+    }
+    engines
 }
 
 impl SearchProblem for Space {

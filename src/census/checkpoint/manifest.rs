@@ -8,9 +8,10 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 
 use crate::census::folder::{
-    FORMAT_VERSION, Mark, PAGE_BYTES, after_header, damaged, failed, refuse_special,
+    Mark, NARROW_VERSION, PAGE_BYTES, damaged, failed, refuse_special, split_header, version_for,
 };
 use crate::census::identity::PROBED_LAYERS;
+use crate::census::key::MAX_WORDS;
 use crate::output::Leftover;
 use crate::search::Reason;
 
@@ -23,6 +24,8 @@ const MAX_BYTES: u64 = (MAX_SETS as u64 + 1) * (PAGE_BYTES as u64 + 32);
 
 #[derive(Clone)]
 pub(super) struct Manifest {
+    /// The 64-bit words of a key. Version 1 leaves this out, and means 1; in version 2 it is more.
+    pub(super) key_words: usize,
     /// In the name of each of the run's files.
     pub(super) tag: u64,
     /// A digest of the caller's name for the instance.
@@ -61,16 +64,22 @@ impl Manifest {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
             read => read.map_err(|error| failed("read", &path, &error))?,
         };
-        let fields = after_header(&bytes, SIGNATURE, &path)?;
+        let (version, fields) = split_header(&bytes, SIGNATURE, &path)?;
         let fields = match fields.split_last_chunk() {
             Some((fields, &sum)) if sum == crc32fast::hash(&bytes[..bytes.len() - 4]).to_le_bytes() => fields,
             _ => return Err(damaged(&path, "its checksum does not match")),
         };
-        Self::parse(Fields(fields)).map(Some).ok_or_else(|| damaged(&path, "its contents make no sense"))
+        Self::parse(version, Fields(fields))
+            .map(Some)
+            .ok_or_else(|| damaged(&path, "its contents make no sense"))
     }
 
-    fn parse(mut fields: Fields<'_>) -> Option<Self> {
+    fn parse(version: u32, mut fields: Fields<'_>) -> Option<Self> {
         let manifest = Self {
+            key_words: match version {
+                NARROW_VERSION => 1,
+                _ => fields.length(MAX_WORDS).filter(|&words| words > 1)?,
+            },
             tag: fields.word()?,
             instance: fields.word()?,
             solving: fields.flag()?,
@@ -106,7 +115,11 @@ impl Manifest {
         fn put(bytes: &mut Vec<u8>, words: &[u64]) {
             bytes.extend(words.iter().flat_map(|word| word.to_le_bytes()));
         }
-        let mut bytes = [SIGNATURE.as_slice(), &FORMAT_VERSION.to_le_bytes()].concat();
+        let version = version_for(self.key_words);
+        let mut bytes = [SIGNATURE.as_slice(), &version.to_le_bytes()].concat();
+        if version != NARROW_VERSION {
+            put(&mut bytes, &[self.key_words as u64]);
+        }
         put(&mut bytes, &[self.tag, self.instance]);
         put(&mut bytes, &[self.solving, self.reversible, self.exhausted].map(u64::from));
         put(&mut bytes, &[self.probe.len() as u64]);

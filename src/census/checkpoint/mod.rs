@@ -14,6 +14,7 @@ use manifest::{Fields, Manifest, Place, SavedSet};
 
 use super::folder::{Extent, Folder, Mark, PageFile, PageReader, PageWriter, damaged};
 use super::identity::Digest;
+use super::key::Key;
 use super::sorted::{KeySet, Layers};
 use super::walk::{Archive, Task};
 use crate::search::Reason;
@@ -35,7 +36,7 @@ pub(super) struct Checkpoint {
 }
 
 impl Checkpoint {
-    pub(super) fn unsaved(folder: &Rc<Folder>, task: &Task<'_>, budget: &Budget) -> Self {
+    pub(super) fn unsaved<K>(folder: &Rc<Folder>, task: &Task<'_, K>, budget: &Budget) -> Self {
         Self {
             folder: Rc::clone(folder),
             manifest: None,
@@ -48,14 +49,15 @@ impl Checkpoint {
     }
 
     /// Takes up the folder's checkpoint if it is of this search, or claims a folder that has none.
-    pub(super) fn open(
+    pub(super) fn open<K: Key>(
         folder: &Rc<Folder>,
-        task: &Task<'_>,
+        task: &Task<'_, K>,
         instance: Digest,
         probe: Vec<u64>,
         budget: &Budget,
     ) -> Result<Self, Reason> {
         let fresh = Manifest {
+            key_words: K::WORDS,
             tag: folder.tag(),
             instance: instance.0,
             solving: task.solving,
@@ -83,7 +85,7 @@ impl Checkpoint {
     }
 
     /// Reads a set through, so that damage shows now and not hours into the run.
-    fn restore_set(&mut self, saved: &SavedSet) -> Result<KeySet, Reason> {
+    fn restore_set<K: Key>(&mut self, saved: &SavedSet) -> Result<KeySet, Reason> {
         let (set, path) = match saved.place {
             Place::Inline(ref page) => {
                 (KeySet::in_page(saved.keys, page, &self.budget)?, self.folder.path().join(manifest::NAME))
@@ -95,7 +97,7 @@ impl Checkpoint {
                 (KeySet::in_file(saved.keys, Extent { file, start: Mark::FIRST, end }), path)
             }
         };
-        if set.is_sound(&self.budget)? { Ok(set) } else { Err(damaged(&path, "its keys do not add up")) }
+        if set.is_sound::<K>(&self.budget)? { Ok(set) } else { Err(damaged(&path, "its keys do not add up")) }
     }
 
     /// Gives the size of each layer, of which the last must be that of `deepest`.
@@ -119,7 +121,7 @@ impl Checkpoint {
         if sizes.last() == Some(&deepest.len()) { Ok(sizes.into_vec()) } else { Err(malformed()) }
     }
 
-    fn save(&mut self, layers: &Layers, exhausted: bool) -> Result<(), Reason> {
+    fn save<K>(&mut self, layers: &Layers<K>, exhausted: bool) -> Result<(), Reason> {
         let (Some(manifest), Some(log)) = (&mut self.manifest, &mut self.log) else { return Ok(()) };
         let log = log.written()?;
         log.file.sync()?;
@@ -147,15 +149,15 @@ impl Checkpoint {
     }
 }
 
-impl Archive for Checkpoint {
-    fn restore(&mut self, layers: &mut Layers) -> Result<(Vec<u64>, bool), Reason> {
+impl<K: Key> Archive<K> for Checkpoint {
+    fn restore(&mut self, layers: &mut Layers<K>) -> Result<(Vec<u64>, bool), Reason> {
         let Some(saved) = self.manifest.clone().filter(|saved| !saved.sets.is_empty()) else {
             self.folder.sweep(&[])?;
             self.log = Some(self.folder.create_file()?);
             return Ok((Vec::new(), false));
         };
         for set in &saved.sets {
-            layers.push(self.restore_set(set)?);
+            layers.push(self.restore_set::<K>(set)?);
         }
         let file = PageFile::existing(&self.folder, LOG_NUMBER);
         self.named.push(Rc::clone(&file));
@@ -167,7 +169,7 @@ impl Archive for Checkpoint {
         Ok((sizes, saved.exhausted))
     }
 
-    fn keep(&mut self, layers: &Layers) -> Result<(), Reason> {
+    fn keep(&mut self, layers: &Layers<K>) -> Result<(), Reason> {
         let log = self.log.as_mut().expect("a walk restores before it keeps");
         let layer = &layers.current;
         log.append(&layer.len().to_le_bytes())?;
@@ -180,7 +182,7 @@ impl Archive for Checkpoint {
         self.save(layers, false)
     }
 
-    fn close(&mut self, layers: &Layers) -> Result<(), Reason> {
+    fn close(&mut self, layers: &Layers<K>) -> Result<(), Reason> {
         if layers.current.len() > 0 { self.save(layers, true) } else { Ok(()) }
     }
 
@@ -190,19 +192,24 @@ impl Archive for Checkpoint {
 }
 
 /// What the saved search is, if it is not the wanted one.
-fn difference(saved: &Manifest, wanted: &Manifest) -> Option<&'static str> {
-    if saved.solving != wanted.solving {
-        Some(if saved.solving { "a search for a goal, not of a census" } else { "a census" })
+fn difference(saved: &Manifest, wanted: &Manifest) -> Option<String> {
+    if saved.key_words != wanted.key_words {
+        let [saved, wanted] = [saved, wanted].map(|manifest| 64 * manifest.key_words);
+        return Some(format!("a problem with keys of {saved} bits, and this one's have {wanted}"));
+    }
+    let other = if saved.solving != wanted.solving {
+        if saved.solving { "a search for a goal, not of a census" } else { "a census" }
     } else if saved.instance != wanted.instance || saved.probe.iter().zip(&wanted.probe).any(|(a, b)| a != b)
     {
-        Some("another puzzle or instance")
+        "another puzzle or instance"
     } else if saved.reversible != wanted.reversible {
-        Some(if saved.reversible {
+        if saved.reversible {
             "a search that took moves to be reversible"
         } else {
             "a search that kept every layer"
-        })
+        }
     } else {
-        None
-    }
+        return None;
+    };
+    Some(other.into())
 }

@@ -14,7 +14,7 @@ use crate::census::identity::Digest;
 use crate::search::Reason;
 
 /// Raise this with any change to what goes over a link, a new timely included.
-const PROTOCOL_VERSION: u64 = 1;
+const PROTOCOL_VERSION: u64 = 2;
 
 /// The processes of a cluster, and which of them this is.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -67,6 +67,7 @@ pub(crate) fn check_address(address: &str, earlier: &[String]) -> Result<(), &'s
 pub(super) fn connect(
     roster: &Roster,
     search: [Digest; 2],
+    key_words: usize,
     mut threads: usize,
     timeout: Duration,
     watch: &mut dyn Watch,
@@ -76,7 +77,8 @@ pub(super) fn connect(
         version: Digest(PROTOCOL_VERSION).bytes(env!("CARGO_PKG_VERSION")).0,
         hosts: roster.hosts.iter().fold(Digest::default(), Digest::bytes).0,
         process: roster.process as u64,
-        threads: threads as u64,
+        threads: threads.try_into().unwrap_or(u32::MAX),
+        key_words: key_words as u32,
         request: search[0].0,
         instance: search[1].0,
     };
@@ -106,14 +108,18 @@ pub(super) fn connect(
         } else if !missing(&sockets).contains(&process) {
             "has the same number as another"
         } else {
-            if theirs.request != mine.request {
+            if theirs.key_words != mine.key_words {
+                let [theirs, mine] = [theirs, mine].map(|hello| 64 * u64::from(hello.key_words));
+                let fault = format!("has keys of {theirs} bits, and this one's have {mine}");
+                disagreement.get_or_insert(format!("{} {fault}", roster.name(process)));
+            } else if theirs.request != mine.request {
                 let fault = "was started with another command, depth or cost bound";
                 disagreement.get_or_insert(format!("{} {fault}", roster.name(process)));
             } else if theirs.instance != mine.instance {
                 let fault = "was started on another puzzle or instance";
                 disagreement.get_or_insert(format!("{} {fault}", roster.name(process)));
             }
-            threads = theirs.threads.clamp(1, threads as u64) as usize;
+            threads = (theirs.threads as usize).clamp(1, threads);
             sockets[process] = Some(socket);
             continue;
         };

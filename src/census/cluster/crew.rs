@@ -15,6 +15,7 @@ use super::alarm::{Alarm, no_thread};
 use super::exchange::{Exchange, IN_FLIGHT_BYTES};
 use super::link::{Link, Wire};
 use crate::census::expander::Watch;
+use crate::census::key::Key;
 use crate::census::walk::{Ending, Task, walk_in_memory};
 use crate::search::{Reason, Stats};
 use crate::store::Budget;
@@ -36,9 +37,9 @@ pub(super) struct Crew {
 }
 
 /// What the threads of a process share.
-struct Shared<'s> {
-    task: Task<'s>,
-    spaces: &'s Spaces<'s>,
+struct Shared<'s, K> {
+    task: Task<'s, K>,
+    spaces: &'s Spaces<'s, K>,
     threads: usize,
     process: usize,
     wires: Vec<Option<Arc<Wire>>>,
@@ -49,12 +50,12 @@ struct Shared<'s> {
 }
 
 impl Crew {
-    pub(super) fn run<'s>(
+    pub(super) fn run<'s, K: Key>(
         self,
-        task: Task<'s>,
-        spaces: &'s Spaces<'s>,
+        task: Task<'s, K>,
+        spaces: &'s Spaces<'s, K>,
         watch: &mut dyn Watch,
-    ) -> Result<Ending, Reason> {
+    ) -> Result<Ending<K>, Reason> {
         let Self { threads, process, links } = self;
         let alarm = Arc::<Alarm>::default();
         let budget = Budget::new(Some(watch.budget().available()), None, Some(Arc::clone(&alarm.flag)));
@@ -97,14 +98,14 @@ impl Crew {
             let join = |worker: thread::ScopedJoinHandle<'_, _>| {
                 worker.join().unwrap_or_else(|payload| panic::resume_unwind(payload))
             };
-            let endings: Vec<Option<Ending>> = workers.into_iter().map(join).collect();
+            let endings: Vec<Option<Ending<K>>> = workers.into_iter().map(join).collect();
             shared.alarm.check()?;
             Ok(endings.into_iter().flatten().next().expect("a worker with no ending raises the alarm"))
         })
     }
 }
 
-impl Shared<'_> {
+impl<K> Shared<'_, K> {
     /// The hearts beat until the result is dropped. Each wire has its own thread, as a write can block.
     fn start_heartbeats<'scope>(
         &'scope self,
@@ -172,17 +173,17 @@ impl Shared<'_> {
     }
 }
 
-struct WorkerBooks<'w, 's> {
-    shared: &'w Shared<'s>,
+struct WorkerBooks<'w, 's, K> {
+    shared: &'w Shared<'s, K>,
     /// Whether this worker reports the layers, whose sizes every worker learns.
     leads: bool,
     layers: Sender<u64>,
     work: Stats,
 }
 
-impl WorkerBooks<'_, '_> {
+impl<K: Key> WorkerBooks<'_, '_, K> {
     /// `None` if the alarm was raised.
-    fn work(mut self, allocator: Allocator) -> Option<Ending> {
+    fn work(mut self, allocator: Allocator) -> Option<Ending<K>> {
         let Shared { mut task, spaces, threads, process, ref alarm, .. } = *self.shared;
         if !self.leads || process > 0 {
             task.starts = &[];
@@ -210,7 +211,7 @@ impl WorkerBooks<'_, '_> {
     }
 }
 
-impl Watch for WorkerBooks<'_, '_> {
+impl<K: Key> Watch for WorkerBooks<'_, '_, K> {
     fn budget(&self) -> &Budget {
         &self.shared.budget
     }

@@ -14,16 +14,17 @@ use timely::worker::Worker;
 
 use super::alarm::Alarm;
 use crate::census::identity::mix;
+use crate::census::key::{Key, keys_in};
 use crate::census::sorted::Sorter;
 use crate::census::walk::Peers;
 use crate::search::Reason;
 
-/// The keys that a worker sends at one timestamp.
-const ROUND_KEYS: usize = 1 << 15;
+/// The words of keys that a worker sends at one timestamp.
+const ROUND_WORDS: usize = 1 << 15;
 /// How many rounds a worker may be ahead of the slowest, which bounds the keys in flight.
 const ROUNDS_AHEAD: u128 = 8;
 /// The memory that one worker's keys in flight can take.
-pub(super) const IN_FLIGHT_BYTES: usize = ROUND_KEYS * (ROUNDS_AHEAD as usize + 2) * size_of::<u64>();
+pub(super) const IN_FLIGHT_BYTES: usize = ROUND_WORDS * (ROUNDS_AHEAD as usize + 2) * size_of::<u64>();
 const ALARM_PERIOD: Duration = Duration::from_millis(10);
 
 /// The phase in the high half, and the round in the low. Each [`Peers::settle`] and
@@ -140,35 +141,36 @@ impl<'a> Exchange<'a> {
     }
 }
 
-impl Peers for Exchange<'_> {
+impl<K: Key> Peers<K> for Exchange<'_> {
     fn local_workers(&self) -> usize {
         self.local_workers
     }
 
-    fn send(&mut self, keys: &[u64], mine: &mut Sorter) -> Result<(), Reason> {
+    fn send(&mut self, keys: &[K], mine: &mut Sorter<K>) -> Result<(), Reason> {
         let outboxes = self.outboxes.as_mut_slice();
         if outboxes.len() == 1 {
             return mine.extend(keys);
         }
         for &key in keys {
-            let owner = (u128::from(mix(key)) * outboxes.len() as u128) >> 64;
-            outboxes[owner as usize].push(key);
+            let hash = key.words().fold(0, |hash, word| mix(hash ^ word));
+            let outbox = &mut outboxes[((u128::from(hash) * outboxes.len() as u128) >> 64) as usize];
+            key.words().for_each(|word| outbox.push(word));
         }
-        self.unsent += keys.len();
-        if self.unsent >= ROUND_KEYS {
+        self.unsent += keys.len() * K::WORDS;
+        if self.unsent >= ROUND_WORDS {
             let own = &mut outboxes[self.worker.index()];
-            mine.extend(own)?;
+            take_in(own, mine)?;
             own.clear();
             self.round += 1;
             self.post(self.phase_start() + self.round);
             let due = self.phase_start() + self.round.saturating_sub(ROUNDS_AHEAD);
-            self.wait_for(due, |_, keys| mine.extend(&keys))?;
+            self.wait_for(due, |_, words| take_in(&words, mine))?;
         }
         Ok(())
     }
 
-    fn settle(&mut self, mine: &mut Sorter) -> Result<(), Reason> {
-        self.end_phase(|_, keys| mine.extend(&keys))
+    fn settle(&mut self, mine: &mut Sorter<K>) -> Result<(), Reason> {
+        self.end_phase(|_, words| take_in(&words, mine))
     }
 
     fn gather(&mut self, mut words: Vec<u64>) -> Result<Vec<u64>, Reason> {
@@ -187,4 +189,10 @@ impl Peers for Exchange<'_> {
         answers.sort_unstable_by_key(|(from, _)| *from);
         Ok(answers.into_iter().flat_map(|(_, words)| words).collect())
     }
+}
+
+fn take_in<K: Key>(words: &[u64], mine: &mut Sorter<K>) -> Result<(), Reason> {
+    mine.extend_with(words.len() / K::WORDS, |keys| {
+        keys_in(&words[keys.start * K::WORDS..keys.end * K::WORDS])
+    })
 }

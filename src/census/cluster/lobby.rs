@@ -18,20 +18,25 @@ const DIAL_TIMEOUT: Duration = Duration::from_secs(2);
 const MAX_STRANGERS: usize = 256;
 
 /// What each side of a connection says first, as little-endian `u64`s after the signature.
+///
+/// Its length must stay, or another release could not be told that it is one.
 #[derive(Clone, Copy)]
 pub(super) struct Hello {
     pub(super) version: u64,
     pub(super) hosts: u64,
     pub(super) process: u64,
-    pub(super) threads: u64,
+    /// These two share a word, from its low half.
+    pub(super) threads: u32,
+    pub(super) key_words: u32,
     pub(super) request: u64,
     pub(super) instance: u64,
 }
 
 impl Hello {
     fn to_bytes(self) -> Vec<u8> {
-        let Self { version, hosts, process, threads, request, instance } = self;
-        [SIGNATURE, version, hosts, process, threads, request, instance].map(u64::to_le_bytes).concat()
+        let Self { version, hosts, process, threads, key_words, request, instance } = self;
+        let sizes = u64::from(threads) | u64::from(key_words) << 32;
+        [SIGNATURE, version, hosts, process, sizes, request, instance].map(u64::to_le_bytes).concat()
     }
 
     /// `None` while the hello has not all arrived.
@@ -44,8 +49,9 @@ impl Hello {
             _ => return Ok(None),
         }
         match words.map(u64::from_le_bytes) {
-            [SIGNATURE, version, hosts, process, threads, request, instance] => {
-                Ok(Some(Self { version, hosts, process, threads, request, instance }))
+            [SIGNATURE, version, hosts, process, sizes, request, instance] => {
+                let (threads, key_words) = (sizes as u32, (sizes >> 32) as u32);
+                Ok(Some(Self { version, hosts, process, threads, key_words, request, instance }))
             }
             _ => Err(ErrorKind::InvalidData.into()),
         }

@@ -18,15 +18,17 @@ use crew::Crew;
 use super::driver::{self, Books, KeyEngine};
 use super::expander::{Expander, Watch};
 use super::identity::{Digest, probe};
+use super::key::Key;
 use super::space::{KeySpace, Pricing, Space};
 use super::walk::{Ending, Task};
+use super::walks::Walks;
 use super::{CensusEngine, CensusOutcome, Forgetful, Plan};
 use crate::engine::Engine;
-use crate::problem::{Decode, Reversible};
+use crate::problem::{Decodable, Reversible};
 use crate::search::{Options, Outcome, Reason};
 
 /// Makes each worker's view of the problem.
-type Spaces<'s> = dyn Fn() -> Box<dyn Space + 's> + Sync + 's;
+pub(super) type Spaces<'s, K> = dyn Fn() -> Box<dyn Space<K> + 's> + Sync + 's;
 
 /// Breadth-first search on [timely dataflow](https://docs.rs/timely), on local threads or across
 /// machines.
@@ -101,22 +103,22 @@ impl Timely {
     }
 
     /// `terms` are what else the processes must agree on.
-    fn walk_spaces<'s>(
+    pub(super) fn walk_spaces<'s, K: Key>(
         &self,
-        task: Task<'s>,
+        task: Task<'s, K>,
         terms: &str,
-        spaces: &'s Spaces<'s>,
+        spaces: &'s Spaces<'s, K>,
         threads: usize,
         watch: &mut dyn Watch,
-    ) -> Result<Ending, Reason> {
+    ) -> Result<Ending<K>, Reason> {
         watch.poll()?;
         let mut crew = Crew { threads, process: 0, links: Vec::new() };
         if let Some((roster, instance)) = &self.cluster {
             let probe = probe(&task, &mut Expander::new(&mut *spaces(), watch))?;
             let Task { solving, reversible, max_depth, deepest, .. } = task;
             let request = format!("{solving} {max_depth:?} {deepest} {terms}");
-            let search = [Digest::default().bytes(request), instance.word(reversible.into()).words(&probe)];
-            (crew.links, crew.threads) = connect(roster, search, threads, self.timeout, watch)?;
+            let search = [Digest::default().bytes(request), instance.word(reversible.into()).keys(&probe)];
+            (crew.links, crew.threads) = connect(roster, search, K::WORDS, threads, self.timeout, watch)?;
             crew.process = roster.process;
         }
         crew.run(task, spaces, watch)
@@ -129,39 +131,39 @@ impl Default for Timely {
     }
 }
 
-impl<P: Decode + Sync> KeyEngine<P> for Timely {
-    fn walk(
+impl<P: Decodable + Sync> KeyEngine<P> for Timely {
+    fn walk<K: Walks>(
         &self,
         problem: &P,
         pricing: Option<Pricing<P::Cost>>,
-        task: Task<'_>,
+        task: Task<'_, K>,
         books: &mut Books<'_, '_, P::Cost>,
-    ) -> Result<Ending, Reason> {
+    ) -> Result<Ending<K>, Reason> {
         let terms = format!("{:?}", pricing.map(|pricing| (pricing.step, pricing.max_cost)));
         let threads = books.run.options.thread_count();
-        self.walk_spaces(task, &terms, &|| Box::new(KeySpace::new(problem, pricing)), threads, books)
+        K::on_timely(self, task, &terms, &|| Box::new(KeySpace::new(problem, pricing)), threads, books)
     }
 }
 
-impl<P: Decode + Sync> CensusEngine<P> for Timely {
+impl<P: Decodable + Sync> CensusEngine<P> for Timely {
     fn census_with(&self, problem: &P, plan: Plan<'_>, options: &Options<P::Cost>) -> CensusOutcome<P> {
         driver::census(self, self.reversible, problem, plan, options)
     }
 }
 
-impl<P: Decode + Reversible + Sync> CensusEngine<P> for Forgetful<Timely> {
+impl<P: Decodable + Reversible + Sync> CensusEngine<P> for Forgetful<Timely> {
     fn census_with(&self, problem: &P, plan: Plan<'_>, options: &Options<P::Cost>) -> CensusOutcome<P> {
         self.0.census_with(problem, plan, options)
     }
 }
 
-impl<P: Decode + Sync> Engine<P> for Timely {
+impl<P: Decodable + Sync> Engine<P> for Timely {
     fn solve_with(&self, problem: &P, options: &Options<P::Cost>) -> Outcome<P> {
         driver::solve(self, self.reversible, problem, options)
     }
 }
 
-impl<P: Decode + Reversible + Sync> Engine<P> for Forgetful<Timely> {
+impl<P: Decodable + Reversible + Sync> Engine<P> for Forgetful<Timely> {
     fn solve_with(&self, problem: &P, options: &Options<P::Cost>) -> Outcome<P> {
         self.0.solve_with(problem, options)
     }

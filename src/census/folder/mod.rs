@@ -15,8 +15,10 @@ use tempfile::TempDir;
 use crate::output::Leftover;
 use crate::search::Reason;
 
-/// The version of every file in a work folder.
-pub(super) const FORMAT_VERSION: u32 = 1;
+/// The version of every file in a work folder for keys of one word.
+pub(super) const NARROW_VERSION: u32 = 1;
+/// The same for wider keys.
+pub(super) const WIDE_VERSION: u32 = 2;
 
 /// The most that a temporary folder may hold. It shares its disk, or even the memory, with every
 /// other program, so a runaway search must end there with a message.
@@ -27,6 +29,7 @@ const TEMPORARY_BYTES: u64 = 4 << 30;
 /// The names of its files carry a random tag, which tells them from any file that it did not make.
 pub(super) struct Folder {
     path: PathBuf,
+    key_words: usize,
     tag: Cell<u64>,
     next_number: Cell<u64>,
     /// The bytes that may still be written.
@@ -43,22 +46,22 @@ enum Claim {
 
 impl Folder {
     /// A new folder that is removed with this value.
-    pub(super) fn temporary() -> Result<Rc<Self>, Reason> {
+    pub(super) fn temporary(key_words: usize) -> Result<Rc<Self>, Reason> {
         let folder = TempDir::with_prefix("statewalk-")
             .map_err(|error| failed("create a folder in", &std::env::temp_dir(), &error))?;
         let listed = Leftover::list(folder.path());
-        Ok(Self::new(folder.path().to_owned(), Claim::Temporary(folder, listed)))
+        Ok(Self::new(folder.path().to_owned(), key_words, Claim::Temporary(folder, listed)))
     }
 
     /// Creates the folder if need be, and keeps other runs out.
-    pub(super) fn lock(path: &Path) -> Result<Rc<Self>, Reason> {
+    pub(super) fn lock(path: &Path, key_words: usize) -> Result<Rc<Self>, Reason> {
         fs::create_dir_all(path).map_err(|error| failed("create the folder", path, &error))?;
         let lock_path = path.join("statewalk.lock");
         refuse_special(&lock_path)?;
         let lock = File::options().append(true).create(true).open(&lock_path);
         let lock = lock.map_err(|error| failed("create", &lock_path, &error))?;
         match lock.try_lock() {
-            Ok(()) => Ok(Self::new(path.to_owned(), Claim::Locked(lock))),
+            Ok(()) => Ok(Self::new(path.to_owned(), key_words, Claim::Locked(lock))),
             Err(TryLockError::WouldBlock) => Err(Reason::Storage(format!(
                 "another run is using {}; wait for it to end, or choose another folder",
                 path.display()
@@ -67,10 +70,10 @@ impl Folder {
         }
     }
 
-    fn new(path: PathBuf, claim: Claim) -> Rc<Self> {
+    fn new(path: PathBuf, key_words: usize, claim: Claim) -> Rc<Self> {
         let tag = Cell::new(RandomState::new().hash_one(&path));
         let room = Cell::new(if matches!(claim, Claim::Temporary(..)) { TEMPORARY_BYTES } else { u64::MAX });
-        Rc::new(Self { path, tag, next_number: Cell::new(0), room, claim })
+        Rc::new(Self { path, key_words, tag, next_number: Cell::new(0), room, claim })
     }
 
     pub(super) fn path(&self) -> &Path {
@@ -149,15 +152,23 @@ pub(super) fn damaged(path: &Path, how: &str) -> Reason {
     ))
 }
 
-/// What follows the signature and the version at the start of a file.
-pub(super) fn after_header<'b>(bytes: &'b [u8], signature: &[u8], path: &Path) -> Result<&'b [u8], Reason> {
-    match bytes.strip_prefix(signature).and_then(<[u8]>::split_first_chunk) {
-        Some((&version, rest)) if version == FORMAT_VERSION.to_le_bytes() => Ok(rest),
-        Some((&version, _)) => Err(Reason::Storage(format!(
-            "{} has format version {}, and this release reads version {FORMAT_VERSION}; \
+pub(super) fn version_for(key_words: usize) -> u32 {
+    if key_words == 1 { NARROW_VERSION } else { WIDE_VERSION }
+}
+
+/// The version after the signature at the start of a file, and what follows it.
+pub(super) fn split_header<'b>(
+    bytes: &'b [u8],
+    signature: &[u8],
+    path: &Path,
+) -> Result<(u32, &'b [u8]), Reason> {
+    let header = bytes.strip_prefix(signature).and_then(<[u8]>::split_first_chunk);
+    match header.map(|(&version, rest)| (u32::from_le_bytes(version), rest)) {
+        Some(known @ (NARROW_VERSION | WIDE_VERSION, _)) => Ok(known),
+        Some((version, _)) => Err(Reason::Storage(format!(
+            "{} has format version {version}, and this release reads up to {WIDE_VERSION}; \
              it is damaged or from a later release",
-            path.display(),
-            u32::from_le_bytes(version)
+            path.display()
         ))),
         None => Err(damaged(path, "it does not start as a statewalk file does")),
     }
@@ -169,7 +180,7 @@ mod tests {
 
     #[test]
     fn a_temporary_folder_is_capped_and_removed_files_make_room() {
-        let folder = Folder::temporary().unwrap();
+        let folder = Folder::temporary(1).unwrap();
         folder.take_room(TEMPORARY_BYTES - 1500).unwrap();
         let (mut first, mut second) = (folder.create_file().unwrap(), folder.create_file().unwrap());
         first.append(&[1; 1000]).unwrap();

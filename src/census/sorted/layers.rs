@@ -3,21 +3,22 @@
 use super::set::{KeySet, Shelf};
 use super::sorter::Sorter;
 use super::stream::Stream;
+use crate::census::key::Key;
 use crate::search::Reason;
 use crate::store::Budget;
 
 /// The deepest layer, the older keys that a move can still lead back to, and the next layer's
 /// candidates.
-pub(in crate::census) struct Layers {
+pub(in crate::census) struct Layers<K> {
     pub(in crate::census) current: KeySet,
     /// With reversible moves, the previous layer. Otherwise all older layers, merged into a few sets.
     pub(in crate::census) older: Vec<KeySet>,
-    pub(in crate::census) candidates: Sorter,
+    pub(in crate::census) candidates: Sorter<K>,
     reversible: bool,
     shelf: Shelf,
 }
 
-impl Layers {
+impl<K: Key> Layers<K> {
     pub(in crate::census) fn new(shelf: Shelf, reversible: bool) -> Self {
         let candidates = Sorter::new(&shelf);
         Self { current: KeySet::default(), older: Vec::new(), candidates, reversible, shelf }
@@ -53,7 +54,7 @@ impl Layers {
             keys += self.older[first].len();
         }
         if self.older.len() - first > 1 {
-            let streams = Stream::of_sets(self.older.drain(first..), &self.shelf.budget)?;
+            let streams = Stream::<K>::of_sets(self.older.drain(first..), &self.shelf.budget)?;
             self.older.push(Stream::union(streams).into_set(&self.shelf)?);
         }
         Ok(())

@@ -1,6 +1,7 @@
-//! Sets of `u64` keys as sorted, compressed streams, in memory or in files.
+//! Sets of keys as sorted, compressed streams, in memory or in files.
 //!
-//! Nothing here knows the problem, so it is compiled once.
+//! Nothing here knows the problem. Buffers are sized in words, so that those which the budget
+//! does not count are as small for wide keys as for `u64`.
 
 mod block;
 mod layers;

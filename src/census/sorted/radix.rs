@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use crate::census::key::Key;
 use crate::store::{Budget, Exhausted};
 
 const MAX_DIGIT_BITS: u32 = 12;
@@ -15,13 +16,13 @@ const CACHED_KEYS: usize = 1 << 16;
 const MAX_PASSES: u32 = 4;
 
 /// Leaves each of `keys` once, in order. There must be fewer than 2^32.
-pub(super) fn sort_distinct(
-    keys: &mut Vec<u64>,
-    scratch: &mut Vec<u64>,
+pub(super) fn sort_distinct<K: Key>(
+    keys: &mut Vec<K>,
+    scratch: &mut Vec<K>,
     budget: &Budget,
 ) -> Result<(), Exhausted> {
     if scratch.len() < keys.len() {
-        scratch.resize(keys.len(), 0);
+        scratch.resize(keys.len(), K::zero());
     }
     let all = 0..keys.len();
     let mut sort = Sort { keys, scratch, finished: 0, ends: Vec::new(), budget };
@@ -31,9 +32,9 @@ pub(super) fn sort_distinct(
     Ok(())
 }
 
-struct Sort<'s> {
-    keys: &'s mut [u64],
-    scratch: &'s mut [u64],
+struct Sort<'s, K> {
+    keys: &'s mut [K],
+    scratch: &'s mut [K],
     /// Buckets finish from left to right, so the result can grow at the front of `keys`.
     finished: usize,
     /// A stack of the bucket boundaries of each digit in progress.
@@ -41,19 +42,22 @@ struct Sort<'s> {
     budget: &'s Budget,
 }
 
-impl Sort<'_> {
+impl<K: Key> Sort<'_, K> {
     fn bucket(&mut self, range: Range<usize>, mut in_scratch: bool) -> Result<(), Exhausted> {
         if range.len() <= SMALL {
             self.finish(range, in_scratch);
             return Ok(());
         }
         let keys = if in_scratch { &self.scratch[range.clone()] } else { &self.keys[range.clone()] };
-        let differing = keys.iter().fold(0, |bits, key| bits | key ^ keys[0]);
-        let Some(top) = differing.checked_ilog2().map(|highest| highest + 1) else {
+        let differing = keys.iter().fold(K::zero(), |bits, key| {
+            K::from_words(|index| bits.word(index) | key.word(index) ^ keys[0].word(index))
+        });
+        let top @ 1.. = differing.bit_length() else {
             self.finish(range.start..range.start + 1, in_scratch);
             return Ok(());
         };
-        let bits = range.len().ilog2().min(MAX_DIGIT_BITS).min(top);
+        // A digit lies within one word.
+        let bits = range.len().ilog2().min(MAX_DIGIT_BITS).min((top - 1) % 64 + 1);
         let (passes, base) = (top.div_ceil(bits), self.ends.len());
 
         if passes <= MAX_PASSES && range.len() <= CACHED_KEYS {
@@ -94,7 +98,7 @@ impl Sort<'_> {
         let (base, mask) = (self.ends.len(), (1 << bits) - 1);
         self.ends.resize(base + mask + 1, 0);
         let ends = &mut self.ends[base..][..=mask];
-        let digit = |key: u64| (key >> shift) as usize & mask;
+        let digit = |key: K| (key.word(shift as usize / 64) >> (shift % 64)) as usize & mask;
 
         // Keys are loaded four at a time, as a load may have to wait for the stores before it.
         let (fours, rest) = from.as_chunks::<4>();
@@ -144,17 +148,22 @@ mod tests {
     use std::time::Duration;
 
     use super::*;
+    use crate::census::key::Wide;
 
-    #[test]
-    fn agrees_with_the_standard_sort() {
+    fn assert_sorts<K: Key>(rounds: usize) {
         let mut rng = fastrand::Rng::with_seed(3);
         let (budget, mut scratch) = (Budget::new(None, None, None), Vec::new());
-        for _ in 0..300 {
-            let mask = (0..rng.u8(0..5)).fold(u64::MAX, |mask, _| mask & rng.u64(..));
+        for _ in 0..rounds {
+            // Some words vary in few bits or in none.
+            let mask = K::from_words(|_| {
+                (0..rng.u8(0..4 + K::WORDS as u8)).fold(u64::MAX, |mask, _| mask & rng.u64(..))
+            });
             let (len, skew) = (rng.usize(..40_000) >> rng.u8(..14), rng.u32(1..=64));
-            let mut keys: Vec<u64> = (0..len).map(|_| (rng.u64(..) & mask) >> rng.u32(..skew)).collect();
+            let mut random_key =
+                || K::from_words(|index| (rng.u64(..) & mask.word(index)) >> rng.u32(..skew));
+            let mut keys: Vec<K> = (0..len).map(|_| random_key()).collect();
             let mut expected = keys.clone();
-            expected.sort_unstable();
+            expected.sort_unstable_by(|a, b| a.words().rev().cmp(b.words().rev()));
             expected.dedup();
             sort_distinct(&mut keys, &mut scratch, &budget).unwrap();
             assert_eq!(keys, expected);
@@ -162,9 +171,16 @@ mod tests {
     }
 
     #[test]
+    fn agrees_with_the_standard_sort() {
+        assert_sorts::<u64>(300);
+        assert_sorts::<Wide<u128>>(150);
+        assert_sorts::<Wide<[u64; 3]>>(100);
+    }
+
+    #[test]
     fn a_long_sort_looks_at_the_clock() {
         let expired = Budget::new(None, Some(Duration::ZERO), None);
-        let mut keys = (0..100_000).rev().collect();
+        let mut keys = (0..100_000_u64).rev().collect();
         assert_eq!(sort_distinct(&mut keys, &mut Vec::new(), &expired), Err(Exhausted::Time));
     }
 }

@@ -3,8 +3,9 @@
 use std::rc::Rc;
 use std::vec;
 
-use super::block::{self, BLOCK_KEYS, Block, MAX_BLOCK_BYTES};
+use super::block::{self, Block, block_keys, max_block_bytes};
 use crate::census::folder::{Extent, Folder, PAGE_BYTES, PageReader, PageWriter};
+use crate::census::key::Key;
 use crate::search::Reason;
 use crate::store::{Budget, Charge};
 
@@ -77,8 +78,8 @@ impl KeySet {
     }
 
     /// Decodes every block, to learn whether the set holds as many increasing keys as it claims.
-    pub(in crate::census) fn is_sound(&self, budget: &Budget) -> Result<bool, Reason> {
-        let (mut count, mut last, mut keys, mut sound) = (0, None, Vec::new(), true);
+    pub(in crate::census) fn is_sound<K: Key>(&self, budget: &Budget) -> Result<bool, Reason> {
+        let (mut count, mut last, mut keys, mut sound) = (0, None, Vec::<K>::new(), true);
         self.for_each_page(budget, |mut page| {
             while sound && !page.is_empty() {
                 let rest =
@@ -94,25 +95,25 @@ impl KeySet {
 }
 
 /// Builds a set from increasing keys.
-pub(super) struct SetWriter<'s> {
+pub(super) struct SetWriter<'s, K> {
     shelf: &'s Shelf,
     set: KeySet,
-    block: Vec<u64>,
+    block: Vec<K>,
     page: Vec<u8>,
     file: Option<PageWriter>,
 }
 
-impl<'s> SetWriter<'s> {
+impl<'s, K: Key> SetWriter<'s, K> {
     pub(super) fn new(shelf: &'s Shelf) -> Self {
         Self { shelf, set: KeySet::default(), block: Vec::new(), page: Vec::new(), file: None }
     }
 
-    pub(super) fn extend(&mut self, mut keys: &[u64]) -> Result<(), Reason> {
+    pub(super) fn extend(&mut self, mut keys: &[K]) -> Result<(), Reason> {
         self.set.len += keys.len() as u64;
-        while let Some((head, rest)) = keys.split_at_checked(BLOCK_KEYS - self.block.len()) {
+        while let Some((head, rest)) = keys.split_at_checked(block_keys::<K>() - self.block.len()) {
             self.block.extend_from_slice(head);
             self.end_block();
-            if self.page.len() + MAX_BLOCK_BYTES > PAGE_BYTES {
+            if self.page.len() + max_block_bytes::<K>() > PAGE_BYTES {
                 if let (None, Some(folder)) = (&self.file, &self.shelf.folder) {
                     self.file = Some(folder.create_file()?);
                 }
@@ -178,7 +179,7 @@ impl SetReader {
     }
 
     /// Replaces `keys` with the next block that reaches `floor`, or with nothing at the end.
-    pub(super) fn read(&mut self, floor: u64, keys: &mut Vec<u64>) -> Result<(), Reason> {
+    pub(super) fn read<K: Key>(&mut self, floor: K, keys: &mut Vec<K>) -> Result<(), Reason> {
         let damaged = || Reason::Storage("a stored block of keys is damaged".into());
         loop {
             while self.next_block == self.page().len() {
@@ -188,7 +189,7 @@ impl SetReader {
                 }
             }
             let page = self.page();
-            let (block, rest) = Block::split(&page[self.next_block..]).ok_or_else(damaged)?;
+            let (block, rest) = Block::<K>::split(&page[self.next_block..]).ok_or_else(damaged)?;
             let wanted = block.last >= floor;
             if wanted {
                 block.decode(keys).ok_or_else(damaged)?;
@@ -200,6 +201,7 @@ impl SetReader {
         }
     }
 
+    #[inline]
     fn page(&self) -> &[u8] {
         match &self.source {
             Source::Memory { page, .. } => page.as_ref().map_or(&[], |page| &page.bytes),

@@ -1,23 +1,25 @@
 //! An external sort: keys fill a buffer, which is sorted into a compressed run each time it is full.
 
+use std::ops::Range;
+
 use super::radix::sort_distinct;
 use super::set::{KeySet, Shelf};
 use super::stream::Stream;
 use crate::census::folder::PAGE_BYTES;
+use crate::census::key::Key;
 use crate::search::Reason;
 use crate::store::Charge;
 
-/// A key in the buffer, and its place in the scratch space of the sort.
-const BYTES_PER_SLOT: usize = 16;
+const MAX_BUFFER_BYTES: u64 = 1 << 30;
 const MIN_SLOTS: usize = 256;
 /// The most runs that are merged at once.
 const MAX_FAN_IN: usize = 32;
 
 /// Takes keys in any order and gives each back once, in order.
-pub(in crate::census) struct Sorter {
+pub(in crate::census) struct Sorter<K> {
     shelf: Shelf,
-    buffer: Vec<u64>,
-    scratch: Vec<u64>,
+    buffer: Vec<K>,
+    scratch: Vec<K>,
     /// The length at which the buffer becomes a run.
     slots: usize,
     fan_in: usize,
@@ -26,7 +28,10 @@ pub(in crate::census) struct Sorter {
     charge: Charge,
 }
 
-impl Sorter {
+impl<K: Key> Sorter<K> {
+    /// A key in the buffer, and its place in the scratch space of the sort.
+    const BYTES_PER_SLOT: usize = 2 * size_of::<K>();
+
     pub(super) fn new(shelf: &Shelf) -> Self {
         Self {
             shelf: shelf.clone(),
@@ -46,30 +51,41 @@ impl Sorter {
         let room = (self.shelf.budget.available() / sharers).saturating_add(self.held_bytes());
         // Runs that stay in memory need most of the room. Those in files need a page each to be read.
         let affordable = match self.shelf.folder {
-            Some(_) if room / 2 > 3 * MAX_FAN_IN * PAGE_BYTES => room / 2 / BYTES_PER_SLOT,
-            _ => room / 4 / BYTES_PER_SLOT,
+            Some(_) if room / 2 > 3 * MAX_FAN_IN * PAGE_BYTES => room / 2 / Self::BYTES_PER_SLOT,
+            _ => room / 4 / Self::BYTES_PER_SLOT,
         };
+        let most = MAX_BUFFER_BYTES / Self::BYTES_PER_SLOT as u64;
         // A few runs a layer merge quickly, and keep the buffer in proportion to the layers.
-        let wanted = (states / 2).clamp(1 << 16, 1 << 23).max(states / 16).min(1 << 26) as usize;
+        let wanted = (states / 2).clamp(1 << 16, 1 << 23).max(states / 16).min(most) as usize;
         self.slots = wanted.min(affordable).max(self.buffer.capacity()).max(MIN_SLOTS);
         self.fan_in = (room / 8 / PAGE_BYTES).clamp(2, MAX_FAN_IN);
     }
 
-    pub(in crate::census) fn extend(&mut self, mut keys: &[u64]) -> Result<(), Reason> {
-        while !keys.is_empty() {
+    pub(in crate::census) fn extend(&mut self, keys: &[K]) -> Result<(), Reason> {
+        self.extend_with(keys.len(), |range| keys[range].iter().copied())
+    }
+
+    /// Takes `count` keys, of which `keys_at` gives any range.
+    pub(in crate::census) fn extend_with<I: Iterator<Item = K>>(
+        &mut self,
+        count: usize,
+        keys_at: impl Fn(Range<usize>) -> I,
+    ) -> Result<(), Reason> {
+        let mut taken = 0;
+        while taken < count {
             if self.buffer.len() == self.slots {
                 self.spill()?;
             }
-            let (head, rest) = keys.split_at(keys.len().min(self.slots - self.buffer.len()));
-            self.reserve(self.buffer.len() + head.len())?;
-            self.buffer.extend_from_slice(head);
-            keys = rest;
+            let more = (count - taken).min(self.slots - self.buffer.len());
+            self.reserve(self.buffer.len() + more)?;
+            self.buffer.extend(keys_at(taken..taken + more));
+            taken += more;
         }
         Ok(())
     }
 
     /// All keys since the last [`prepare`](Self::prepare).
-    pub(super) fn drain(&mut self) -> Result<Stream<'_>, Reason> {
+    pub(super) fn drain(&mut self) -> Result<Stream<'_, K>, Reason> {
         sort_distinct(&mut self.buffer, &mut self.scratch, &self.shelf.budget)?;
         while self.runs.len() > self.fan_in {
             self.merge_last(self.fan_in.min(self.runs.len() - self.fan_in + 1))?;
@@ -80,13 +96,13 @@ impl Sorter {
     }
 
     fn held_bytes(&self) -> usize {
-        self.buffer.capacity() * BYTES_PER_SLOT
+        self.buffer.capacity() * Self::BYTES_PER_SLOT
     }
 
     fn reserve(&mut self, len: usize) -> Result<(), Reason> {
         if len > self.buffer.capacity() {
             let capacity = len.next_power_of_two().min(self.slots);
-            self.charge.set(capacity * BYTES_PER_SLOT)?;
+            self.charge.set(capacity * Self::BYTES_PER_SLOT)?;
             for keys in [&mut self.buffer, &mut self.scratch] {
                 keys.try_reserve_exact(capacity - keys.len()).map_err(|_| Reason::MemoryLimit)?;
             }
@@ -109,7 +125,7 @@ impl Sorter {
     fn merge_last(&mut self, count: usize) -> Result<(), Reason> {
         let first = self.runs.len() - count;
         let merges = self.runs[first].0 + 1;
-        let streams = Stream::of_sets(self.runs.drain(first..).map(|(_, run)| run), &self.shelf.budget)?;
+        let streams = Stream::<K>::of_sets(self.runs.drain(first..).map(|(_, run)| run), &self.shelf.budget)?;
         self.runs.push((merges, Stream::union(streams).into_set(&self.shelf)?));
         Ok(())
     }

@@ -2,30 +2,33 @@
 //!
 //! The inner loops have no branch on the keys, whose order no predictor can guess.
 
+use std::hint::select_unpredictable;
+
 use super::set::{KeySet, SetReader, SetWriter, Shelf};
+use crate::census::key::Key;
 use crate::search::Reason;
 use crate::store::Budget;
 
-/// The most keys that a stream holds at a time.
-const BUFFER_KEYS: usize = 512;
+/// The most words of keys that a stream holds at a time.
+const BUFFER_WORDS: usize = 512;
 
 /// Distinct keys in increasing order, a few at a time.
-pub(in crate::census) struct Stream<'k> {
-    source: Source<'k>,
-    buffer: Vec<u64>,
+pub(in crate::census) struct Stream<'k, K> {
+    source: Source<'k, K>,
+    buffer: Vec<K>,
     consumed: usize,
 }
 
-enum Source<'k> {
-    Slice(&'k [u64]),
+enum Source<'k, K> {
+    Slice(&'k [K]),
     Set(SetReader),
-    Union(Box<[Stream<'k>; 2]>),
+    Union(Box<[Stream<'k, K>; 2]>),
     /// The keys of the first that are in none of the others.
-    Difference(Box<Stream<'k>>, Vec<Stream<'k>>),
+    Difference(Box<Stream<'k, K>>, Vec<Stream<'k, K>>),
 }
 
-impl<'k> Stream<'k> {
-    fn new(source: Source<'k>) -> Self {
+impl<'k, K: Key> Stream<'k, K> {
+    fn new(source: Source<'k, K>) -> Self {
         Self { source, buffer: Vec::new(), consumed: 0 }
     }
 
@@ -38,7 +41,7 @@ impl<'k> Stream<'k> {
         writer.finish()
     }
 
-    pub(super) fn of_slice(keys: &'k [u64]) -> Self {
+    pub(super) fn of_slice(keys: &'k [K]) -> Self {
         Self::new(Source::Slice(keys))
     }
 
@@ -67,27 +70,27 @@ impl<'k> Stream<'k> {
     }
 
     /// The next few keys, and none only at the end.
-    pub(in crate::census) fn next_keys(&mut self) -> Result<&[u64], Reason> {
-        self.peek(0)?;
+    pub(in crate::census) fn next_keys(&mut self) -> Result<&[K], Reason> {
+        self.peek(K::zero())?;
         let start = std::mem::replace(&mut self.consumed, self.buffer.len());
         Ok(&self.buffer[start..])
     }
 
     /// The next few keys, without consuming them. Keys below `floor` may be skipped.
     #[inline]
-    fn peek(&mut self, floor: u64) -> Result<&[u64], Reason> {
+    fn peek(&mut self, floor: K) -> Result<&[K], Reason> {
         if self.consumed == self.buffer.len() {
             self.refill(floor)?;
         }
         Ok(&self.buffer[self.consumed..])
     }
 
-    fn refill(&mut self, floor: u64) -> Result<(), Reason> {
+    fn refill(&mut self, floor: K) -> Result<(), Reason> {
         self.consumed = 0;
         let buffer = &mut self.buffer;
         match &mut self.source {
             Source::Slice(keys) => {
-                let (head, rest) = keys.split_at(keys.len().min(BUFFER_KEYS));
+                let (head, rest) = keys.split_at(keys.len().min(BUFFER_WORDS / K::WORDS));
                 head.clone_into(buffer);
                 *keys = rest;
             }
@@ -107,11 +110,11 @@ impl<'k> Stream<'k> {
 }
 
 /// Replaces `out` with the next keys of either stream.
-fn unite([left, right]: &mut [Stream<'_>; 2], out: &mut Vec<u64>) -> Result<(), Reason> {
-    out.resize(BUFFER_KEYS, 0);
+fn unite<K: Key>([left, right]: &mut [Stream<'_, K>; 2], out: &mut Vec<K>) -> Result<(), Reason> {
+    out.resize(BUFFER_WORDS / K::WORDS, K::zero());
     let mut filled = 0;
     while filled < out.len() {
-        let (a, b) = (left.peek(0)?, right.peek(0)?);
+        let (a, b) = (left.peek(K::zero())?, right.peek(K::zero())?);
         let (mut i, mut j) = (0, 0);
         if a.is_empty() || b.is_empty() {
             let (rest, taken) = if a.is_empty() { (b, &mut j) } else { (a, &mut i) };
@@ -125,7 +128,7 @@ fn unite([left, right]: &mut [Stream<'_>; 2], out: &mut Vec<u64>) -> Result<(), 
             let out = out.as_mut_slice();
             while i < a.len() && j < b.len() && filled < out.len() {
                 let (x, y) = (a[i], b[j]);
-                out[filled] = x.min(y);
+                out[filled] = select_unpredictable(x <= y, x, y);
                 filled += 1;
                 i += usize::from(x <= y);
                 j += usize::from(y <= x);
@@ -139,7 +142,7 @@ fn unite([left, right]: &mut [Stream<'_>; 2], out: &mut Vec<u64>) -> Result<(), 
 }
 
 /// Removes from `keys` those that `other` holds. Later calls must bring greater keys.
-fn remove(keys: &mut Vec<u64>, other: &mut Stream<'_>) -> Result<(), Reason> {
+fn remove<K: Key>(keys: &mut Vec<K>, other: &mut Stream<'_, K>) -> Result<(), Reason> {
     let slots = keys.as_mut_slice();
     let (mut read, mut kept) = (0, 0);
     while let Some(&floor) = slots.get(read)
