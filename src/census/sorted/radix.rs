@@ -2,6 +2,9 @@
 //!
 //! Keys are split by their highest digit until a bucket fits the cache, and then sorted from the
 //! lowest digit up. The high bits that a bucket's keys share cost nothing.
+//!
+//! The digits of a wide key often take few values each, as on a board whose tiles have not gone
+//! far. A pass then does less than the comparisons that it costs, so those take over in the cache.
 
 use std::ops::Range;
 
@@ -14,6 +17,10 @@ const SMALL: usize = 32;
 /// Buckets up to this size are sorted from the lowest digit, if that takes few enough passes.
 const CACHED_KEYS: usize = 1 << 16;
 const MAX_PASSES: u32 = 4;
+/// Work on so few keys is not worth a look at the clock.
+const UNTIMED_KEYS: usize = 1 << 12;
+/// A digit is poor if it leaves a bucket with more than one key in this many.
+const POOR_SPLIT: usize = 64;
 
 /// Leaves each of `keys` once, in order. There must be fewer than 2^32.
 pub(super) fn sort_distinct<K: Key>(
@@ -26,7 +33,7 @@ pub(super) fn sort_distinct<K: Key>(
     }
     let all = 0..keys.len();
     let mut sort = Sort { keys, scratch, finished: 0, ends: Vec::new(), budget };
-    sort.bucket(all, false)?;
+    sort.bucket(all, false, false)?;
     let finished = sort.finished;
     keys.truncate(finished);
     Ok(())
@@ -43,7 +50,7 @@ struct Sort<'s, K> {
 }
 
 impl<K: Key> Sort<'_, K> {
-    fn bucket(&mut self, range: Range<usize>, mut in_scratch: bool) -> Result<(), Exhausted> {
+    fn bucket(&mut self, range: Range<usize>, mut in_scratch: bool, was_poor: bool) -> Result<(), Exhausted> {
         if range.len() <= SMALL {
             self.finish(range, in_scratch);
             return Ok(());
@@ -71,12 +78,20 @@ impl<K: Key> Sort<'_, K> {
             return Ok(());
         }
 
+        if K::WORDS > 1 && was_poor && range.len() <= CACHED_KEYS {
+            if range.len() > UNTIMED_KEYS {
+                self.budget.check_time()?;
+            }
+            self.finish(range, in_scratch);
+            return Ok(());
+        }
+
         self.distribute(range.clone(), in_scratch, top - bits, bits)?;
         let mut start = range.start;
         for digit in base..self.ends.len() {
             let end = range.start + self.ends[digit] as usize;
             if end > start {
-                self.bucket(start..end, !in_scratch)?;
+                self.bucket(start..end, !in_scratch, end - start > range.len() / POOR_SPLIT)?;
                 start = end;
             }
         }
@@ -102,8 +117,9 @@ impl<K: Key> Sort<'_, K> {
 
         // Keys are loaded four at a time, as a load may have to wait for the stores before it.
         let (fours, rest) = from.as_chunks::<4>();
+        let digits = |&[a, b, c, d]: &[K; 4]| [digit(a), digit(b), digit(c), digit(d)];
         for four in fours {
-            four.map(digit).into_iter().for_each(|digit| ends[digit] += 1);
+            digits(four).into_iter().for_each(|digit| ends[digit] += 1);
         }
         rest.iter().for_each(|&key| ends[digit(key)] += 1);
         let mut start = 0;
@@ -116,11 +132,12 @@ impl<K: Key> Sort<'_, K> {
             ends[digit] as usize - 1
         };
         for stride in fours.chunks(CACHED_KEYS) {
-            if stride.len() > 1 << 10 {
+            if stride.len() > UNTIMED_KEYS / 4 {
                 self.budget.check_time()?;
             }
             for &four in stride {
-                let places = four.map(digit).map(&mut claim_place);
+                let [a, b, c, d] = digits(&four);
+                let places = [claim_place(a), claim_place(b), claim_place(c), claim_place(d)];
                 places.into_iter().zip(four).for_each(|(place, key)| to[place] = key);
             }
         }
