@@ -50,11 +50,10 @@ pub(super) fn encode<K: Key>(keys: &[K], out: &mut Vec<u8>) {
     let [narrow, middle, wide, _] = widths.map(low_bits::<K>);
 
     let (mut choices, mut gap_widths) = ([0; BLOCK_WORDS], [0; BLOCK_WORDS]);
-    for ((gap, choice), width) in
-        keys_in::<K>(&gaps[..count * K::WORDS]).zip(&mut choices).zip(&mut gap_widths)
-    {
-        *choice = u8::from(gap > narrow) + u8::from(gap > middle) + u8::from(gap > wide);
-        *width = widths[usize::from(*choice)];
+    for index in 0..count.min(block_keys::<K>()) {
+        let gap = K::from_slice(&gaps[index * K::WORDS..]);
+        choices[index] = u8::from(gap > narrow) + u8::from(gap > middle) + u8::from(gap > wide);
+        gap_widths[index] = widths[usize::from(choices[index])];
     }
 
     let mut packed = [0; _];
@@ -82,21 +81,23 @@ pub(super) fn encode<K: Key>(keys: &[K], out: &mut Vec<u8>) {
 
 /// The widest fits every gap. The others are judged from a sample, which is quicker.
 fn choose_widths<K: Key>(gaps: &[u64]) -> [u16; 4] {
-    let sample = gaps.chunks_exact(K::WORDS).step_by(SAMPLE_STEP);
+    let samples = (gaps.len() / K::WORDS).div_ceil(SAMPLE_STEP);
     // Keys of W words get widths that are multiples of W, so that one size of histogram serves all.
-    let step = K::WORDS as u32;
     let mut histogram = [0_u8; 65];
-    sample.clone().for_each(|gap| histogram[K::from_slice(gap).bit_length().div_ceil(step) as usize] += 1);
+    for sample in gaps.chunks(SAMPLE_STEP * K::WORDS) {
+        histogram[(K::from_slice(sample).bit_length() as usize).div_ceil(K::WORDS)] += 1;
+    }
+    let widest = keys_in(gaps).fold(K::zero(), |all, gap| all.zip_words(gap, |a, b| a | b)).bit_length();
+    let mut widths = [widest as u16; 4];
     let (mut steps, mut covered) = (0, usize::from(histogram[0]));
-    let [narrow, middle, wide] = COVERAGE.map(|share| {
-        while covered * 16 < sample.len() * share {
+    for (width, share) in widths.iter_mut().zip(COVERAGE) {
+        while covered * 16 < samples * share {
             steps += 1;
             covered += usize::from(histogram[steps]);
         }
-        steps as u32 * step
-    });
-    let widest = keys_in(gaps).fold(K::zero(), |all, gap| all.zip_words(gap, |a, b| a | b)).bit_length();
-    [narrow, middle, wide, widest].map(|width| width.min(widest) as u16)
+        *width = (*width).min((steps * K::WORDS) as u16);
+    }
+    widths
 }
 
 struct BitWriter<'p> {
@@ -200,6 +201,7 @@ impl<'b, K: Key> Block<'b, K> {
         let mut packed: Packed = [0; _];
         packed[..self.packed.len()].copy_from_slice(self.packed);
         let masks = self.widths.map(low_bits::<K>);
+        let is_short = self.widths.iter().all(|&width| width <= WORD_BITS);
         // Whole groups of four are decoded, and the spare keys dropped afterwards.
         keys.resize(1 + self.choices.len() * 4, K::zero());
         keys[0] = self.first;
@@ -207,8 +209,8 @@ impl<'b, K: Key> Block<'b, K> {
         for (four, &choices) in keys[1..].as_chunks_mut::<4>().0.iter_mut().zip(self.choices) {
             for (index, slot) in four.iter_mut().enumerate() {
                 let choice = usize::from(choices >> (2 * index) & 3);
-                let gap = if K::WORDS == 1 && self.widths[choice] <= WORD_BITS {
-                    K::from_words(|_| short_word_at(&packed, position))
+                let gap = if is_short {
+                    K::from_words(|index| if index == 0 { short_word_at(&packed, position) } else { 0 })
                 } else {
                     K::from_words(|index| word_at(&packed, position + 64 * index))
                 };
