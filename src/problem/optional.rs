@@ -59,6 +59,12 @@ pub trait DecodeWide: SearchProblem<Key: PackedKey> {
 ///
 /// assert_eq!(size(&statewalk::from_fn(0_u64, |&n| [(n + 1) % 12], |_| false)), Some(12));
 /// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot rebuild a state from its key",
+    label = "this stores keys alone",
+    note = "with `statewalk::Adapt` in scope, call `.with_key(|state| ...)` to pack a state into a `u64`, and then `.with_decode(|key| ...)` to unpack it",
+    note = "a type of your own can implement `statewalk::Decode` for a `u64` key, or `statewalk::DecodeWide` for a `u128` or `[u64; N]`; in-memory engines, such as `Bfs`, need none of this"
+)]
 pub trait Decodable: DecodeFor<<Self as SearchProblem>::Key> {}
 
 impl<P: SearchProblem + DecodeFor<<P as SearchProblem>::Key> + ?Sized> Decodable for P {}
