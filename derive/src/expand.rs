@@ -110,8 +110,11 @@ fn part(input: &Input<'_>) -> TokenStream {
     let parts = input.fields().count();
     let writes =
         input.variants.iter().enumerate().map(|(index, variant)| write(variant, &place(index), parts));
-    let (first, reads) = (read(&input.variants[0]), input.variants[1..].iter().map(read));
-    let places = (1..input.variants.len()).map(place);
+    // With the last variant as the default, a plain enum is read with no branch.
+    let last = input.variants.len() - 1;
+    let (reads, places) = (input.variants[..last].iter().map(read), (0..last).map(place));
+    let (last_place, read_last) = (place(last), read(&input.variants[last]));
+    let enter_last = (last > 0).then(|| quote!(__reader.enter(#last_place);));
     quote! {
         #[automatically_derived]
         impl #parameters __statewalk::Part<__Ranging> for #name #arguments #conditions {
@@ -129,7 +132,8 @@ fn part(input: &Input<'_>) -> TokenStream {
             #[inline(always)]
             fn read_parts(__reader: &mut impl __statewalk::Reader) -> Self {
                 #(if __reader.enter(#places) { return #reads; })*
-                #first
+                #enter_last
+                #read_last
             }
         }
     }

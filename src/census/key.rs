@@ -92,6 +92,10 @@ impl<K: Words> Words for Wide<K> {
     const WORDS: usize = K::WORDS;
 
     #[inline(always)]
+    fn or_word(&mut self, index: usize, bits: u64) {
+        self.0.or_word(index, bits);
+    }
+    #[inline(always)]
     fn word(&self, index: usize) -> u64 {
         self.0.word(index)
     }

@@ -73,6 +73,7 @@ pub(crate) struct Query<P: SearchProblem> {
 
 impl<P: SearchProblem> Query<P> {
     const NEVER_OWNS_KEY: bool = matches!(P::LENDS_KEY, Some(true));
+    const ALWAYS_OWNS_KEY: bool = matches!(P::LENDS_KEY, Some(false)) && !std::mem::needs_drop::<P::Key>();
 
     #[inline(always)]
     pub(super) fn new(problem: &P, state: &P::State) -> Self {
@@ -93,8 +94,12 @@ impl<P: SearchProblem> Query<P> {
 
     #[inline(always)]
     pub(super) fn key<'a>(&'a self, problem: &P, state: &'a P::State) -> Cow<'a, P::Key> {
-        let owned_key = if const { Self::NEVER_OWNS_KEY } { None } else { self.owned_key.as_ref() };
-        owned_key.map_or_else(|| problem.borrow_key(state), Cow::Borrowed)
+        match &self.owned_key {
+            Some(key) if const { !Self::NEVER_OWNS_KEY } => Cow::Borrowed(key),
+            // Code that works the key out again would keep this from being inlined.
+            None if const { Self::ALWAYS_OWNS_KEY } => unreachable!("a key that owns no heap is never taken"),
+            _ => problem.borrow_key(state),
+        }
     }
 
     /// As [`key`](Self::key), for a table that may keep it. One that owns no heap stays, for later use.

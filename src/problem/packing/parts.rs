@@ -172,7 +172,13 @@ impl<R: Ranging, T: Part<R>> Part<R> for Option<T> {
     }
     #[inline(always)]
     fn read_parts(reader: &mut impl Reader) -> Self {
-        if reader.enter(const { Self::SHAPE.variant(1) }) { Some(reader.field()) } else { None }
+        let is_some = reader.enter(const { Self::SHAPE.variant(1) });
+        if const { size_of::<T>() <= 8 && !std::mem::needs_drop::<T>() } {
+            // Any digits make some value, and reading one for nothing costs less than a mispredicted branch.
+            std::hint::select_unpredictable(is_some, Some(reader.field()), None)
+        } else {
+            is_some.then(|| reader.field())
+        }
     }
 }
 

@@ -14,7 +14,7 @@ pub trait Reader {
     fn integer(&mut self, bits: usize) -> u128;
     /// Gives an array.
     fn elements<T: Part<R>, R: Ranging, const N: usize>(&mut self) -> [T; N];
-    /// Whether the value is of this variant, whose fields then follow. The first variant need not be asked for.
+    /// Whether the value is of this variant, whose fields then follow. A type with only one may leave this out.
     fn enter(&mut self, variant: Variant) -> bool;
     /// Gives the last field that is left.
     fn field<T: Part<R>, R: Ranging>(&mut self) -> T;
