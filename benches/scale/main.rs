@@ -5,6 +5,7 @@
 //!
 //! - `whole` or `cluster`: only the 3 x 4 board, or only the 4 x 4 board to depth 24;
 //! - `small`: smaller work for both;
+//! - `wide`: also the 5 x 5 board to depth 24 on disk, which takes two more minutes and 6 GB of files;
 //! - `whole-peer`: `pathfinding` searches the whole board too, which takes minutes and over 10 GB.
 
 mod contestant;
@@ -40,6 +41,12 @@ impl Work {
         Contestant::start(arguments, &rows.join(" / "))
     }
 
+    fn on_disk(&self) -> Measured {
+        let folder = tempfile::tempdir().unwrap();
+        let flags = ["--engine=disk", "--memory-limit=256MiB", "--work-dir", folder.path().to_str().unwrap()];
+        self.start(&flags).finish(Some(folder.path()))
+    }
+
     /// Panics unless the layers are the published ones.
     fn check(&self, measured: &Measured) -> &'static str {
         let Some(data) = env::var_os("STATEWALK_DATA") else {
@@ -62,10 +69,13 @@ fn main() -> ExitCode {
     let (small, both) = (asked("small"), asked("whole") == asked("cluster"));
     if both || asked("whole") {
         let (rows, columns) = if small { (2, 5) } else { (3, 4) };
-        whole_space(
+        let narrow = whole_space(
             &Work { rows, columns, max_depth: None },
             if asked("whole-peer") { usize::MAX } else { PEER_DEPTH },
         );
+        if asked("wide") {
+            wide_keys(&Work { rows: 5, columns: 5, max_depth: Some(if small { 18 } else { 24 }) }, &narrow);
+        }
     }
     if both || asked("cluster") {
         cluster(&Work { rows: 4, columns: 4, max_depth: Some(if small { 20 } else { 24 }) });
@@ -73,13 +83,10 @@ fn main() -> ExitCode {
     ExitCode::SUCCESS
 }
 
-fn whole_space(work: &Work, peer_depth: usize) {
+/// Gives what `disk` measured.
+fn whole_space(work: &Work, peer_depth: usize) -> Measured {
     println!("{} tiles, every state", work.name());
-    let folder = tempfile::tempdir().unwrap();
-    let work_dir = folder.path().to_str().unwrap();
-    let disk = work
-        .start(&["--engine=disk", "--memory-limit=256MiB", "--work-dir", work_dir])
-        .finish(Some(folder.path()));
+    let disk = work.on_disk();
     let frontier = work.start(&["--engine=frontier"]).finish(None);
     assert_eq!(disk.layers, frontier.layers);
 
@@ -104,6 +111,17 @@ fn whole_space(work: &Work, peer_depth: usize) {
         disk.peak_folder_bytes as f64 / states,
         // A checkpoint holds two layers, so each layer is in two.
         disk.checkpoint_bytes as f64 / 2.0 / states,
+    );
+    disk
+}
+
+fn wide_keys(work: &Work, narrow: &Measured) {
+    println!("{} tiles to depth {}", work.name(), work.max_depth.unwrap_or_default());
+    let disk = work.on_disk();
+    println!(
+        "  disk --memory-limit 256MiB: {disk}; {:.2}x the speed with `u64` keys; at most {:.0} MB on disk",
+        disk.rate() / narrow.rate(),
+        disk.peak_folder_bytes as f64 / 1e6,
     );
 }
 

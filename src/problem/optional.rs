@@ -38,6 +38,7 @@ pub trait Decode: SearchProblem<Key = u64> {
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot rebuild a state from its wide key",
     label = "this stores keys alone",
+    note = "with `statewalk::Adapt` in scope, call `.packed()` if the state derives `Pack`, or `.with_decode_wide(|key| ...)` after `.with_key`",
     note = "a type of your own with a key of `u128` or `[u64; N]` can implement `statewalk::DecodeWide`; in-memory engines, such as `Bfs`, need none of this"
 )]
 pub trait DecodeWide: SearchProblem<Key: PackedKey> {
@@ -62,7 +63,7 @@ pub trait DecodeWide: SearchProblem<Key: PackedKey> {
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot rebuild a state from its key",
     label = "this stores keys alone",
-    note = "with `statewalk::Adapt` in scope, call `.with_key(|state| ...)` to pack a state into a `u64`, and then `.with_decode(|key| ...)` to unpack it",
+    note = "with `statewalk::Adapt` in scope, call `.packed()` if the state derives `Pack`; or call `.with_key(|state| ...)` to pack a state into a `u64`, and then `.with_decode(|key| ...)` to unpack it",
     note = "a type of your own can implement `statewalk::Decode` for a `u64` key, or `statewalk::DecodeWide` for a `u128` or `[u64; N]`; in-memory engines, such as `Bfs`, need none of this"
 )]
 pub trait Decodable: DecodeFor<<Self as SearchProblem>::Key> {}
@@ -75,7 +76,7 @@ impl<P: SearchProblem + DecodeFor<<P as SearchProblem>::Key> + ?Sized> Decodable
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot rebuild a state from its key",
     label = "this stores keys alone, which must be `u64`, `u128` or `[u64; N]` and not `{K}`",
-    note = "with `statewalk::Adapt` in scope, call `.with_key(|state| ...)` to pack a state into a `u64`, and then `.with_decode(|key| ...)` to unpack it",
+    note = "with `statewalk::Adapt` in scope, call `.packed()` if the state derives `Pack`; or call `.with_key(|state| ...)` to pack a state into a `u64`, and then `.with_decode(|key| ...)` to unpack it",
     note = "a type of your own can implement `statewalk::Decode` or `statewalk::DecodeWide`, and generic code can ask for `statewalk::Decodable`; in-memory engines, such as `Bfs`, need none of this"
 )]
 pub trait DecodeFor<K>: SearchProblem<Key: PackedKey> {

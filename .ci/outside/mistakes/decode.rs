@@ -1,4 +1,5 @@
 //~ cannot rebuild a state from its key
+//~ `.packed()`
 //~ `.with_key(
 //~ `.with_decode(
 

@@ -1,4 +1,5 @@
 //~ cannot rebuild a state from its wide key
+//~ `.with_decode_wide(
 //~ `statewalk::DecodeWide`
 
 use statewalk::Adapt;

@@ -3,7 +3,7 @@
 use statewalk::census::{CensusEngine, Disk, Timely};
 use statewalk::compare::{Contest, Format, Totals, Writer};
 use statewalk::engine::{ParallelBfs, ParallelIdaStar};
-use statewalk::{Abilities, Adapt, Engine};
+use statewalk::{Abilities, Adapt, Engine, Options, Pack};
 
 use crate::lamps::{ALL_LIT, LAYERS, Lamps, Switches, assert_solves, unweighted, weighted};
 
@@ -15,6 +15,35 @@ fn unweighted_lamps() {
 #[test]
 fn weighted_lamps() {
     every_engine(weighted(Switches::OnAndOff));
+}
+
+#[test]
+fn a_derived_wide_key_goes_to_disk_and_is_never_truncated() {
+    #[derive(Clone, PartialEq, Eq, Hash, Debug, Pack)]
+    struct Dials {
+        serial: u64,
+        #[pack(0..10)]
+        digits: [u8; 4],
+    }
+    let dials = |positions: u8| {
+        let turns = move |&Dials { serial, digits }: &Dials| {
+            (0..4).map(move |dial| {
+                let mut digits = digits;
+                digits[dial] = (digits[dial] + 1) % positions;
+                Dials { serial, digits }
+            })
+        };
+        let start = Dials { serial: u64::MAX, digits: [0; 4] };
+        statewalk::from_fn(start, turns, |dials| dials.digits == [9; 4]).packed()
+    };
+    assert_eq!(Disk::new().census(&dials(10)).unwrap().states(), 10_000);
+    assert_eq!(Disk::new().solve(&dials(10)).unwrap().solution.unwrap().cost, 36);
+
+    let (stray, options) = (dials(11), Options::new().threads(2));
+    for outcome in [Disk::new().solve(&stray), ParallelBfs::default().solve_with(&stray, &options)] {
+        let message = outcome.unwrap_err().to_string();
+        assert!(message.starts_with("`Dials.digits[") && message.contains("is 10"), "{message}");
+    }
 }
 
 fn every_engine<P: Lamps>(lamps: P) {
