@@ -109,7 +109,7 @@
 //! | To | Use |
 //! |---|---|
 //! | get the cost from the start to every state | [`distances`] |
-//! | pack a board into a `u64` | [`PackedArray`] |
+//! | pack a board into a `u64` or a `u128` | [`PackedArray`], [`WidePackedArray`] |
 //! | build a strong heuristic from a smaller problem | [`heuristic`] |
 //! | maximise or count over an acyclic space | [`dp`] |
 //! | count a space that outgrows memory | [`census`] |
