@@ -5,6 +5,7 @@ mod commands;
 mod engine_flags;
 mod failure;
 mod flags;
+mod instances;
 mod job;
 mod list;
 mod memory;
@@ -20,5 +21,6 @@ mod typed;
 
 pub use app::App;
 pub use flags::{Flag, Flags};
+pub use instances::Instances;
 pub use plugin::Plugin;
 pub use text::*;

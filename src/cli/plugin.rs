@@ -2,6 +2,7 @@ use std::any::Any;
 use std::fmt::Debug;
 
 use super::flags::{Flag, Flags};
+use super::instances::Instances;
 use super::output::printable;
 use super::text::{InputError, Source};
 use crate::abilities::Abilities;
@@ -26,6 +27,27 @@ pub trait Plugin {
     ///
     /// The first piece of bad input.
     fn read(&self, source: &Source, flags: &Flags) -> Result<Vec<Self::Problem>, InputError>;
+
+    /// What the commands call to read a file. By default it adds all that [`read`](Self::read) gives.
+    ///
+    /// Write it if some instances are better served by another problem type, such as large boards by
+    /// one with a wider key. [`Instances`] has an example.
+    ///
+    /// # Errors
+    ///
+    /// The first piece of bad input.
+    fn read_mixed<'a>(
+        &'a self,
+        source: &Source,
+        flags: &Flags,
+        instances: &Instances<'a, CostOf<Self>>,
+    ) -> Result<(), InputError>
+    where
+        Self: Sized,
+    {
+        self.read(source, flags)?.into_iter().for_each(instances.adder(self));
+        Ok(())
+    }
 
     /// One line about the puzzle, for `list`.
     fn about(&self) -> &str {

@@ -28,8 +28,8 @@ pub(crate) trait Puzzle {
     fn prepares_only_heuristic(&self) -> bool;
     fn solvers(&self) -> &Roster;
     fn counters(&self) -> &Roster;
-    /// Bounds the cost in every later solve and comparison. If `text` is no cost, it gives the name
-    /// of the cost type.
+    /// Bounds the cost in solving and comparing all that is read later. If `text` is no cost, it gives
+    /// the name of the cost type.
     fn bound_cost(&self, text: &str) -> Result<(), &'static str>;
     fn read(&self, source: &Source, flags: &Flags) -> Result<Vec<Box<dyn Problem + '_>>, InputError>;
 }
@@ -37,7 +37,6 @@ pub(crate) trait Puzzle {
 /// One instance of a puzzle.
 pub(crate) trait Problem {
     fn prepare(&mut self, limits: Limits) -> Result<(), Box<Stop>>;
-    /// `engine` must fit.
     fn solve(&self, engine: &str, settings: &EngineSettings, limits: Limits) -> Answer<'_>;
     /// Gives `take` each optimal solution, and then the end of the list, for as long as it says `true`.
     fn list_optimal(&self, limits: Limits, take: &mut dyn FnMut(Answer<'_>) -> bool);
@@ -50,7 +49,6 @@ pub(crate) trait Problem {
     ) -> Comparison<Figure>;
     fn build_graph(&self, scope: Scope, limits: Limits) -> Result<Box<dyn Graph + '_>, Box<Stop>>;
     fn analyze(&self, limits: Limits) -> Result<Described, Box<Stop>>;
-    /// `engine` must fit.
     fn census(
         &self,
         engine: &str,

@@ -2,8 +2,10 @@
 
 use std::cell::Cell;
 use std::io::{self, Write};
+use std::rc::Rc;
 
 use super::flags::{Flag, Flags};
+use super::instances::Instances;
 use super::output::printable;
 use super::plugin::{CostOf, Plugin};
 use super::puzzle::{Answer, Counted, Described, Graph, Limits, Path, Problem, Puzzle, Stop};
@@ -14,7 +16,7 @@ use crate::check::{Checker, Labels, Report};
 use crate::compare::{Comparison, Contest};
 use crate::graph::{self, Cut, Export, Format, Scope, StateGraphOf};
 use crate::output::Figure;
-use crate::problem::{Cost, is_valid_step};
+use crate::problem::{Cost, SearchProblem, is_valid_step};
 use crate::search::{Error, Options, Reason, Run, SolutionOf, Stats};
 
 pub(super) struct Typed<'a, T: Plugin> {
@@ -25,7 +27,7 @@ pub(super) struct Typed<'a, T: Plugin> {
 
 struct TypedProblem<'a, T: Plugin> {
     problem: T::Problem,
-    puzzle: &'a Typed<'a, T>,
+    puzzle: Rc<Typed<'a, T>>,
 }
 
 /// A result, with what it takes to describe it.
@@ -70,8 +72,26 @@ impl<T: Plugin> Puzzle for Typed<'_, T> {
     }
 
     fn read(&self, source: &Source, flags: &Flags) -> Result<Vec<Box<dyn Problem + '_>>, InputError> {
-        let erase = |problem| Box::new(TypedProblem { problem, puzzle: self }) as Box<dyn Problem>;
-        Ok(self.plugin.read(source, flags)?.into_iter().map(erase).collect())
+        let instances = Instances { problems: Default::default(), max_cost: self.max_cost.get() };
+        self.plugin.read_mixed(source, flags, &instances)?;
+        Ok(instances.problems.into_inner())
+    }
+}
+
+// This is here so that `Plugin`, which names the type, does not depend on this file.
+impl<'a, C: Cost> Instances<'a, C> {
+    /// A function that adds one of `plugin`'s problems after all that were added before it.
+    ///
+    /// Make one for each plugin, and not for each problem.
+    pub fn adder<T>(&self, plugin: &'a T) -> impl Fn(T::Problem)
+    where
+        T: Plugin<Problem: SearchProblem<Cost = C>>,
+    {
+        let puzzle = Rc::new(Typed::new(plugin));
+        puzzle.max_cost.set(self.max_cost);
+        move |problem| {
+            self.problems.borrow_mut().push(Box::new(TypedProblem { problem, puzzle: Rc::clone(&puzzle) }));
+        }
     }
 }
 
@@ -99,7 +119,7 @@ impl<T: Plugin> Problem for TypedProblem<'_, T> {
     }
 
     fn solve(&self, engine: &str, settings: &EngineSettings, limits: Limits) -> Answer<'_> {
-        let engine = self.puzzle.abilities.engine_with(engine, settings).expect("the engine fits");
+        let engine = self.puzzle.abilities.engine_with(engine, settings).map_err(unfit::<CostOf<T>>)?;
         let report = engine.solve_with(&self.problem, &self.bounded(limits)).map_err(stop)?;
         self.answer(report.solution, report.stats)
     }
@@ -145,7 +165,8 @@ impl<T: Plugin> Problem for TypedProblem<'_, T> {
         plan: Plan<'_>,
         limits: Limits,
     ) -> Result<Counted, Box<Stop>> {
-        let engine = self.puzzle.abilities.census_engine_with(engine, settings).expect("the engine fits");
+        let engine =
+            self.puzzle.abilities.census_engine_with(engine, settings).map_err(unfit::<CostOf<T>>)?;
         let census = engine.census_with(&self.problem, plan, &options(limits)).map_err(stop)?;
         let deepest = census.deepest.iter().map(|state| self.puzzle.plugin.state_label(&self.problem, state));
         Ok(Counted { deepest: deepest.collect(), layers: census.layers, exhausted: census.exhausted })
@@ -218,6 +239,13 @@ fn options<C: Cost>(limits: Limits) -> Options<C> {
             .on_progress(move |progress| watch.report(&progress.stats, &|| Figure::of(progress.lower_bound))),
         None => options,
     }
+}
+
+/// The commands ask for an engine that fits the registered plugin, which another of its types may lack.
+#[cold]
+fn unfit<C: Cost>(reason: Reason) -> Box<Stop> {
+    let text = reason.to_string();
+    Box::new(Stop { reason, stats: Stats::default(), lower_bound: Figure::of(C::ZERO), text })
 }
 
 #[inline(never)]

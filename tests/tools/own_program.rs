@@ -3,7 +3,7 @@
 use std::process::{Command, ExitCode};
 use std::rc::Rc;
 
-use statewalk::cli::{App, Flag, Flags, InputError, Plugin, Source};
+use statewalk::cli::{App, Flag, Flags, InputError, Instances, Plugin, Source};
 use statewalk::engine::{Beam, Dijkstra};
 use statewalk::{Abilities, SearchProblem};
 
@@ -64,6 +64,32 @@ impl Plugin for Puzzle {
     }
 }
 
+/// Leaves the even targets to a plugin with few engines.
+struct Mixed(Puzzle);
+
+impl Plugin for Mixed {
+    type Problem = Counter;
+
+    fn name(&self) -> &str {
+        "mixed"
+    }
+    fn read(&self, source: &Source, flags: &Flags) -> Result<Vec<Counter>, InputError> {
+        self.0.read(source, flags)
+    }
+    fn read_mixed<'a>(
+        &'a self,
+        source: &Source,
+        flags: &Flags,
+        instances: &Instances<'a, u32>,
+    ) -> Result<(), InputError> {
+        let (add_odd, add_even) = (instances.adder(self), instances.adder(&self.0));
+        for counter in self.read(source, flags)? {
+            if *counter.target % 2 == 1 { add_odd(counter) } else { add_even(counter) }
+        }
+        Ok(())
+    }
+}
+
 #[test]
 #[ignore = "the other tests run this as their child process"]
 fn child() {
@@ -77,6 +103,9 @@ fn child() {
     }
     if arguments.contains("lean") {
         app = app.puzzle(Puzzle("lean", Vec::new()));
+    }
+    if arguments.contains("mixed") {
+        app = app.puzzle(Mixed(Puzzle("lean", Vec::new())));
     }
     print!("{BEGIN}");
     let code = app.run_with_args(arguments.split('\n'));
@@ -159,6 +188,15 @@ fn a_plugin_that_names_its_engines_has_those_and_every_command() {
     assert_eq!((status, ran), (0, vec!["dijkstra", "beam", "unfit:"]), "{out}");
     assert!(out.contains(missing), "{out}");
     assert!(run("list lean", "").1.contains("astar (lean) is not compiled in"));
+}
+
+#[test]
+fn instances_of_two_plugins_keep_their_order_and_each_its_own_engines() {
+    assert_eq!(run("solve mixed FILE --engine dijkstra", "3\n2\n1\n4").1, "3\n2\n1\n4\n");
+    assert_eq!(run("solve mixed FILE --engine dijkstra --max-cost 2", "3\n2\n1\n4").1, "?\n2\n1\n?\n");
+    let (status, out, errors) = run("solve mixed FILE", "3\n2\n1");
+    assert_eq!((status, &*out), (2, "3\n?\n1\n"));
+    assert!(errors.starts_with("error: case 2: astar is not compiled in"), "{errors}");
 }
 
 #[test]

@@ -1,0 +1,71 @@
+use std::cell::RefCell;
+use std::fmt;
+
+use super::puzzle::Problem;
+
+/// The instances of a file, in order, whose problems may be of several types with one cost type `C`.
+///
+/// Each type has a [`Plugin`](super::Plugin), which gives its instances their abilities, preparation,
+/// labels and pictures. Only one of them is registered. That one reads the file, and decides the flags,
+/// the default engine and the engines on offer. An engine that another type lacks is refused for the
+/// instances of that type.
+///
+/// ```
+/// use statewalk::cli::{Flags, InputError, Instances, Plugin, Source};
+/// # use statewalk::SearchProblem;
+/// # struct Halving<N>(N);
+/// # impl<N: Copy + Eq + std::hash::Hash + From<u8> + std::ops::Div<Output = N>> SearchProblem for Halving<N> {
+/// #     type State = N;
+/// #     type Action = ();
+/// #     type Key = N;
+/// #     type Cost = u32;
+/// #     fn start(&self) -> N { self.0 }
+/// #     fn successors(&self, &n: &N, emit: &mut impl FnMut((), N, u32)) { emit((), n / N::from(2), 1) }
+/// #     fn is_goal(&self, &n: &N) -> bool { n == N::from(0) }
+/// #     fn memo_key(&self, &n: &N) -> N { n }
+/// # }
+/// # struct Small;
+/// # struct Large;
+/// # impl Plugin for Large {
+/// #     type Problem = Halving<u128>;
+/// #     fn name(&self) -> &str { "halving" }
+/// #     fn read(&self, source: &Source, _: &Flags) -> Result<Vec<Halving<u128>>, InputError> {
+/// #         Ok(source.number_rows()?.into_iter().map(|[n]| Halving(n)).collect())
+/// #     }
+/// # }
+///
+/// impl Plugin for Small {
+///     type Problem = Halving<u64>;
+/// #   fn name(&self) -> &str { "halving" }
+/// #   fn read(&self, source: &Source, _: &Flags) -> Result<Vec<Halving<u64>>, InputError> {
+/// #       Ok(source.number_rows()?.into_iter().map(|[n]| Halving(n)).collect())
+/// #   }
+///     // `name` and `read` are as usual. `Large` is the plugin of `Halving<u128>`.
+///
+///     fn read_mixed<'a>(
+///         &'a self,
+///         source: &Source,
+///         flags: &Flags,
+///         instances: &Instances<'a, u32>,
+///     ) -> Result<(), InputError> {
+///         let (add_small, add_large) = (instances.adder(self), instances.adder(&Large));
+///         for large in Large.read(source, flags)? {
+///             match u64::try_from(large.0) {
+///                 Ok(number) => add_small(Halving(number)),
+///                 Err(_) => add_large(large),
+///             }
+///         }
+///         Ok(())
+///     }
+/// }
+/// ```
+pub struct Instances<'a, C> {
+    pub(super) problems: RefCell<Vec<Box<dyn Problem + 'a>>>,
+    pub(super) max_cost: Option<C>,
+}
+
+impl<C> fmt::Debug for Instances<'_, C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Instances").field("count", &self.problems.borrow().len()).finish_non_exhaustive()
+    }
+}
