@@ -1,49 +1,61 @@
-//! A board in a `u64`, and its shape.
+//! A board in one integer, and its shape.
 
 use std::fmt;
+use std::ops::Add;
 
-/// The most squares of a board, at four bits each.
-pub(super) const MAX_SQUARES: usize = 16;
+use super::width::{Array, Entry, Width};
+
+/// The most squares of any board.
+pub(super) const MAX_SQUARES: usize = u128::SQUARES;
 
 /// An arrangement of the tiles. [`Tiles::tiles`](super::Tiles::tiles) lists them.
 // The blank and the distance follow from the squares, but updating them is quicker than working them out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(C, packed(2))]
-pub struct Board {
-    pub(super) squares: Squares,
+pub struct Board<K: Width = u64> {
+    pub(super) squares: Squares<K>,
     pub(super) blank: u8,
-    pub(super) manhattan: u8,
+    pub(super) manhattan: K::Distance,
 }
 
-/// The tile on each square.
+/// The tile on each square. Checkpoints hold these as keys, so the layout must never change.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Squares(pub(super) u64);
+pub(super) struct Squares<K>(pub(super) K);
 
-// Square `n`, in reading order, holds its tile in the four bits from `4 * n`. The blank is 0.
-impl Squares {
-    pub(super) fn from_tiles(tiles: impl DoubleEndedIterator<Item = u8>) -> Self {
-        Self(tiles.rev().fold(0, |bits, tile| bits << 4 | u64::from(tile)))
+// Square `n`, in reading order, holds its tile in the bits from `K::BITS * n`. The blank is 0.
+impl<K: Width> Squares<K> {
+    /// From pairs of a square and its tile. The other squares hold 0.
+    pub(super) fn new(tiles: impl IntoIterator<Item = (usize, u8)>) -> Self {
+        let place = |bits, (square, tile)| bits | K::from(tile) << (K::BITS * square);
+        Self(tiles.into_iter().fold(K::from(0), place))
     }
 
     #[inline]
     pub(super) fn tile(self, square: usize) -> u8 {
-        (self.0 >> (4 * square) & 15) as u8
+        ((self.0 >> (K::BITS * square)).low() % K::VALUES) as u8
     }
 
-    /// The square of the blank: the lowest four bits that are all zero.
+    /// The square of the blank: the lowest whose bits are all zero.
     #[inline]
     pub(super) fn blank(self) -> usize {
-        const ONES: u64 = u64::MAX / 15;
-        (self.0.wrapping_sub(ONES) & !self.0 & (ONES << 3)).trailing_zeros() as usize / 4 % MAX_SQUARES
+        let zeros = self.0.wrapping_sub(K::ONES) & !self.0 & (K::ONES << (K::BITS - 1));
+        zeros.trailing_zeros() / K::BITS % K::VALUES
+    }
+
+    /// These squares, if they are kept in a `u64`. That is known at compile time.
+    #[inline(always)]
+    pub(super) fn narrow(self) -> Option<Squares<u64>> {
+        (&self as &dyn std::any::Any).downcast_ref().copied()
     }
 }
 
-/// One hexadecimal digit a square, in reading order.
-impl fmt::Debug for Squares {
+/// One digit a square, in reading order, with letters from 10.
+impl<K: Width> fmt::Debug for Squares<K> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let squares =
-            (0..MAX_SQUARES).map(|square| self.tile(square)).max().map_or(0, |last| usize::from(last) + 1);
-        (0..squares).try_for_each(|square| write!(f, "{:x}", self.tile(square)))
+            (0..K::SQUARES).map(|square| self.tile(square)).max().map_or(0, |last| usize::from(last) + 1);
+        let mut digits = (0..squares).filter_map(|square| char::from_digit(self.tile(square).into(), 32));
+        digits.try_for_each(|digit| write!(f, "{digit}"))
     }
 }
 
@@ -103,8 +115,8 @@ impl Shape {
         }
     }
 
-    pub(super) fn solved(self) -> Squares {
-        Squares((0..self.squares() as u8).map(|tile| u64::from(tile) << (4 * self.home(tile))).sum())
+    pub(super) fn solved<K: Width>(self) -> Squares<K> {
+        Squares::new((0..self.squares() as u8).map(|tile| (self.home(tile), tile)))
     }
 
     pub(super) fn distance(self, a: usize, b: usize) -> usize {
@@ -125,7 +137,7 @@ impl Shape {
 
     /// Each move swaps two squares and moves the blank one step, so on the way to the goal the
     /// permutation's parity must be that of the blank's distance from home.
-    pub(super) fn has_wrong_parity(self, board: Squares) -> bool {
+    pub(super) fn has_wrong_parity<K: Width>(self, board: Squares<K>) -> bool {
         let home = |square| self.home(board.tile(square));
         let inversions: usize = (0..self.squares())
             .map(|later| (0..later).filter(|&earlier| home(earlier) > home(later)).count())
@@ -135,25 +147,29 @@ impl Shape {
 }
 
 /// A sum over a board's tiles, worked out in advance for each pair of squares.
-pub(super) struct TileSum<T>([[T; 256]; MAX_SQUARES / 2]);
+pub(super) struct TileSum<K: Width, T: Entry>(K::PerPair<T>);
 
-impl<T: Copy + Default + std::ops::Add<Output = T>> TileSum<T> {
+impl<K: Width, T: Entry + Default + Add<Output = T>> TileSum<K, T> {
+    const PAIR_VALUES: usize = K::VALUES * K::VALUES;
+
     /// `term(square, tile)` is asked for every square and every tile but the blank.
     pub(super) fn new(shape: Shape, term: impl Fn(usize, u8) -> T) -> Self {
-        let terms: [[T; 16]; MAX_SQUARES] = std::array::from_fn(|square| {
+        let terms = K::PerValue::from_fn(|square| {
             let exists = |tile| square < shape.squares() && (1..shape.squares()).contains(&tile);
-            std::array::from_fn(|tile| if exists(tile) { term(square, tile as u8) } else { T::default() })
+            K::PerValue::from_fn(|tile| if exists(tile) { term(square, tile as u8) } else { T::default() })
         });
-        Self(std::array::from_fn(|pair| {
-            std::array::from_fn(|byte| terms[2 * pair][byte % 16] + terms[2 * pair + 1][byte / 16])
+        let term = |square: usize, tile: usize| terms.as_ref()[square].as_ref()[tile % K::VALUES];
+        Self(Array::from_fn(|index| {
+            let first = 2 * (index / Self::PAIR_VALUES);
+            term(first, index) + term(first + 1, index / K::VALUES)
         }))
     }
 
     #[inline(always)]
-    pub(super) fn of(&self, board: Squares) -> T {
-        self.0
-            .iter()
-            .zip(board.0.to_le_bytes())
-            .fold(T::default(), |sum, (terms, byte)| sum + terms[usize::from(byte)])
+    pub(super) fn of(&self, board: Squares<K>) -> T {
+        (0..K::SQUARES.div_ceil(2)).fold(T::default(), |sum, pair| {
+            let tiles = (board.0 >> (2 * K::BITS * pair)).low() % Self::PAIR_VALUES;
+            sum + self.0.as_ref()[pair * Self::PAIR_VALUES + tiles]
+        })
     }
 }

@@ -2,7 +2,8 @@
 
 use statewalk::{Backward, SearchProblem};
 
-use super::board::{MAX_SQUARES, Shape};
+use super::board::Shape;
+use super::width::Width;
 
 /// A set of squares, one bit each.
 type Squares = u32;
@@ -14,7 +15,7 @@ pub(super) struct Group {
     all: Squares,
     not_first_column: Squares,
     not_last_column: Squares,
-    neighbours: [Squares; MAX_SQUARES],
+    neighbours: [Squares; u64::SQUARES],
 }
 
 #[derive(Clone, Copy)]

@@ -1,16 +1,20 @@
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use statewalk::cli::{Flag, Flags, InputError, Plugin, Source};
+use statewalk::cli::{Flag, Flags, InputError, Instances, Plugin, Source};
 use statewalk::engine::IdaStar;
-use statewalk::{Abilities, Engine, Error, Options, Reason};
+use statewalk::{Abilities, Engine, Error, Options, Reason, Run};
 
-use super::{Board, Goal, Move, Tables, Tiles, picture, read};
+use super::reader::{Written, boards};
+use super::width::Width;
+use super::{Board, Goal, Move, Tables, Tiles, picture};
+
+const NAME: &str = "tiles";
 
 /// A board is easy if Manhattan distance solves it in this many expansions: some tens of milliseconds.
 const EASY_EXPANSIONS: u64 = 2_000_000;
 
-/// `tiles` on the command line.
+/// `tiles` on the command line, for boards of up to 25 squares. Its own problem type takes those of up to 16.
 #[derive(Debug, Default)]
 pub struct TilesPlugin {
     /// Kept for the later boards of a file.
@@ -21,10 +25,10 @@ impl Plugin for TilesPlugin {
     type Problem = Tiles;
 
     fn name(&self) -> &str {
-        "tiles"
+        NAME
     }
     fn about(&self) -> &str {
-        "sliding tiles, up to the 15-puzzle"
+        "sliding tiles, up to the 24-puzzle"
     }
     fn flags(&self) -> Vec<Flag> {
         vec![
@@ -41,11 +45,21 @@ impl Plugin for TilesPlugin {
         ]
     }
     fn read(&self, source: &Source, flags: &Flags) -> Result<Vec<Tiles>, InputError> {
-        let goal = if flags.get("goal") == Some("blank-first") { Goal::BlankFirst } else { Goal::BlankLast };
-        let mut boards = read(source, goal)?;
-        let wants_tables = flags.get("heuristic").map(|heuristic| heuristic == "tables");
-        boards.iter_mut().for_each(|tiles| tiles.wants_tables = wants_tables);
-        Ok(boards)
+        boards(source)?.map(|board| build(&board?, flags)).collect()
+    }
+    // Inline, as `abilities` is, so that only a program that registers this compiles the engines.
+    #[inline]
+    fn read_mixed<'a>(
+        &'a self,
+        source: &Source,
+        flags: &Flags,
+        instances: &Instances<'a, u16>,
+    ) -> Result<(), InputError> {
+        let (add_narrow, add_wide) = (instances.adder(self), instances.adder(&WidePlugin));
+        boards(source)?.try_for_each(|board| match board? {
+            board if board.is_wide() => build(&board, flags).map(&add_wide),
+            board => build(&board, flags).map(&add_narrow),
+        })
     }
     #[inline]
     fn abilities(&self) -> Abilities<Tiles> {
@@ -87,6 +101,54 @@ impl Plugin for TilesPlugin {
     fn picture(&self, tiles: &Tiles, &board: &Board) -> Option<String> {
         Some(picture::draw(tiles, board))
     }
+}
+
+/// Serves the boards that do not fit a `u64`.
+struct WidePlugin;
+
+impl Plugin for WidePlugin {
+    type Problem = Tiles<u128>;
+
+    fn name(&self) -> &str {
+        NAME
+    }
+    fn read(&self, source: &Source, flags: &Flags) -> Result<Vec<Tiles<u128>>, InputError> {
+        boards(source)?.map(|board| build(&board?, flags)).collect()
+    }
+    #[inline]
+    fn abilities(&self) -> Abilities<Tiles<u128>> {
+        Abilities::new().parallel().backward()
+    }
+
+    fn prepare(&self, tiles: &mut Tiles<u128>, options: &Options<u16>) -> Result<(), Error<u16>> {
+        if tiles.wants_tables != Some(true) {
+            return Ok(());
+        }
+        let reason = Reason::Unfit(format!(
+            "there are no tables for a board of {} x {}, only for up to {} squares; leave out --heuristic tables",
+            tiles.shape.rows,
+            tiles.shape.columns,
+            u64::SQUARES
+        ));
+        Run::new(options).finish::<(), ()>(Err(reason)).map(drop)
+    }
+
+    fn state_label(&self, tiles: &Tiles<u128>, &board: &Board<u128>) -> String {
+        picture::label(tiles, board)
+    }
+    fn action_label(&self, _: &Tiles<u128>, step: &Move) -> String {
+        step.to_string()
+    }
+    fn picture(&self, tiles: &Tiles<u128>, &board: &Board<u128>) -> Option<String> {
+        Some(picture::draw(tiles, board))
+    }
+}
+
+fn build<K: Width>(board: &Written<'_>, flags: &Flags) -> Result<Tiles<K>, InputError> {
+    let goal = if flags.get("goal") == Some("blank-first") { Goal::BlankFirst } else { Goal::BlankLast };
+    let mut tiles = board.build(goal)?;
+    tiles.wants_tables = flags.get("heuristic").map(|heuristic| heuristic == "tables");
+    Ok(tiles)
 }
 
 fn is_easy(tiles: &Tiles, options: &Options<u16>) -> Result<bool, Error<u16>> {

@@ -3,28 +3,49 @@
 use statewalk::cli::{InputError, Lines, Source, Span, is_mostly};
 
 use super::board::{MAX_SQUARES, Shape};
+use super::width::Width;
 use super::{Goal, Tiles, TilesError};
 use statewalk::SearchProblem;
 
 const ALPHABET: &str = "0123456789/[]()";
 const BRACKETS: [char; 4] = ['[', ']', '(', ')'];
 
-/// Reads every board in `source`.
+/// Reads every board in `source`. Each has at most 16 squares.
+///
+/// # Errors
+///
+/// The first line that is not part of such a board.
+pub fn read(source: &Source, goal: Goal) -> Result<Vec<Tiles>, InputError> {
+    boards(source)?.map(|board| board?.build(goal)).collect()
+}
+
+/// As [`read`], for boards of up to 25 squares.
 ///
 /// # Errors
 ///
 /// The first line that is not part of a board.
-pub fn read(source: &Source, goal: Goal) -> Result<Vec<Tiles>, InputError> {
+pub fn read_wide(source: &Source, goal: Goal) -> Result<Vec<Tiles<u128>>, InputError> {
+    boards(source)?.map(|board| board?.build(goal)).collect()
+}
+
+/// A board as it is written, before its tiles are checked.
+pub(super) struct Written<'s> {
+    line: Span<'s>,
+    squares: Vec<Span<'s>>,
+    columns: usize,
+}
+
+pub(super) fn boards(
+    source: &Source,
+) -> Result<impl Iterator<Item = Result<Written<'_>, InputError>>, InputError> {
     let mut lines = source.lines_where(is_data)?;
-    let mut boards = Vec::new();
-    while let Some(line) = lines.next() {
-        let (squares, columns) = read_squares(line, &mut lines)?;
-        let tiles = build(line, &squares, columns, goal)?;
-        note_other_goal(line, &tiles);
-        boards.push(tiles);
+    Ok(std::iter::from_fn(move || {
+        let line = lines.next()?;
+        let board =
+            read_squares(line, &mut lines).map(|(squares, columns)| Written { line, squares, columns });
         lines.skip_titles();
-    }
-    Ok(boards)
+        Some(board)
+    }))
 }
 
 /// A row behind a label is data as well: taking it for a title would leave a smaller board to misread.
@@ -46,17 +67,18 @@ fn read_squares<'s>(line: Span<'s>, lines: &mut Lines<'s>) -> Result<(Vec<Span<'
     }
     let mut squares = numbers(line)?;
     let count = squares.len();
-    // Four or five numbers may be a 2 x 2 board, or the first row of a larger one.
     match count {
-        4 | 9 | 16 if count > 4 || is_whole(&squares) && !has_more_rows(&squares, lines) => {
+        9..16 if is_long_row(&squares, lines) => read_rows(squares, lines),
+        // Four or five numbers may be a 2 x 2 board, or the first row of a larger one.
+        4 | 9 | 16 | 25 if count > 4 || is_whole(&squares) && !has_more_rows(&squares, lines) => {
             Ok((squares, count.isqrt()))
         }
-        5 | 10 | 17 if count > 5 || is_whole(&squares[1..]) && !has_more_rows(&squares, lines) => {
+        5 | 10 | 17 | 26 if count > 5 || is_whole(&squares[1..]) && !has_more_rows(&squares, lines) => {
             Ok((squares.split_off(1), count.isqrt()))
         }
         1..=8 => read_rows(squares, lines),
         _ => Err(line
-            .error(format!("expected a square board of 4, 9 or 16 tiles but found {count}"))
+            .error(format!("expected a square board of 4, 9, 16 or 25 tiles but found {count}"))
             .hint("put / between the rows of any other rectangle")),
     }
 }
@@ -64,6 +86,19 @@ fn read_squares<'s>(line: Span<'s>, lines: &mut Lines<'s>) -> Result<(Vec<Span<'
 /// Whether the next line is as long as `row` and has no blank, so that it is no board by itself.
 fn has_more_rows(row: &[Span<'_>], lines: &mut Lines<'_>) -> bool {
     peek_row(lines, row.len()).is_some_and(|next| !next.contains(&0))
+}
+
+/// Whether `row` begins a board of two rows. Nine numbers, say, may be that or a 3 x 3 board.
+fn is_long_row(row: &[Span<'_>], lines: &mut Lines<'_>) -> bool {
+    let is_3x3 = row.len() <= 10 && is_whole(&row[row.len() - 9..]);
+    let mistakes = if is_3x3 { 0 } else { row.len() / 2 };
+    !next_line_repeats(row, mistakes, lines) && peek_row(lines, row.len()).is_some()
+}
+
+/// Whether the next line has more of `squares` than `mistakes` explain, and so begins another board.
+fn next_line_repeats(squares: &[Span<'_>], mistakes: usize, lines: &mut Lines<'_>) -> bool {
+    let is_known = |tile: &usize| squares.iter().any(|&square| value(square) == Some(*tile));
+    lines.peek().is_some_and(|line| words(line).filter_map(value).filter(is_known).nth(mistakes).is_some())
 }
 
 /// The next line, if it is a row of `columns` numbers.
@@ -107,15 +142,18 @@ fn read_rows<'s>(
     let goes_on = |squares: &[Span<'_>], lines: &mut Lines<'_>| {
         peek_row(lines, columns).is_some_and(|row| row.iter().all(|&tile| tile >= squares.len()))
     };
-    while squares.len() == columns
-        || (squares.len() + columns <= MAX_SQUARES && (lacks_tiles(&squares) || goes_on(&squares, lines)))
-    {
-        if squares.len() > columns && lines.peek().is_none() {
+    while squares.len() == columns || lacks_tiles(&squares) || goes_on(&squares, lines) {
+        let is_full = squares.len() + columns > MAX_SQUARES;
+        let has_row = lines.peek().is_some() && (!is_full || peek_row(lines, columns).is_some());
+        if squares.len() > columns && (!has_row || next_line_repeats(&squares, columns / 2, lines)) {
             break;
         }
         let line = lines
             .require(format_args!("another row of {columns} tiles"))
             .map_err(|error| error.hint("a board on one line is square, or has / between its rows"))?;
+        if is_full {
+            return Err(too_large(line).hint(format_args!("this row makes {}", squares.len() + columns)));
+        }
         let row = numbers(line)?;
         if row.len() != columns {
             return Err(wrong_row(line, columns, row.len()));
@@ -123,6 +161,10 @@ fn read_rows<'s>(
         squares.extend(row);
     }
     Ok((squares, columns))
+}
+
+fn too_large(place: Span<'_>) -> InputError {
+    place.error(format!("a board has at most {MAX_SQUARES} squares"))
 }
 
 fn wrong_row(row: Span<'_>, columns: usize, found: usize) -> InputError {
@@ -141,7 +183,7 @@ fn numbers(text: Span<'_>) -> Result<Vec<Span<'_>>, InputError> {
     let mut found = Vec::new();
     for word in words(text) {
         if found.len() > MAX_SQUARES {
-            return Err(word.error(format!("a board has at most {MAX_SQUARES} squares")));
+            return Err(too_large(word));
         }
         word.only("0123456789")?;
         found.push(word);
@@ -155,28 +197,44 @@ fn value(square: Span<'_>) -> Option<usize> {
 
 /// Whether these are the numbers from 0 up, each once.
 fn is_whole(squares: &[Span<'_>]) -> bool {
-    (0..squares.len()).all(|tile| squares.iter().any(|&square| value(square) == Some(tile)))
+    let tiles = squares.iter().filter_map(|&square| value(square)).filter(|&tile| tile < squares.len());
+    let seen = tiles.fold(0_u64, |seen, tile| seen | 1_u64.unbounded_shl(tile as u32));
+    seen.count_ones() as usize == squares.len()
 }
 
-fn build(line: Span<'_>, squares: &[Span<'_>], columns: usize, goal: Goal) -> Result<Tiles, InputError> {
-    let tiles: Vec<u8> = squares.iter().map(|square| square.as_str().parse().unwrap_or(u8::MAX)).collect();
-    Tiles::new(&tiles, columns, goal).map_err(|error| match error {
-        TilesError::TooHigh(index) => {
-            let (rows, highest) = (tiles.len() / columns, tiles.len() - 1);
-            squares[index]
-                .expected(format_args!("a tile from 0 to {highest} on a board of {rows} x {columns}"))
+impl Written<'_> {
+    pub(super) fn is_wide(&self) -> bool {
+        self.squares.len() > u64::SQUARES
+    }
+
+    pub(super) fn build<K: Width>(&self, goal: Goal) -> Result<Tiles<K>, InputError> {
+        let values: Vec<u8> =
+            self.squares.iter().map(|square| square.as_str().parse().unwrap_or(u8::MAX)).collect();
+        let tiles = Tiles::build(&values, self.columns, goal).map_err(|error| self.place(error, &values))?;
+        note_other_goal(self.line, &tiles);
+        Ok(tiles)
+    }
+
+    fn place(&self, error: TilesError, tiles: &[u8]) -> InputError {
+        let Self { line, squares, columns } = self;
+        match error {
+            TilesError::TooHigh(index) => {
+                let (rows, highest) = (tiles.len() / columns, tiles.len() - 1);
+                squares[index]
+                    .expected(format_args!("a tile from 0 to {highest} on a board of {rows} x {columns}"))
+            }
+            TilesError::Repeated(index) => {
+                let missing = (0..).find(|tile| !tiles.contains(tile)).unwrap_or_default();
+                squares[index]
+                    .error(format!("tile {} appears twice", tiles[index]))
+                    .hint(format_args!("tile {missing} is missing"))
+            }
+            _ => line.error(error),
         }
-        TilesError::Repeated(index) => {
-            let missing = (0..).find(|tile| !tiles.contains(tile)).unwrap_or_default();
-            squares[index]
-                .error(format!("tile {} appears twice", tiles[index]))
-                .hint(format_args!("tile {missing} is missing"))
-        }
-        _ => line.error(error),
-    })
+    }
 }
 
-fn note_other_goal(line: Span<'_>, tiles: &Tiles) {
+fn note_other_goal<K: Width>(line: Span<'_>, tiles: &Tiles<K>) {
     let (goal, flag) = match tiles.shape.goal {
         Goal::BlankLast => (Goal::BlankFirst, "blank-first"),
         Goal::BlankFirst => (Goal::BlankLast, "blank-last"),

@@ -1,77 +1,35 @@
 use std::fmt;
 use std::path::Path;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use statewalk::{Backward, Decode, Error, Options, Reversible, SearchProblem};
+use statewalk::{Backward, Decode, DecodeWide, Error, Options, Reversible, SearchProblem};
 
-use super::board::{Board, Goal, MAX_SQUARES, Move, Shape, Squares, TileSum};
+use super::board::{Board, Goal, MAX_SQUARES, Move, Shape, Squares};
+use super::geometry::{Geometry, Slide};
 use super::tables::Tables;
+use super::width::Width;
 
 /// One sliding-tile board, to be brought to its goal in the fewest moves.
+///
+/// `K` is the type of its keys: `u64` for up to 16 squares, from [`new`](Self::new), or `u128` for up to
+/// 25, from [`new_wide`](Self::new_wide).
 #[derive(Clone)]
-pub struct Tiles {
+pub struct Tiles<K: Width = u64> {
     pub(super) shape: Shape,
-    start: Squares,
-    solved: Squares,
+    start: Squares<K>,
+    solved: Squares<K>,
     starts_unsolvable: bool,
-    geometry: &'static Geometry,
+    geometry: &'static Geometry<K>,
     pub(super) tables: Option<Arc<Tables>>,
     /// What the command line was asked to use, if anything.
     pub(super) wants_tables: Option<bool>,
-}
-
-/// What all boards of one shape have in common.
-struct Geometry {
-    neighbours: [Neighbours; MAX_SQUARES],
-    manhattan: TileSum<u8>,
-}
-
-#[derive(Clone, Copy)]
-struct Neighbours {
-    count: u8,
-    slides: [Slide; 4],
-}
-
-/// One way to fill a blank square.
-#[derive(Clone, Copy)]
-struct Slide {
-    step: Move,
-    from: u8,
-    /// A 1 in the four bits of each of the two squares.
-    ends: u64,
-    /// What each tile adds to the Manhattan distance by making this slide.
-    change: [i8; MAX_SQUARES],
-}
-
-impl Geometry {
-    /// Made once for each shape, so that a file of a million boards stays small.
-    fn of(shape: Shape) -> &'static Self {
-        static ALL: [OnceLock<Box<Geometry>>; 2 * MAX_SQUARES * MAX_SQUARES] = [const { OnceLock::new() }; _];
-        let size = (shape.rows - 1) * MAX_SQUARES + shape.columns - 1;
-        ALL[2 * size + usize::from(shape.goal == Goal::BlankFirst)].get_or_init(|| {
-            let unused = Slide { step: Move::Up, from: 0, ends: 0, change: [0; MAX_SQUARES] };
-            let mut neighbours = [Neighbours { count: 0, slides: [unused; 4] }; MAX_SQUARES];
-            for (blank, near) in neighbours.iter_mut().enumerate().take(shape.squares()) {
-                for (step, from) in shape.neighbours(blank) {
-                    let away = |square, tile: usize| shape.distance(square, shape.home(tile as u8)) as i8;
-                    let change = std::array::from_fn(|tile| away(blank, tile) - away(from, tile));
-                    let ends = 1 << (4 * from) | 1 << (4 * blank);
-                    near.slides[usize::from(near.count)] = Slide { step, from: from as u8, ends, change };
-                    near.count += 1;
-                }
-            }
-            let manhattan =
-                TileSum::new(shape, |square, tile| shape.distance(square, shape.home(tile)) as u8);
-            Box::new(Self { neighbours, manhattan })
-        })
-    }
 }
 
 /// Why values are not a board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum TilesError {
-    /// There are this many squares, and not 2 to 16.
+    /// There are this many squares, and not 2 to 16, or for a wide board 2 to 25.
     Size(usize),
     /// The tiles do not fill rows of the given width.
     Ragged,
@@ -84,6 +42,11 @@ pub enum TilesError {
 impl fmt::Display for TilesError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            Self::Size(squares) if (u64::SQUARES + 1..=MAX_SQUARES).contains(squares) => write!(
+                f,
+                "a `u64` holds 2 to {} squares, not {squares}; use `Tiles::new_wide` or `read_wide`",
+                u64::SQUARES
+            ),
             Self::Size(squares) => write!(f, "a board has 2 to {MAX_SQUARES} squares, not {squares}"),
             Self::Ragged => f.write_str("the tiles do not fill whole rows"),
             Self::TooHigh(index) => write!(f, "the tile at index {index} is too high for the board"),
@@ -101,7 +64,33 @@ impl Tiles {
     ///
     /// Unless `tiles` fills rows of `columns` with 2 to 16 numbers from 0 up, each once.
     pub fn new(tiles: &[u8], columns: usize, goal: Goal) -> Result<Self, TilesError> {
-        if !(2..=MAX_SQUARES).contains(&tiles.len()) {
+        Self::build(tiles, columns, goal)
+    }
+
+    /// Uses `tables` as the heuristic. Tables made for another size or goal are ignored.
+    #[must_use]
+    pub fn with_tables(mut self, tables: Arc<Tables>) -> Self {
+        if tables.fit(self.shape) {
+            self.tables = Some(tables);
+        }
+        self
+    }
+}
+
+impl Tiles<u128> {
+    /// As [`new`](Tiles::new), for boards of up to 25 squares. One that `new` takes is quicker there.
+    ///
+    /// # Errors
+    ///
+    /// Unless `tiles` fills rows of `columns` with 2 to 25 numbers from 0 up, each once.
+    pub fn new_wide(tiles: &[u8], columns: usize, goal: Goal) -> Result<Self, TilesError> {
+        Self::build(tiles, columns, goal)
+    }
+}
+
+impl<K: Width> Tiles<K> {
+    pub(super) fn build(tiles: &[u8], columns: usize, goal: Goal) -> Result<Self, TilesError> {
+        if !(2..=K::SQUARES).contains(&tiles.len()) {
             return Err(TilesError::Size(tiles.len()));
         }
         if !tiles.len().is_multiple_of(columns) {
@@ -116,7 +105,7 @@ impl Tiles {
             }
         }
         let shape = Shape { rows: tiles.len() / columns, columns, goal };
-        let start = Squares::from_tiles(tiles.iter().copied());
+        let start = Squares::new(tiles.iter().copied().enumerate());
         Ok(Self {
             shape,
             start,
@@ -134,17 +123,13 @@ impl Tiles {
     }
 
     /// The tiles of `board` in reading order, with 0 for the blank.
-    pub fn tiles(&self, board: Board) -> Vec<u8> {
+    pub fn tiles(&self, board: Board<K>) -> Vec<u8> {
         (0..self.shape.squares()).map(|square| board.squares.tile(square)).collect()
     }
 
-    /// Uses `tables` as the heuristic. Tables made for another size or goal are ignored.
-    #[must_use]
-    pub fn with_tables(mut self, tables: Arc<Tables>) -> Self {
-        if tables.fit(self.shape) {
-            self.tables = Some(tables);
-        }
-        self
+    #[inline]
+    fn board(&self, squares: Squares<K>) -> Board<K> {
+        Board { squares, blank: squares.blank() as u8, manhattan: self.geometry.manhattan.of(squares) }
     }
 }
 
@@ -161,23 +146,22 @@ impl Tables {
     }
 }
 
-impl SearchProblem for Tiles {
-    type State = Board;
+impl<K: Width> SearchProblem for Tiles<K> {
+    type State = Board<K>;
     type Action = Move;
-    type Key = u64;
+    type Key = K;
     type Cost = u16;
 
-    fn start(&self) -> Board {
-        self.decode(self.start.0)
+    fn start(&self) -> Board<K> {
+        self.board(self.start)
     }
 
     #[inline(always)]
-    fn successors(&self, board: &Board, emit: &mut impl FnMut(Move, Board, u16)) {
-        let Neighbours { count, slides } = &self.geometry.neighbours[usize::from(board.blank) % MAX_SQUARES];
-        for &Slide { step, from, ends, ref change } in &slides[..usize::from(*count)] {
+    fn successors(&self, board: &Board<K>, emit: &mut impl FnMut(Move, Board<K>, u16)) {
+        for &Slide { step, from, ends, ref change } in self.geometry.slides_into(board.blank) {
             let tile = board.squares.tile(from.into());
-            let squares = Squares(board.squares.0 ^ (u64::from(tile) * ends));
-            let manhattan = board.manhattan.wrapping_add_signed(change[usize::from(tile)]);
+            let squares = Squares(board.squares.0 ^ (K::from(tile) * ends));
+            let manhattan = K::changed(board.manhattan, change.as_ref()[usize::from(tile)]);
             emit(step, Board { squares, blank: from, manhattan }, 1);
         }
     }
@@ -187,37 +171,37 @@ impl SearchProblem for Tiles {
     }
 
     #[inline]
-    fn is_goal(&self, board: &Board) -> bool {
-        board.squares.0 == self.solved.0
+    fn is_goal(&self, board: &Board<K>) -> bool {
+        self.solved == { board.squares }
     }
 
     #[inline]
-    fn memo_key(&self, board: &Board) -> u64 {
+    fn memo_key(&self, board: &Board<K>) -> K {
         board.squares.0
     }
 
     #[inline(always)]
-    fn heuristic(&self, &board: &Board) -> u16 {
-        match &self.tables {
-            Some(tables) => tables.estimate(board.squares),
-            None => board.manhattan.into(),
+    fn heuristic(&self, &board: &Board<K>) -> u16 {
+        match (&self.tables, board.squares.narrow()) {
+            (Some(tables), Some(squares)) => tables.estimate(squares),
+            _ => board.manhattan.into(),
         }
     }
 
     // Moves keep the parity, so it is not worth working out once the start is known to be right.
     #[inline]
-    fn is_dead_end(&self, &board: &Board) -> bool {
+    fn is_dead_end(&self, &board: &Board<K>) -> bool {
         self.starts_unsolvable && self.shape.has_wrong_parity(board.squares)
     }
 }
 
-impl Backward for Tiles {
-    fn goals(&self, emit: &mut impl FnMut(Board)) {
-        emit(self.decode(self.solved.0));
+impl<K: Width> Backward for Tiles<K> {
+    fn goals(&self, emit: &mut impl FnMut(Board<K>)) {
+        emit(self.board(self.solved));
     }
 
     #[inline]
-    fn predecessors(&self, board: &Board, emit: &mut impl FnMut(Board, u16)) {
+    fn predecessors(&self, board: &Board<K>, emit: &mut impl FnMut(Board<K>, u16)) {
         self.successors(board, &mut |_, previous, cost| emit(previous, cost));
     }
 }
@@ -225,14 +209,20 @@ impl Backward for Tiles {
 impl Decode for Tiles {
     #[inline]
     fn decode(&self, key: u64) -> Board {
-        let squares = Squares(key);
-        Board { squares, blank: squares.blank() as u8, manhattan: self.geometry.manhattan.of(squares) }
+        self.board(Squares(key))
     }
 }
 
-impl Reversible for Tiles {}
+impl DecodeWide for Tiles<u128> {
+    #[inline]
+    fn decode_wide(&self, key: u128) -> Board<u128> {
+        self.board(Squares(key))
+    }
+}
 
-impl fmt::Debug for Tiles {
+impl<K: Width> Reversible for Tiles<K> {}
+
+impl<K: Width> fmt::Debug for Tiles<K> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Tiles")
             .field("shape", &self.shape)

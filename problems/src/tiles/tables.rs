@@ -22,7 +22,7 @@ const GROUP_BITS: usize = 4 * GROUP_TILES;
 pub struct Tables {
     shape: Shape,
     groups: [DistanceTable; 3],
-    indices: TileSum<Indices>,
+    indices: TileSum<u64, Indices>,
 }
 
 /// The indices into all three tables, side by side: for a board, and for its mirror image.
@@ -80,7 +80,7 @@ impl Tables {
     }
 
     #[inline(always)]
-    pub(super) fn estimate(&self, board: Squares) -> u16 {
+    pub(super) fn estimate(&self, board: Squares<u64>) -> u16 {
         let sum = |indices: u64| -> u32 {
             let index = |group| indices >> (group * GROUP_BITS) & ((1 << GROUP_BITS) - 1);
             self.groups.iter().enumerate().map(|(group, table)| table.get(index(group)).unwrap_or(0)).sum()

@@ -153,3 +153,11 @@ fn tiles() {
     let seeds = [sample("tiles.txt"), "1,2,3/4,0,5\n".into(), "1 2 3\n4 5 6\n7 0 8\n\n7 1 2 0 3\n".into()];
     fuzz_plugin(&tiles::TilesPlugin::default(), &Flags::new(), &seeds);
 }
+
+#[test]
+fn wide_tiles() {
+    let five = "1 2 3 4 5\n6 7 8 9 10\n11 12 13 14 15\n16 17 18 0 19\n21 22 23 24 20\n";
+    let long = "1 2 3 4 5 6 7 8 9\n10 11 12 13 14 15 16 17 0\n";
+    let seeds = [five.into(), five.replace('\n', " "), five.trim().replace('\n', "/"), long.into()];
+    fuzz(&seeds, |source| tiles::read_wide(source, tiles::Goal::BlankLast).map(drop));
+}
