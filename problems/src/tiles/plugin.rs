@@ -117,7 +117,7 @@ impl Plugin for WidePlugin {
     }
     #[inline]
     fn abilities(&self) -> Abilities<Tiles<u128>> {
-        Abilities::new().parallel().backward()
+        Abilities::new().parallel().backward().reversible().cluster()
     }
 
     fn prepare(&self, tiles: &mut Tiles<u128>, options: &Options<u16>) -> Result<(), Error<u16>> {

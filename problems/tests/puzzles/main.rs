@@ -11,3 +11,4 @@ mod snake;
 mod sokoban;
 mod support;
 mod text;
+mod wide_tiles;

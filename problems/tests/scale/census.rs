@@ -1,6 +1,8 @@
 use std::process::{Command, Stdio};
 
-use crate::process::{BINARY, Running, SNAKE, TILES_2X3, TILES_3X3, TILES_4X4, counts, run};
+use crate::process::{
+    BINARY, LAYERS_5X5, Running, SNAKE, TILES_2X3, TILES_3X3, TILES_4X4, TILES_5X5, counts, run,
+};
 
 fn engines() -> impl Iterator<Item = &'static str> {
     ["bfs", "parallel-bfs", "frontier", "disk"]
@@ -18,6 +20,14 @@ fn every_engine_finds_the_two_hardest_boards_of_the_8_puzzle() {
             boards.lines().map(|line| line.replace(|c: char| !c.is_ascii_digit() || c == '0', "")).collect();
         boards.sort();
         assert_eq!(boards, ["64785321", "86725431"], "{engine}");
+    }
+}
+
+#[test]
+fn every_engine_counts_the_layers_of_the_24_puzzle() {
+    for engine in engines() {
+        let out = run("census tiles --max-depth 15 --engine", &[engine], TILES_5X5).answer();
+        assert_eq!(counts(&out), LAYERS_5X5, "{engine}");
     }
 }
 

@@ -2,7 +2,9 @@ use std::process::Command;
 use std::time::Duration;
 use std::{fs, thread};
 
-use crate::process::{BINARY, Running, SNAKE, TILES_2X3, TILES_3X3, TILES_4X4, run, start};
+use crate::process::{
+    BINARY, LAYERS_5X5, Running, SNAKE, TILES_2X3, TILES_3X3, TILES_4X4, TILES_5X5, run, start,
+};
 
 const TO_DEPTH_18: &str = "census tiles --max-depth 18 --work-dir";
 
@@ -12,11 +14,23 @@ fn expected() -> String {
 
 #[test]
 fn a_census_that_is_killed_again_and_again_gives_the_same_counts() {
-    let (folder, expected) = (tempfile::tempdir().unwrap(), expected());
+    kill_again_and_again(TILES_4X4, &expected());
+}
+
+#[test]
+fn a_census_with_wide_keys_survives_being_killed_too() {
+    let lines = LAYERS_5X5.iter().enumerate().map(|(depth, states)| format!("{depth} {states}\n"));
+    kill_again_and_again(TILES_5X5, &lines.collect::<String>());
+}
+
+/// The census goes as deep as the lines in `expected`.
+fn kill_again_and_again(board: &str, expected: &str) {
+    let (folder, max_depth) = (tempfile::tempdir().unwrap(), expected.lines().count() - 1);
+    let command = format!("census tiles --max-depth {max_depth} --work-dir");
     let work_dir = [folder.path().to_str().unwrap()];
     let mut rng = fastrand::Rng::with_seed(9);
-    for round in 0..36_usize {
-        let mut running = start(TO_DEPTH_18, &work_dir, TILES_4X4);
+    for round in 0..2 * max_depth {
+        let mut running = start(&command, &work_dir, board);
         // The first kills land in the start-up, and the later ones ever deeper into a layer.
         if let Some(depth) = (round / 2).checked_sub(2) {
             running.wait_for_depth(depth + 2);
@@ -26,7 +40,7 @@ fn a_census_that_is_killed_again_and_again_gives_the_same_counts() {
         let ended = running.finish();
         assert!(expected.starts_with(&ended.out) && !ended.err.contains("error"), "{ended:?}");
     }
-    assert_eq!(run(TO_DEPTH_18, &work_dir, TILES_4X4).answer(), expected);
+    assert_eq!(run(&command, &work_dir, board).answer(), expected);
     let is_keys =
         |entry: &fs::DirEntry| entry.path().extension().is_some_and(|extension| extension == "keys");
     assert_eq!(fs::read_dir(&folder).unwrap().flatten().filter(is_keys).count(), 3, "the log and two layers");

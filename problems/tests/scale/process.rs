@@ -9,6 +9,10 @@ pub(crate) const TILES_2X3: &str = "1 2 3 / 4 5 0";
 pub(crate) const TILES_3X3: &str = "1 2 3 / 4 5 6 / 7 8 0";
 /// No census of this ends.
 pub(crate) const TILES_4X4: &str = "1 2 3 4 / 5 6 7 8 / 9 10 11 12 / 13 14 15 0";
+pub(crate) const TILES_5X5: &str = "1 2 3 4 5 / 6 7 8 9 10 / 11 12 13 14 15 / 16 17 18 19 20 / 21 22 23 24 0";
+/// The 24-puzzle's states at each depth from a corner, by a plain breadth-first search.
+pub(crate) const LAYERS_5X5: [u64; 16] =
+    [1, 2, 4, 10, 26, 64, 159, 366, 862, 1904, 4538, 10_238, 24_098, 53_186, 123_435, 268_416];
 /// LeetCode's first example, which takes 11 moves.
 pub(crate) const SNAKE: &str =
     "[[0,0,0,0,0,1],[1,1,0,0,1,0],[0,0,0,0,1,1],[0,0,1,0,1,0],[0,1,1,0,0,0],[0,1,1,0,0,0]]";
