@@ -137,6 +137,9 @@ impl Shape {
 
     /// Each move swaps two squares and moves the blank one step, so on the way to the goal the
     /// permutation's parity must be that of the blank's distance from home.
+    // Searches rarely ask, and inlined it would slow their loops.
+    #[cold]
+    #[inline(never)]
     pub(super) fn has_wrong_parity<K: Width>(self, board: Squares<K>) -> bool {
         let home = |square| self.home(board.tile(square));
         let inversions: usize = (0..self.squares())
