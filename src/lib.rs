@@ -110,7 +110,7 @@
 //! |---|---|
 //! | get the cost from the start to every state | [`distances`] |
 //! | get a compact key from a struct or an enum | [`Pack`] and [`Adapt::packed`], with the feature `derive` |
-//! | pack a board into a `u64` | [`PackedArray`] |
+//! | pack a board into a `u64` or a `u128` | [`PackedArray`], [`WidePackedArray`] |
 //! | build a strong heuristic from a smaller problem | [`heuristic`] |
 //! | maximise or count over an acyclic space | [`dp`] |
 //! | count a space that outgrows memory | [`census`] |

@@ -8,7 +8,7 @@ use super::range::{Ranging, Whole};
 use super::reader::Reader;
 use super::shape::Shape;
 use super::writer::Writer;
-use crate::problem::PackedArray;
+use crate::problem::{PackedArray, WidePackedArray};
 
 /// A type that can be part of a key, with its integers narrowed by `R`.
 #[diagnostic::on_unimplemented(
@@ -107,19 +107,29 @@ impl<R: Ranging> Part<R> for bool {
     }
 }
 
-impl<R: Ranging, const BITS: usize, const LEN: usize> Part<R> for PackedArray<BITS, LEN> {
-    const SHAPE: Shape = Shape::of_bits(BITS * LEN).unranged::<R>();
+macro_rules! packed_arrays {
+    ($($array:ident in $word:ty),*) => {$(
+        impl<R: Ranging, const BITS: usize, const LEN: usize> Part<R> for $array<BITS, LEN> {
+            const SHAPE: Shape = Shape::of_bits(BITS * LEN).unranged::<R>();
 
-    #[inline(always)]
-    fn write_parts(&self, writer: &mut impl Writer) -> Result<(), Stray> {
-        writer.integer(self.to_bits().into(), BITS * LEN);
-        Ok(())
-    }
-    #[inline(always)]
-    fn read_parts(reader: &mut impl Reader) -> Self {
-        Self::from_bits(reader.integer(BITS * LEN) as u64)
-    }
+            #[inline(always)]
+            fn write_parts(&self, writer: &mut impl Writer) -> Result<(), Stray> {
+                writer.integer(self.to_bits().into(), BITS * LEN);
+                Ok(())
+            }
+            #[inline(always)]
+            fn read_parts(reader: &mut impl Reader) -> Self {
+                Self::from_bits(reader.integer(BITS * LEN) as $word)
+            }
+        }
+
+        impl<const BITS: usize, const LEN: usize> Pack for $array<BITS, LEN> {
+            type Key = $word;
+        }
+    )*};
 }
+
+packed_arrays!(PackedArray in u64, WidePackedArray in u128);
 
 /// The types with one value, which take no room.
 macro_rules! units {
@@ -219,10 +229,6 @@ impl Pack for char {
 }
 
 impl Pack for bool {
-    type Key = u64;
-}
-
-impl<const BITS: usize, const LEN: usize> Pack for PackedArray<BITS, LEN> {
     type Key = u64;
 }
 

@@ -86,7 +86,9 @@ impl Shape {
 
     /// A type whose values are all those of so many bits.
     pub(super) const fn of_bits(bits: usize) -> Self {
-        Self::integer(0, (1 << bits) - 1, None, |value| value.to_string())
+        Self::integer(0, if bits == 0 { 0 } else { u128::MAX >> (128 - bits) }, None, |value| {
+            value.to_string()
+        })
     }
 
     pub(super) const fn array(element: &'static Self, len: usize) -> Self {
