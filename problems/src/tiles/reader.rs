@@ -50,10 +50,14 @@ pub(super) fn boards(
 
 /// A row behind a label is data as well: taking it for a title would leave a smaller board to misread.
 fn is_data(line: &str) -> bool {
-    let from_end =
-        line.rsplit(|c: char| c.is_whitespace() || ",;[]()".contains(c)).filter(|word| !word.is_empty());
-    let is_tile = |word: &&str| word.parse().is_ok_and(|tile: usize| tile < MAX_SQUARES);
-    is_mostly(ALPHABET, line) || from_end.take(2).filter(is_tile).count() == 2
+    let ends_in_tiles = |count: usize, squares: usize| {
+        let from_end =
+            line.rsplit(|c: char| c.is_whitespace() || ",;[]()".contains(c)).filter(|word| !word.is_empty());
+        let is_tile = |word: &&str| word.parse().is_ok_and(|tile: usize| tile < squares);
+        from_end.take(count).filter(is_tile).count() == count
+    };
+    // Two higher numbers are likelier a title, such as `Boards 17 20`, than a row of a board two squares wide.
+    is_mostly(ALPHABET, line) || ends_in_tiles(2, u64::SQUARES) || ends_in_tiles(3, MAX_SQUARES)
 }
 
 /// The squares of the board that begins on `line`, and how many make a row.

@@ -224,3 +224,11 @@ fn every_command_takes_a_file_of_mixed_sizes() {
     assert!(page.contains(TWO_MOVES.split('/').next().unwrap()) && page.contains("16 17 18  . 19"));
     assert_eq!(out("census tiles --case 2 --max-depth 1"), "0 1\n1 4\n");
 }
+
+#[test]
+fn a_title_with_high_numbers_is_passed_over_and_a_labelled_row_is_not() {
+    let read = |text| tiles::read_wide(&source(text), Goal::BlankLast).map(|boards| boards.len()).ok();
+    assert_eq!(read("Boards 17 20\n1 2 3 4 5 6 7 8 0\n"), Some(1));
+    // Without its first row, this would be a 15-puzzle.
+    assert_eq!(read("Start: 16 17 18 19\n1 2 3 4\n5 6 7 8\n9 10 11 12\n13 14 15 0\n"), None);
+}
