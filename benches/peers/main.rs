@@ -1,7 +1,7 @@
 //! Prints our time and peak memory as ratios to a peer's: `cargo bench --bench peers [-- FILTER...]`.
 //!
 //! Each run has a process of its own, so that one side's memory cannot hide the other's. The sides
-//! take turns, and the median of their runs counts.
+//! take turns, and the best time of each counts, as other work on the machine can only slow a run.
 
 #[path = "../workloads/mod.rs"]
 mod workloads;
@@ -11,9 +11,9 @@ use std::time::{Duration, Instant};
 
 use workloads::{Row, Side};
 
-const ROUNDS: usize = 5;
-/// A row stops after three rounds once it has taken this long.
-const LONG_ROW: Duration = Duration::from_secs(8);
+const ROUNDS: usize = 15;
+/// A row stops once it has had three rounds and taken this long.
+const LONG_ROW: Duration = Duration::from_secs(4);
 /// Work that is quicker than this is repeated, and timed by its mean.
 const SHORTEST_TIMING: Duration = Duration::from_millis(100);
 
@@ -53,7 +53,7 @@ fn main() {
 /// Prints the row and returns its speed-up.
 fn compare(row: &Row) -> f64 {
     let (started, mut ours, mut peer) = (Instant::now(), Vec::new(), Vec::new());
-    while ours.len() < ROUNDS && (ours.len() != 3 || started.elapsed() < LONG_ROW) {
+    while ours.len() < ROUNDS && (ours.len() < 3 || started.elapsed() < LONG_ROW) {
         let ((our_sample, our_answer), (peer_sample, peer_answer)) =
             (run_apart("--ours", row), run_apart("--peer", row));
         assert!(
@@ -64,7 +64,7 @@ fn compare(row: &Row) -> f64 {
         ours.push(our_sample);
         peer.push(peer_sample);
     }
-    let (ours, peer) = (median(&ours), median(&peer));
+    let (ours, peer) = (summary(&ours), summary(&peer));
     // Below a megabyte, resident memory tells more of the allocator than of the search.
     let memory = if peer.bytes >= 1e6 {
         format!("{:.1} / {:.1} MB | {:.2}", ours.bytes / 1e6, peer.bytes / 1e6, ours.bytes / peer.bytes)
@@ -80,13 +80,17 @@ fn compare(row: &Row) -> f64 {
     speed_up
 }
 
-fn median(samples: &[Sample]) -> Sample {
-    let middle = |measure: fn(&Sample) -> f64| {
+/// The best time and the median memory.
+fn summary(samples: &[Sample]) -> Sample {
+    let sorted = |measure: fn(&Sample) -> f64| {
         let mut values: Vec<f64> = samples.iter().map(measure).collect();
         values.sort_by(f64::total_cmp);
-        values[values.len() / 2]
+        values
     };
-    Sample { seconds: middle(|sample| sample.seconds), bytes: middle(|sample| sample.bytes) }
+    Sample {
+        seconds: sorted(|sample| sample.seconds)[0],
+        bytes: sorted(|sample| sample.bytes)[samples.len() / 2],
+    }
 }
 
 fn run_apart(mode: &str, row: &Row) -> (Sample, Option<u64>) {
