@@ -1,18 +1,21 @@
 //! Keys of any type with their values, numbered in order of arrival and found by hash.
 
-use std::ops::IndexMut;
-
 use super::hardware::prefetch;
 use super::index::{Index, Vacancy};
 use super::{Budget, Charge, Exhausted};
 
-pub(super) struct Entry<K, V> {
-    pub(super) key: K,
-    pub(super) value: V,
+struct Entry<K, V> {
+    key: K,
+    value: V,
+    /// In its chain, while the index has chains.
+    next: u32,
 }
 
 pub(super) struct Arena<K, V> {
     entries: Vec<Entry<K, V>>,
+    /// In place of `entries`, if they are [split](Self::IS_SPLIT).
+    keys: Vec<K>,
+    values: Vec<V>,
     /// The high half of each item's hash, if items are [dear to read](Self::KEEPS_HASHES).
     hashes: Vec<u32>,
     index: Index,
@@ -26,25 +29,58 @@ fn high_half(hash: u64) -> u32 {
 
 impl<K, V> Arena<K, V> {
     const KEEPS_HASHES: bool = size_of::<K>() > 16 || std::mem::needs_drop::<K>();
+    /// Whether an entry would be a third padding or more, as with a `u128` key. With no links, the index is
+    /// flat from the start.
+    const IS_SPLIT: bool = size_of::<Entry<K, V>>() >= size_of::<K>() + size_of::<V>() + 12;
 
     #[inline]
     pub(super) fn new(budget: &Budget) -> Self {
-        Self { entries: Vec::new(), hashes: Vec::new(), index: Index::new(), charge: budget.charge() }
-    }
-
-    #[inline]
-    pub(super) fn len(&self) -> usize {
-        self.entries.len()
+        let (entries, keys, values, hashes) = Default::default();
+        Self { entries, keys, values, hashes, index: Index::new(), charge: budget.charge() }
     }
 
     #[inline(always)]
-    pub(super) fn get(&self, number: u32) -> Option<&Entry<K, V>> {
-        self.entries.get(number as usize)
+    pub(super) fn len(&self) -> usize {
+        if const { Self::IS_SPLIT } { self.keys.len() } else { self.entries.len() }
+    }
+
+    #[inline(always)]
+    pub(super) fn key(&self, number: u32) -> &K {
+        if const { Self::IS_SPLIT } {
+            &self.keys[number as usize]
+        } else {
+            &self.entries[number as usize].key
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn value(&self, number: u32) -> &V {
+        if const { Self::IS_SPLIT } {
+            &self.values[number as usize]
+        } else {
+            &self.entries[number as usize].value
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn get(&self, number: u32) -> Option<(&K, &V)> {
+        ((number as usize) < self.len()).then(|| (self.key(number), self.value(number)))
+    }
+
+    /// A key may only be replaced by an equal one.
+    #[inline(always)]
+    pub(super) fn entry_mut(&mut self, number: u32) -> (&mut K, &mut V) {
+        if const { Self::IS_SPLIT } {
+            (&mut self.keys[number as usize], &mut self.values[number as usize])
+        } else {
+            let entry = &mut self.entries[number as usize];
+            (&mut entry.key, &mut entry.value)
+        }
     }
 
     #[inline(always)]
     pub(super) fn misses_cache(&self) -> bool {
-        self.index.is_flat()
+        self.index.misses_cache
     }
 
     /// Prefetches the part of the index for `hash`.
@@ -63,25 +99,38 @@ impl<K, V> Arena<K, V> {
 
     #[inline(always)]
     pub(super) fn prefetch_item(&self, number: u32) {
-        prefetch(&self.entries, number as usize);
+        if const { Self::IS_SPLIT } {
+            prefetch(&self.keys, number as usize);
+            // A look-up reads no value as small as a parent's number.
+            if const { size_of::<V>() > 4 } {
+                prefetch(&self.values, number as usize);
+            }
+        } else {
+            prefetch(&self.entries, number as usize);
+        }
     }
 
     #[inline(always)]
     pub(super) fn find(&self, hash: u64, is_match: impl Fn(&K) -> bool) -> Result<u32, Vacancy> {
         let high_hash = high_half(hash);
+        if const { Self::IS_SPLIT } {
+            return self.index.find(&self.keys, high_hash, |_| u32::MAX, |_, key| is_match(key));
+        }
         self.index.find(
+            &self.entries,
             high_hash,
+            |entry| entry.next,
             #[inline(always)]
-            |number| {
+            |number, entry| {
                 // A flat index has compared hashes already.
                 (!Self::KEEPS_HASHES || self.index.is_flat() || self.hashes[number as usize] == high_hash)
-                    && is_match(&self[number].key)
+                    && is_match(&entry.key)
             },
         )
     }
 
     /// Adds the item that [`find`](Self::find) has just missed, and gives its number. `hash_of` is for moving
-    /// the others as the table grows.
+    /// the others as the table grows. If this fails, the table is of no more use.
     #[inline(always)]
     pub(super) fn push(
         &mut self,
@@ -93,52 +142,46 @@ impl<K, V> Arena<K, V> {
         if self.len() == self.index.full_at {
             vacancy = self.grow(vacancy.high_hash, hash_of)?;
         }
-        let number = self.len() as u32;
-        self.charge.push(&mut self.entries, Entry { key, value })?;
         if Self::KEEPS_HASHES {
             self.charge.push(&mut self.hashes, vacancy.high_hash)?;
         }
-        self.index.fill(vacancy, number);
+        let number = self.len() as u32;
+        let next = self.index.fill(vacancy, number);
+        if const { Self::IS_SPLIT } {
+            self.charge.push(&mut self.values, value)?;
+            self.charge.push(&mut self.keys, key)?;
+        } else {
+            self.charge.push(&mut self.entries, Entry { key, value, next })?;
+        }
         Ok(number)
     }
 
-    /// Gives the new vacancy for `high_hash`. If this fails, the table is of no more use.
+    /// Gives the new vacancy for `high_hash`.
     #[cold]
     #[inline(never)]
     fn grow(&mut self, high_hash: u32, hash_of: impl Fn(&K) -> u64) -> Result<Vacancy, Exhausted> {
         const PIECE: usize = 32;
-        self.index.enlarge(&mut self.charge)?;
-        for (entries, first) in self.entries.chunks(PIECE).zip((0..).step_by(PIECE)) {
+        self.index.enlarge(!Self::IS_SPLIT, &mut self.charge)?;
+        let hash_at = |hashes: &[u32], number: usize, key: &K| {
+            if const { Self::KEEPS_HASHES } { hashes[number] } else { high_half(hash_of(key)) }
+        };
+        if !self.index.is_flat() {
+            for (number, entry) in self.entries.iter_mut().enumerate() {
+                let vacancy = self.index.vacancy(hash_at(&self.hashes, number, &entry.key));
+                entry.next = self.index.fill(vacancy, number as u32);
+            }
+            return Ok(self.index.vacancy(high_hash));
+        }
+        for first in (0..self.len()).step_by(PIECE) {
             if first > 0 && first % (1 << 16) == 0 {
                 self.charge.budget().check_time()?;
             }
-            if const { Self::KEEPS_HASHES } {
-                self.index.fill_all(&self.hashes[first..][..entries.len()], first as u32);
-            } else {
-                let mut hashes = [0; PIECE];
-                hashes
-                    .iter_mut()
-                    .zip(entries)
-                    .for_each(|(hash, entry)| *hash = high_half(hash_of(&entry.key)));
-                self.index.fill_all(&hashes[..entries.len()], first as u32);
+            let piece = &mut [0; PIECE][..PIECE.min(self.len() - first)];
+            for (hash, number) in piece.iter_mut().zip(first..) {
+                *hash = hash_at(&self.hashes, number, self.key(number as u32));
             }
+            self.index.fill_all(piece, first as u32);
         }
         Ok(self.index.vacancy(high_hash))
-    }
-}
-
-impl<K, V> std::ops::Index<u32> for Arena<K, V> {
-    type Output = Entry<K, V>;
-
-    #[inline(always)]
-    fn index(&self, number: u32) -> &Entry<K, V> {
-        &self.entries[number as usize]
-    }
-}
-
-impl<K, V> IndexMut<u32> for Arena<K, V> {
-    #[inline(always)]
-    fn index_mut(&mut self, number: u32) -> &mut Entry<K, V> {
-        &mut self.entries[number as usize]
     }
 }

@@ -14,8 +14,7 @@ use super::{Charge, Exhausted};
 const NONE: u32 = u32::MAX;
 /// The two highest numbers are left free, to mean "none".
 const MOST_ITEMS: usize = NONE as usize - 1;
-/// With their links these take a kilobyte, which allocators serve from their quickest lists.
-const FIRST_BUCKETS: usize = if cfg!(test) { 4 } else { 160 };
+const FIRST_PLACES: usize = if cfg!(test) { 4 } else { 256 };
 
 /// Where an item that was not found belongs.
 pub(super) struct Vacancy {
@@ -25,12 +24,11 @@ pub(super) struct Vacancy {
 }
 
 pub(super) struct Index {
-    /// Chained: the newest item of each bucket, and then the next item after each. Flat: the slots.
-    words: Vec<u32>,
-    /// The number of buckets or of slots.
-    places: usize,
+    /// The newest item of each chain, or the slots.
+    places: Vec<u32>,
     /// The bits of a slot that hold the number, or zero if the index is chained.
     number_mask: u32,
+    pub(super) misses_cache: bool,
     /// The number of items at which it has to be [enlarged](Self::enlarge).
     pub(super) full_at: usize,
 }
@@ -38,7 +36,7 @@ pub(super) struct Index {
 impl Index {
     #[inline]
     pub(super) fn new() -> Self {
-        Self { words: Vec::new(), places: 0, number_mask: 0, full_at: 0 }
+        Self { places: Vec::new(), number_mask: 0, misses_cache: false, full_at: 0 }
     }
 
     #[inline(always)]
@@ -48,43 +46,50 @@ impl Index {
 
     #[inline(always)]
     fn home(&self, high_hash: u32) -> usize {
-        ((u64::from(high_hash) * self.places as u64) >> 32) as usize
+        ((u64::from(high_hash) * self.places.len() as u64) >> 32) as usize
     }
 
     /// The bits of the hash that its home does not tell, where a slot has them.
     #[inline(always)]
     fn mark(&self, high_hash: u32) -> u32 {
-        high_hash.wrapping_mul(self.places as u32)
+        high_hash.wrapping_mul(self.places.len() as u32)
     }
 
     #[inline(always)]
     pub(super) fn prefetch(&self, high_hash: u32) {
         let home = self.home(high_hash);
-        prefetch(&self.words, home);
+        prefetch(&self.places, home);
         // Probes of a full table often run into the next cache line.
-        prefetch(&self.words, home + 4);
+        prefetch(&self.places, home + 4);
     }
 
-    /// The first of the items that may have this hash to be a match.
+    /// The number of the first of `items` that may have this hash and `is_match`. `next` follows a chain.
     #[inline(always)]
-    pub(super) fn find(&self, high_hash: u32, is_match: impl Fn(u32) -> bool) -> Result<u32, Vacancy> {
+    pub(super) fn find<T>(
+        &self,
+        items: &[T],
+        high_hash: u32,
+        next: impl Fn(&T) -> u32,
+        is_match: impl Fn(u32, &T) -> bool,
+    ) -> Result<u32, Vacancy> {
         let mut place = self.home(high_hash);
         if self.is_flat() {
             let mark = self.mark(high_hash);
-            while self.words[place] != NONE {
-                let number = self.words[place] ^ mark;
-                if number <= self.number_mask && is_match(number) {
+            while self.places[place] != NONE {
+                // With another mark, this is past the items.
+                let number = self.places[place] ^ mark;
+                if items.get(number as usize).is_some_and(|item| is_match(number, item)) {
                     return Ok(number);
                 }
                 place = (place + 1) & self.number_mask as usize;
             }
         } else {
-            let mut link = place;
-            while let Some(&number) = self.words.get(link).filter(|&&number| number != NONE) {
-                if is_match(number) {
+            let mut number = self.places.get(place).copied().unwrap_or(NONE);
+            while let Some(item) = items.get(number as usize) {
+                if is_match(number, item) {
                     return Ok(number);
                 }
-                link = self.places + number as usize;
+                number = next(item);
             }
         }
         Err(Vacancy { high_hash, place })
@@ -94,7 +99,7 @@ impl Index {
     #[inline(always)]
     pub(super) fn guess(&self, high_hash: u32) -> Option<u32> {
         let (slots, mark) =
-            (self.words.get(self.home(high_hash)..)?.first_chunk::<2>()?, self.mark(high_hash));
+            (self.places.get(self.home(high_hash)..)?.first_chunk::<2>()?, self.mark(high_hash));
         Some((slots[0] ^ mark).min(slots[1] ^ mark))
     }
 
@@ -102,55 +107,51 @@ impl Index {
     #[inline(always)]
     pub(super) fn vacancy(&self, high_hash: u32) -> Vacancy {
         let mut place = self.home(high_hash);
-        while self.is_flat() && self.words[place] != NONE {
+        while self.is_flat() && self.places[place] != NONE {
             place = (place + 1) & self.number_mask as usize;
         }
         Vacancy { high_hash, place }
     }
 
+    /// Gives the item that comes after this one, if the index is chained.
     #[inline(always)]
-    pub(super) fn fill(&mut self, Vacancy { high_hash, place }: Vacancy, number: u32) {
-        if self.is_flat() {
-            self.words[place] = self.mark(high_hash) | number;
-        } else {
-            self.words[self.places + number as usize] = std::mem::replace(&mut self.words[place], number);
-        }
+    pub(super) fn fill(&mut self, Vacancy { high_hash, place }: Vacancy, number: u32) -> u32 {
+        let slot = if self.is_flat() { self.mark(high_hash) | number } else { number };
+        std::mem::replace(&mut self.places[place], slot)
     }
 
-    /// Adds the items with these hashes, which are numbered on from `first`.
+    /// Adds the items with these hashes to a flat index. They are numbered on from `first`.
     pub(super) fn fill_all(&mut self, high_hashes: &[u32], first: u32) {
-        if self.is_flat() {
-            high_hashes.iter().for_each(|&high_hash| self.prefetch(high_hash));
-        }
+        high_hashes.iter().for_each(|&high_hash| self.prefetch(high_hash));
         for (&high_hash, number) in high_hashes.iter().zip(first..) {
             self.fill(self.vacancy(high_hash), number);
         }
     }
 
     /// Makes room for more items, and forgets all that it had.
-    pub(super) fn enlarge(&mut self, charge: &mut Charge) -> Result<(), Exhausted> {
+    pub(super) fn enlarge(&mut self, may_chain: bool, charge: &mut Charge) -> Result<(), Exhausted> {
         if self.full_at == MOST_ITEMS {
             return Err(Exhausted::Indices);
         }
         // In the cache, short chains matter more than memory.
-        let buckets = self.places.next_power_of_two().saturating_mul(4).max(FIRST_BUCKETS);
-        let is_flat = CACHED_BUCKETS.is_passed_by(buckets.saturating_mul(size_of::<u32>()));
-        let places = if is_flat { (self.full_at * 2).next_power_of_two() } else { buckets };
-        let full_at = match u32::try_from(places) {
-            Ok(_) if is_flat => places / 4 * 3,
-            Ok(_) => places * 3 / 5,
+        let roomy = self.full_at.saturating_mul(8).max(FIRST_PLACES);
+        let misses_cache = CACHED_BUCKETS.is_passed_by(roomy.saturating_mul(size_of::<u32>()));
+        let len = if misses_cache { (self.full_at * 2).next_power_of_two() } else { roomy };
+        let full_at = match u32::try_from(len) {
+            Ok(_) if misses_cache => len / 4 * 3,
+            Ok(_) => len / 2,
             Err(_) => MOST_ITEMS,
         };
-        let len = if is_flat { places } else { places + full_at };
-        charge.add((len - self.words.len().min(len)).saturating_mul(size_of::<u32>()))?;
-        discard(std::mem::replace(self, Self::new()).words);
-        let mut words = Vec::new();
-        words.try_reserve_exact(len).map_err(|_| Exhausted::Memory)?;
-        if is_flat {
-            advise_huge_pages(&mut words);
+        charge.add((len - self.places.len()).saturating_mul(size_of::<u32>()))?;
+        discard(std::mem::replace(self, Self::new()).places);
+        let mut places = Vec::new();
+        places.try_reserve_exact(len).map_err(|_| Exhausted::Memory)?;
+        if misses_cache {
+            advise_huge_pages(&mut places);
         }
-        words.resize(len, NONE);
-        *self = Self { words, places, number_mask: if is_flat { (places - 1) as u32 } else { 0 }, full_at };
+        places.resize(len, NONE);
+        let number_mask = if may_chain && !misses_cache { 0 } else { (len - 1) as u32 };
+        *self = Self { places, number_mask, misses_cache, full_at };
         Ok(())
     }
 }

@@ -47,7 +47,7 @@ impl<V: Copy> Slot for Entry<V> {
 }
 
 /// An array of up to this size may be mostly empty.
-const SMALL_ARRAY_BYTES: usize = if cfg!(test) { 1 << 20 } else { 16 << 20 };
+const SMALL_ARRAY_BYTES: usize = 16 << 20;
 
 /// Whether a full table of `table_bytes` has cost more than clearing `bytes` for an array would. A bitset
 /// gains most.
@@ -172,7 +172,8 @@ impl<V: Copy> IntegerMap<V> {
     fn lie_close(&self, keys: usize, pages: usize) -> bool {
         let bytes = pages.saturating_mul(Dense::<V>::FULL_BYTES);
         bytes <= 2 * keys * size_of::<Entry<V>>()
-            || (keys >= 4 * pages && is_small_enough(bytes, 0, self.table.budget()))
+            || (keys >= 4 * pages
+                && bytes <= (SMALL_ARRAY_BYTES / 8).min(self.table.budget().available() / 4))
     }
 
     fn hashed(&self) -> impl Iterator<Item = &Entry<V>> {

@@ -53,7 +53,7 @@ impl<K: Hash + Eq + Clone, V: Copy> KeyMap<K, V> {
         let hash = hash_key(key);
         match integer_key(key) {
             Some(integer) => self.integers.get(integer),
-            None => self.others.find(hash, |held| held == key).ok().map(|index| self.others[index].value),
+            None => self.others.find(hash, |held| held == key).ok().map(|index| *self.others.value(index)),
         }
     }
 
@@ -83,7 +83,7 @@ impl<K: Hash + Eq + Clone, V: Copy> KeyMap<K, V> {
             return self.integers.offer(integer, value, replaces);
         }
         match self.others.find(hash, |held| *held == *key) {
-            Ok(index) => Ok(Offer::over(&mut self.others[index].value, value, replaces)),
+            Ok(index) => Ok(Offer::over(self.others.entry_mut(index).1, value, replaces)),
             Err(vacancy) => self.others.push(vacancy, key.into_owned(), value, hash_key).map(|_| Offer::New),
         }
     }
@@ -94,7 +94,7 @@ impl<K: Hash + Eq + Clone, V: Copy> KeyMap<K, V> {
         let offer = match integer_key(key) {
             Some(integer) => self.integers.offer_if_held(integer, value, replaces).ok(),
             None => (self.others.find(hash, |held| held == key).ok())
-                .map(|index| Offer::over(&mut self.others[index].value, value, replaces)),
+                .map(|index| Offer::over(self.others.entry_mut(index).1, value, replaces)),
         };
         matches!(offer, Some(Offer::Replaced(_)))
     }

@@ -28,13 +28,12 @@ impl<K, V> Numbered<K, V> {
 
     #[inline(always)]
     pub(crate) fn entry(&self, number: u32) -> (&K, &V) {
-        let entry = &self.arena[number];
-        (&entry.key, &entry.value)
+        (self.arena.key(number), self.arena.value(number))
     }
 
     #[inline(always)]
     pub(crate) fn value_mut(&mut self, number: u32) -> &mut V {
-        &mut self.arena[number].value
+        self.arena.entry_mut(number).1
     }
 }
 
@@ -42,7 +41,7 @@ impl<K: Hash + Eq + Clone, V> Numbered<K, V> {
     #[inline(always)]
     pub(crate) fn find(&self, key: &K) -> Option<u32> {
         if self.failure.is_some() {
-            return (0..self.len() as u32).find(|&number| self.arena[number].key == *key);
+            return (0..self.len() as u32).find(|&number| self.arena.key(number) == key);
         }
         self.arena.find(hash_key(key), |held| held == key).ok()
     }

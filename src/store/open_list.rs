@@ -13,6 +13,7 @@ const DIGIT_BITS: u32 = 6;
 const DIGITS: usize = 1 << DIGIT_BITS;
 const LEVELS: usize = u64::BITS.div_ceil(DIGIT_BITS) as usize;
 const END: u32 = u32::MAX;
+const FIRST_LINKS: usize = if cfg!(test) { 2 } else { 40 };
 /// Sorting more items than this at once would keep a run from stopping on time.
 const MOST_SORTED: usize = 1 << 23;
 
@@ -93,14 +94,16 @@ impl<C: Cost, T> OpenList<C, T> {
         if slot >= DIGITS + self.far_heads.len() {
             add_levels(&mut self.far_heads, slot, &mut self.charge)?;
         }
-        // Freed links wait until the vector is full. Taking them as they come would be a mispredicted branch.
+        // In a short queue freed links are left, as taking them as they come is a mispredicted branch.
+        if self.links.len() >= FIRST_LINKS
+            && let Some(free) = self.links.get(self.first_free as usize)
+        {
+            let index = std::mem::replace(&mut self.first_free, free.next);
+            let next = self.replace_head(slot, index);
+            self.links[index as usize] = Link { priority, next, item: Some(item) };
+            return Ok(());
+        }
         if self.links.len() == self.links.capacity() {
-            if let Some(free) = self.links.get(self.first_free as usize) {
-                let index = std::mem::replace(&mut self.first_free, free.next);
-                let next = self.replace_head(slot, index);
-                self.links[index as usize] = Link { priority, next, item: Some(item) };
-                return Ok(());
-            }
             self.add_links()?;
         }
         let next = self.replace_head(slot, self.links.len() as u32);

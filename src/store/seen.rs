@@ -5,7 +5,7 @@ use super::batch::{look_up_all, suits_batches};
 use super::form::{AsState, Form};
 use super::layout::{Query, lineage};
 use super::sieve::{SharedKeys, Sieve};
-use super::{Budget, Exhausted, Fifo, Holder, MeteredVec, NodeId, Probe, ROOT, ShortTag, Trail, hash_key};
+use super::{Budget, Exhausted, Fifo, Holder, NodeId, Probe, ROOT, ShortTag, Trail, hash_key};
 use crate::problem::SearchProblem;
 
 /// Hears of each state that is seen for the first time, with its parent, and says whether to queue it.
@@ -183,9 +183,8 @@ impl<P: SearchProblem, K: Sieve<P>, F: Form<P>> Seen<P> for SeenByKey<P, K, F> {
 
 /// The table is the queue too, as it holds the states in order of arrival. A node is its index plus one.
 pub(crate) struct SeenByState<P: SearchProblem> {
-    arena: Arena<P::State, ()>,
-    /// The index of each state's parent. Apart from the states, it needs no padding.
-    parents: MeteredVec<u32>,
+    /// Each state with its parent's index.
+    arena: Arena<P::State, u32>,
     front: u32,
     queued: usize,
 }
@@ -196,19 +195,18 @@ const NOT_QUEUED: u32 = u32::MAX - 1;
 impl<P: SearchProblem> SeenByState<P> {
     #[inline]
     pub(crate) fn new(budget: &Budget) -> Self {
-        Self { arena: Arena::new(budget), parents: MeteredVec::new(budget), front: 0, queued: 0 }
+        Self { arena: Arena::new(budget), front: 0, queued: 0 }
     }
 
     fn kept(&self, index: u32) -> Option<(&P::State, u32)> {
-        self.arena.get(index).map(|entry| (&entry.key, self.parents[index as usize]))
+        self.arena.get(index).map(|(state, &parent)| (state, parent))
     }
 }
 
 /// Says whether the state is queued.
 #[inline(always)]
 fn admit_state<P: SearchProblem>(
-    arena: &mut Arena<P::State, ()>,
-    parents: &mut MeteredVec<u32>,
+    arena: &mut Arena<P::State, u32>,
     problem: &P,
     state: P::State,
     query: &Query<P>,
@@ -220,8 +218,8 @@ fn admit_state<P: SearchProblem>(
         return Ok(false);
     };
     let is_queued = finder.discover(&state, parent)?;
-    parents.push(if is_queued { index_of(parent) } else { NOT_QUEUED })?;
-    arena.push_state(problem, vacancy, state, ())?;
+    let parent = if is_queued { index_of(parent) } else { NOT_QUEUED };
+    arena.push_state(problem, vacancy, state, parent)?;
     Ok(is_queued)
 }
 
@@ -237,11 +235,11 @@ impl<P: SearchProblem> Holder<P> for SeenByState<P> {
 
     #[inline(always)]
     fn state<'a>(&'a self, &index: &'a u32) -> &'a P::State {
-        &self.arena[index].key
+        self.arena.key(index)
     }
     #[inline(always)]
     fn take(&self, index: u32) -> P::State {
-        self.arena[index].key.clone()
+        self.arena.key(index).clone()
     }
 }
 
@@ -262,15 +260,7 @@ impl<P: SearchProblem> Seen<P> for SeenByState<P> {
         finder: &mut impl Discover<P::State>,
     ) -> Result<(), Exhausted> {
         let query = &Query::new(problem, &state);
-        self.queued += usize::from(admit_state(
-            &mut self.arena,
-            &mut self.parents,
-            problem,
-            state,
-            query,
-            parent,
-            finder,
-        )?);
+        self.queued += usize::from(admit_state(&mut self.arena, problem, state, query, parent, finder)?);
         Ok(())
     }
     #[inline(never)]
@@ -286,15 +276,8 @@ impl<P: SearchProblem> Seen<P> for SeenByState<P> {
             batch,
             #[inline(always)]
             |arena, probe, parent| {
-                self.queued += usize::from(admit_state(
-                    arena,
-                    &mut self.parents,
-                    problem,
-                    probe.state,
-                    &probe.query,
-                    parent,
-                    finder,
-                )?);
+                self.queued +=
+                    usize::from(admit_state(arena, problem, probe.state, &probe.query, parent, finder)?);
                 Ok(())
             },
         )
@@ -306,7 +289,7 @@ impl<P: SearchProblem> Seen<P> for SeenByState<P> {
     #[inline(always)]
     fn pop(&mut self, _: &P) -> Option<(NodeId, u32)> {
         self.queued = self.queued.checked_sub(1)?;
-        while self.parents[self.front as usize] == NOT_QUEUED {
+        while *self.arena.value(self.front) == NOT_QUEUED {
             self.front += 1;
         }
         self.front += 1;

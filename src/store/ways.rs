@@ -246,7 +246,7 @@ pub(crate) struct WaysByState<P: SearchProblem>(Arena<P::State, Best<P::Cost, u3
 
 impl<P: SearchProblem> WaysByState<P> {
     fn kept(&self, number: u32) -> Option<(&P::State, u32)> {
-        self.0.get(number).map(|entry| (&entry.key, entry.value.note))
+        self.0.get(number).map(|(state, best)| (state, best.note))
     }
 }
 
@@ -256,11 +256,11 @@ impl<P: SearchProblem> Holder<P> for WaysByState<P> {
 
     #[inline(always)]
     fn state<'a>(&'a self, &number: &'a u32) -> &'a P::State {
-        &self.0[number].key
+        self.0.key(number)
     }
     #[inline(always)]
     fn take(&self, number: u32) -> P::State {
-        self.0[number].key.clone()
+        self.0.key(number).clone()
     }
 }
 
@@ -304,30 +304,30 @@ impl<P: SearchProblem> Ways<P> for WaysByState<P> {
         let value = Best { cost: way.cost, note: way.parent, is_closed: false };
         let (arrival, number) = match found {
             Err(vacancy) => (Arrival::First, self.0.push_state(problem, vacancy, state, value)?),
-            Ok(number) if way.cost < { self.0[number].value.cost } => {
-                let known = &mut self.0[number];
+            Ok(number) if way.cost < { self.0.value(number).cost } => {
+                let (known, best) = self.0.entry_mut(number);
                 // The state goes too, as it may differ from the old one outside its key.
-                known.key = state;
-                (Arrival::after(std::mem::replace(&mut known.value, value).is_closed), number)
+                *known = state;
+                (Arrival::after(std::mem::replace(best, value).is_closed), number)
             }
             Ok(_) => return Ok(None),
         };
-        Ok(rank(arrival, &self.0[number].key).map(|rank| (rank, number)))
+        Ok(rank(arrival, self.0.key(number)).map(|rank| (rank, number)))
     }
 
     #[inline(always)]
     fn close(&mut self, _: &P, number: u32) -> Closing<u32, P::Cost> {
-        let best = &mut self.0[number].value;
+        let (_, best) = self.0.entry_mut(number);
         let was_closed = std::mem::replace(&mut best.is_closed, true);
         Ok((!was_closed).then_some((number, Way { cost: best.cost, parent: number })))
     }
 
     fn queued_state<'a>(&'a self, _: &P, &number: &u32) -> Cow<'a, P::State> {
-        Cow::Borrowed(&self.0[number].key)
+        Cow::Borrowed(self.0.key(number))
     }
     #[inline(always)]
     fn queued_cost(&self, &number: &u32) -> P::Cost {
-        self.0[number].value.cost
+        self.0.value(number).cost
     }
     fn cost_to(&self, problem: &P, state: &P::State) -> Option<P::Cost> {
         let key = problem.borrow_key(state);
