@@ -161,6 +161,8 @@ mod manual {
     #[cfg(feature = "derive")]
     #[doc = include_str!("../docs/compact-keys.md")]
     mod compact_keys {}
+    #[doc = include_str!("../docs/deep-searches.md")]
+    mod deep_searches {}
     #[doc = include_str!("../docs/distance-tables.md")]
     mod distance_tables {}
     #[doc = include_str!("../docs/dynamic-programming.md")]

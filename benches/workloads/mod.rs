@@ -6,6 +6,7 @@ mod generic;
 mod grid;
 mod ordinary;
 mod others;
+mod pancakes;
 mod pattern;
 mod snake;
 mod tiles;
@@ -87,6 +88,7 @@ pub(crate) fn rows() -> Vec<Row> {
         general_keys::rows(),
         wide_keys::rows(),
         others::rows(),
+        pancakes::rows(),
         custom::rows(),
     ]
     .into_iter()

@@ -29,6 +29,7 @@ impl<P: SearchProblem> Space<'_, P> {
         if !self.faults.has_any(&[Kind::Overestimate, Kind::EstimateAtGoal]) {
             (0..self.graph.classes.len()).for_each(|class| self.check_consistent(class));
         }
+        self.check_guided(&routes);
     }
 
     fn check_against_route(&mut self, node: usize, route: Route<P::Cost>, routes: &[Option<Route<P::Cost>>]) {
@@ -108,7 +109,7 @@ impl<P: SearchProblem> Space<'_, P> {
     }
 
     /// Walks the route from the very state of `node`, since keys may fold symmetries.
-    fn route_witness(&self, node: usize, routes: &[Option<Route<P::Cost>>]) -> Witness {
+    pub(super) fn route_witness(&self, node: usize, routes: &[Option<Route<P::Cost>>]) -> Witness {
         let mut state = self.nodes[node].state.clone();
         let mut witness = self.lone_witness("goal", &state);
         let mut class = self.nodes[node].class;

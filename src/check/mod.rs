@@ -20,6 +20,7 @@ mod estimates;
 mod explore;
 mod findings;
 mod graph;
+mod guided;
 mod looks;
 mod panics;
 mod report;

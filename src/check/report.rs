@@ -107,6 +107,12 @@ pub enum Kind {
     UniformCost,
     /// A field is outside the range of its [`#[pack(..)]`](crate::Pack). It is only a note where no solver is known to go.
     OutOfRange,
+    /// `successors_within` gives a move that `successors` does not.
+    InventedMove,
+    /// `successors_within` leaves out a move by which a goal was within reach.
+    RefusedMove,
+    /// Pruning by the last move, in `successors_within`, leaves no cheapest path.
+    LostOptimum,
 }
 
 impl Kind {
@@ -132,6 +138,9 @@ impl Kind {
             Self::Irreversible => "irreversible",
             Self::UniformCost => "uniform-cost",
             Self::OutOfRange => "out-of-range",
+            Self::InventedMove => "invented-move",
+            Self::RefusedMove => "refused-move",
+            Self::LostOptimum => "lost-optimum",
         }
     }
 }

@@ -8,8 +8,9 @@ use crate::search::{Options, Outcome};
 /// - **Exact** for any costs, if the heuristic never overestimates. It ends on free cycles and at any
 ///   depth.
 /// - **Time:** the quickest engine for each state, but a state is expanded once for each route to it.
-///   It skips the move back to the parent. When states repeat a lot, it switches on a
-///   transposition table.
+///   It skips the move back to the parent, and those that [`successors_within`](SearchProblem::successors_within)
+///   leaves out. When states repeat a lot, it switches on a transposition table. When passes grow slowly, it
+///   raises the bound by more than it must.
 /// - **Memory:** the current path, and at most about 128 MiB if the table is on.
 /// - **Ties** go to the move that was emitted last.
 ///
@@ -22,12 +23,26 @@ use crate::search::{Options, Outcome};
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct IdaStar {}
+pub struct IdaStar {
+    is_textbook: bool,
+}
 
-by_name!(IdaStar = IdaStar {});
+by_name!(IdaStar = IdaStar { is_textbook: false });
+
+impl IdaStar {
+    /// Korf's algorithm, for counts that compare with published ones: it has no table, and each bound is the least
+    /// estimate that the pass before cut.
+    ///
+    /// It is as exact, but only a limit ends it on a cycle of free moves, or on a space with cycles and no solution.
+    pub fn textbook() -> Self {
+        Self { is_textbook: true }
+    }
+}
 
 impl<P: SearchProblem> Engine<P> for IdaStar {
     fn solve_with(&self, problem: &P, options: &Options<P::Cost>) -> Outcome<P> {
-        run_search::<P>(options, |run| deepening::search(problem, run, deepening::pass_here))
+        run_search::<P>(options, |run| {
+            deepening::search(problem, run, self.is_textbook, deepening::pass_here)
+        })
     }
 }

@@ -42,22 +42,49 @@ where
 {
     fn solve_with(&self, problem: &P, options: &Options<P::Cost>) -> Outcome<P> {
         run_search::<P>(options, |run| {
-            deepening::search(problem, run, |dfs, iteration, run| pass(problem, dfs, iteration, run))
+            deepening::search(problem, run, false, |dfs, iteration, run| pass(problem, dfs, iteration, run))
         })
     }
 }
 
 /// The top of the search tree.
 struct Split<P: SearchProblem> {
-    /// Each expanded key, and the index of its parent.
-    ancestors: MeteredVec<(P::Key, Option<usize>)>,
-    /// The subtrees' roots in depth-first order, each with the index of its parent.
-    roots: MeteredVec<(Node<P>, Option<usize>)>,
+    /// Each expanded state, and the index of its parent.
+    ancestors: MeteredVec<(P::State, Option<usize>)>,
+    /// In depth-first order.
+    roots: MeteredVec<Root<P>>,
+}
+
+/// The root of a subtree. It has no action, as threads may not be able to share those.
+struct Root<P: SearchProblem> {
+    state: P::State,
+    cost: P::Cost,
+    depth: u32,
+    /// An index of the ancestors.
+    parent: Option<usize>,
+}
+
+impl<P: SearchProblem> Root<P> {
+    fn new(Node { state, cost, depth, .. }: Node<P>, parent: Option<usize>) -> Self {
+        Self { state, cost, depth, parent }
+    }
+}
+
+/// The move from `parent` to the key of `child`, if there is only one.
+fn only_move<P: SearchProblem>(problem: &P, parent: &P::State, child: &P::State) -> Option<P::Action> {
+    let (key, mut count, mut found) = (problem.borrow_key(child), 0, None);
+    problem.successors(parent, &mut |action, next, _| {
+        if problem.borrow_key(&next) == key {
+            (count, found) = (count + 1, Some(action));
+        }
+    });
+    found.filter(|_| count == 1)
 }
 
 impl<P: SearchProblem> Split<P> {
     /// Expands the states pending in `dfs` level by level, until there are `wanted` subtrees.
     fn new(
+        problem: &P,
         dfs: &mut Dfs<'_, P>,
         iteration: &mut Iteration<P>,
         run: &mut Run<'_, P::Cost>,
@@ -65,20 +92,20 @@ impl<P: SearchProblem> Split<P> {
     ) -> Result<Self, Reason> {
         let mut split =
             Self { ancestors: MeteredVec::new(run.budget()), roots: MeteredVec::new(run.budget()) };
-        dfs.pending.drain_from(0).rev().try_for_each(|start| split.roots.push((start, None)))?;
+        dfs.pending.drain_from(0).rev().try_for_each(|start| split.roots.push(Root::new(start, None)))?;
         for _ in 0..DEEPEST_SPLIT {
             if split.roots.len() >= wanted {
                 break;
             }
             let mut next = MeteredVec::new(run.budget());
             for root in 0..split.roots.len() {
-                split.load(root, dfs)?;
+                split.load(problem, root, dfs)?;
                 if let Pause::Goal(cost) = dfs.advance(run, iteration.limit(), 1)? {
                     iteration.offer(cost, &dfs.path);
                 }
                 let parent = Some(split.ancestors.len());
-                dfs.path.pop().map_or(Ok(()), |key| split.ancestors.push((key, split.roots[root].1)))?;
-                dfs.pending.drain_from(0).rev().try_for_each(|child| next.push((child, parent)))?;
+                split.ancestors.push((split.roots[root].state.clone(), split.roots[root].parent))?;
+                dfs.pending.drain_from(0).rev().try_for_each(|child| next.push(Root::new(child, parent)))?;
             }
             split.roots = next;
         }
@@ -86,14 +113,15 @@ impl<P: SearchProblem> Split<P> {
     }
 
     /// Sets `dfs` to search the subtree of this index.
-    fn load(&self, root: usize, dfs: &mut Dfs<'_, P>) -> Result<(), Reason> {
-        let (Node { state, cost, depth }, parent) = &self.roots[root];
+    fn load(&self, problem: &P, root: usize, dfs: &mut Dfs<'_, P>) -> Result<(), Reason> {
+        let Root { state, cost, depth, parent } = &self.roots[root];
         dfs.path.truncate(0);
         for ancestor in std::iter::successors(*parent, |&ancestor| self.ancestors[ancestor].1) {
-            dfs.path.push(self.ancestors[ancestor].0.clone())?;
+            dfs.path.push(problem.memo_key(&self.ancestors[ancestor].0))?;
         }
         dfs.path.reverse();
-        Ok(dfs.pending.push(Node { state: state.clone(), cost: *cost, depth: *depth })?)
+        let last = parent.and_then(|parent| only_move(problem, &self.ancestors[parent].0, state));
+        Ok(dfs.pending.push(Node { state: state.clone(), cost: *cost, depth: *depth, last })?)
     }
 }
 
@@ -114,7 +142,7 @@ where
     }
     let wanted =
         ((iteration.last_work / 128) as usize).clamp(2 * threads, threads * MOST_SUBTREES_PER_THREAD);
-    let split = Split::new(dfs, iteration, run, wanted)?;
+    let split = Split::new(problem, dfs, iteration, run, wanted)?;
     let (next_root, needs_table) = (AtomicUsize::new(0), AtomicBool::new(false));
     let (first_limit, has_goal) = (iteration.limit(), AtomicBool::new(iteration.best.is_some()));
     let iteration = Mutex::new(iteration);
@@ -136,7 +164,7 @@ where
                     has_goal.store(true, Relaxed);
                 }
                 Pause::Exhausted => match next_root.fetch_add(1, Relaxed) {
-                    root if root < split.roots.len() => split.load(root, &mut dfs)?,
+                    root if root < split.roots.len() => split.load(problem, root, &mut dfs)?,
                     _ => break,
                 },
                 Pause::NeedsTable => needs_table.store(true, Relaxed),

@@ -2,6 +2,7 @@
 
 mod adapt;
 mod cost;
+mod guide;
 mod key;
 mod optional;
 mod pack;
@@ -11,6 +12,8 @@ mod search_problem;
 pub use adapt::*;
 pub use cost::Cost;
 pub(crate) use cost::{at_least_zero, cheaper, cost_text, is_hopeless, is_valid_step, is_wall, least_total};
+pub use guide::Guide;
+pub(crate) use guide::Limit;
 pub use key::PackedKey;
 pub(crate) use key::Words;
 pub use optional::{Backward, Decodable, Decode, DecodeWide, Reversible};

@@ -2,7 +2,7 @@ use std::borrow::Cow;
 use std::hash::Hash;
 use std::sync::Arc;
 
-use super::Cost;
+use super::{Cost, Guide};
 
 /// A puzzle, described once for every engine.
 ///
@@ -59,7 +59,7 @@ pub trait SearchProblem {
     /// Calls `emit(action, next_state, cost)` for every legal move from `state`.
     ///
     /// The moves may come in any order, but must be the same moves on every call: never prune by
-    /// history, such as the last move. No cost may be negative or NaN. A move of infinite cost is a
+    /// history here, such as by the last move. No cost may be negative or NaN. A move of infinite cost is a
     /// wall: no solver takes it.
     fn successors(&self, state: &Self::State, emit: &mut impl FnMut(Self::Action, Self::State, Self::Cost));
 
@@ -114,6 +114,23 @@ pub trait SearchProblem {
         None
     }
 
+    /// As [`successors`](Self::successors), but it may leave out the moves that `guide` rules out, before it builds
+    /// their states. [`IdaStar`](crate::engine::IdaStar) and its parallel form call this.
+    ///
+    /// A move may be left out if [`allows`](Guide::allows) refuses a true lower bound for it. Moves may also be
+    /// left out after the [`last`](Guide::last) one, as long as from every state some cheapest path that repeats
+    /// no state is left. `docs/deep-searches.md` has an example.
+    #[inline(always)]
+    fn successors_within(
+        &self,
+        state: &Self::State,
+        guide: &mut Guide<'_, Self::Action, Self::Cost>,
+        emit: &mut impl FnMut(Self::Action, Self::State, Self::Cost),
+    ) {
+        guide.is_ignored = true;
+        self.successors(state, emit);
+    }
+
     // What the closure problems and adapters know from their types alone, so that `solve` compiles only the
     // code that can run. `None` leaves the question to run time.
 
@@ -161,6 +178,15 @@ macro_rules! forward_through {
             #[inline]
             fn successors(&self, state: &P::State, emit: &mut impl FnMut(P::Action, P::State, P::Cost)) {
                 (**self).successors(state, emit);
+            }
+            #[inline]
+            fn successors_within(
+                &self,
+                state: &P::State,
+                guide: &mut Guide<'_, P::Action, P::Cost>,
+                emit: &mut impl FnMut(P::Action, P::State, P::Cost),
+            ) {
+                (**self).successors_within(state, guide, emit);
             }
             #[inline]
             fn is_goal(&self, state: &P::State) -> bool {

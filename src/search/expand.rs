@@ -1,29 +1,49 @@
 //! Asking a problem for states, when dealing with one of them can fail.
 
 use super::Reason;
-use crate::problem::SearchProblem;
+use crate::problem::{Guide, SearchProblem};
 
 /// Visits the successors of `state` until a visit fails.
 #[inline(always)]
 pub(crate) fn try_successors<P: SearchProblem>(
     problem: &P,
     state: &P::State,
-    mut visit: impl FnMut(P::Action, P::State, P::Cost) -> Result<(), Reason>,
+    visit: impl FnMut(P::Action, P::State, P::Cost) -> Result<(), Reason>,
 ) -> Result<(), Reason> {
     let mut failure = None;
+    problem.successors(state, &mut until_failure(&mut failure, visit));
+    failure.map_or(Ok(()), Err)
+}
+
+/// As [`try_successors`], less the moves that `guide` rules out.
+#[inline(always)]
+pub(crate) fn try_successors_within<P: SearchProblem>(
+    problem: &P,
+    state: &P::State,
+    guide: &mut Guide<'_, P::Action, P::Cost>,
+    visit: impl FnMut(P::Action, P::State, P::Cost) -> Result<(), Reason>,
+) -> Result<(), Reason> {
+    let mut failure = None;
+    problem.successors_within(state, guide, &mut until_failure(&mut failure, visit));
+    failure.map_or(Ok(()), Err)
+}
+
+#[inline(always)]
+fn until_failure<A, S, C>(
+    failure: &mut Option<Reason>,
+    mut visit: impl FnMut(A, S, C) -> Result<(), Reason>,
+) -> impl FnMut(A, S, C) {
     // An attribute can stand on a closure only where that is an argument, hence `identity`.
-    let mut emit = std::convert::identity(
+    std::convert::identity(
         #[inline(always)]
-        |action, next, step| {
+        move |action, next, step| {
             if failure.is_none()
                 && let Err(reason) = visit(action, next, step)
             {
-                failure = Some(reason);
+                *failure = Some(reason);
             }
         },
-    );
-    problem.successors(state, &mut emit);
-    failure.map_or(Ok(()), Err)
+    )
 }
 
 /// The starts. There is nearly always one, and that takes no allocation.

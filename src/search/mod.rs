@@ -14,7 +14,7 @@ mod team;
 pub(crate) use clock::Clock;
 pub use error::{Error, Reason};
 pub(crate) use error::{reason_name, status_name};
-pub(crate) use expand::{starts, try_successors};
+pub(crate) use expand::{starts, try_successors, try_successors_within};
 pub use options::{CancelToken, Options, Progress};
 pub(crate) use path::{Claim, Role, along, trace_tags, trace_to};
 pub(crate) use repeatable::with_repeatable_moves;

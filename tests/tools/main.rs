@@ -10,6 +10,7 @@ mod derive;
 mod dp;
 mod erased;
 mod examples;
+mod guided;
 mod net;
 mod own_program;
 mod pack;

@@ -1,8 +1,8 @@
 //! One depth-first pass under a cost threshold: the inner loop of iterative deepening.
 
 use super::duplicates::{RepeatGauge, Transpositions};
-use crate::problem::{Cost, SearchProblem, at_least_zero, cheaper, is_hopeless, is_wall};
-use crate::search::{Reason, Run, check_step, try_successors};
+use crate::problem::{Cost, Guide, Limit, SearchProblem, at_least_zero, cheaper, is_hopeless, is_wall};
+use crate::search::{Reason, Run, check_step, try_successors_within};
 use crate::store::threshold::DEPTH_WITHOUT_TABLE;
 use crate::store::{Budget, MeteredVec, hash_key};
 
@@ -12,6 +12,8 @@ pub(crate) struct Node<P: SearchProblem> {
     pub(crate) cost: P::Cost,
     /// The number of states before it on its path.
     pub(crate) depth: u32,
+    /// The move that led to it.
+    pub(crate) last: Option<P::Action>,
 }
 
 /// What lay just past the threshold.
@@ -45,14 +47,6 @@ pub(crate) enum Pause<C> {
     Breather,
 }
 
-/// Which estimates a pass goes on through.
-#[derive(Clone, Copy)]
-pub(crate) struct Limit<C> {
-    pub(crate) threshold: C,
-    /// The cost of a solution in hand, which only a cheaper one can improve on.
-    pub(crate) to_beat: Option<C>,
-}
-
 pub(crate) struct Dfs<'p, P: SearchProblem> {
     problem: &'p P,
     /// The keys from a start to the state last expanded.
@@ -62,6 +56,8 @@ pub(crate) struct Dfs<'p, P: SearchProblem> {
     pub(crate) beyond: Beyond<P::Cost>,
     pub(crate) table: Option<Transpositions<P::Key, P::Cost>>,
     pub(crate) gauge: RepeatGauge,
+    /// Whether it may pause to ask for a table.
+    pub(crate) may_need_table: bool,
 }
 
 impl<'p, P: SearchProblem> Dfs<'p, P> {
@@ -73,6 +69,7 @@ impl<'p, P: SearchProblem> Dfs<'p, P> {
             beyond: Beyond::NOTHING,
             table: None,
             gauge: RepeatGauge::EMPTY,
+            may_need_table: true,
         }
     }
 
@@ -86,7 +83,7 @@ impl<'p, P: SearchProblem> Dfs<'p, P> {
             self.beyond.merge(Beyond { least_estimate: Some(estimate), step: None });
             return Ok(());
         }
-        Ok(self.pending.push(Node { state: start.clone(), cost: P::Cost::ZERO, depth: 0 })?)
+        Ok(self.pending.push(Node { state: start.clone(), cost: P::Cost::ZERO, depth: 0, last: None })?)
     }
 
     /// Expands up to `most` pending states.
@@ -107,7 +104,8 @@ impl<'p, P: SearchProblem> Dfs<'p, P> {
         self.gauge.expanded += run.stats.expanded - before;
         if let Some(table) = &self.table {
             run.stats.stored = run.stats.stored.max(table.len() as u64);
-        } else if matches!(pause, Pause::Breather)
+        } else if self.may_need_table
+            && matches!(pause, Pause::Breather)
             && (DEPTH_WITHOUT_TABLE.is_passed_by(self.path.len())
                 || self.gauge.table_pays(Transpositions::<P::Key, P::Cost>::capacity(run.budget())))
         {
@@ -127,13 +125,13 @@ impl<'p, P: SearchProblem> Dfs<'p, P> {
         limit: Limit<P::Cost>,
         most: u64,
     ) -> Result<Pause<P::Cost>, Reason> {
-        let Self { problem, path, pending, beyond, table, gauge } = self;
+        let Self { problem, path, pending, beyond, table, gauge, .. } = self;
         let (problem, mut expanded, mut generated) = (*problem, 0, 0);
         let pause = loop {
             if expanded == most {
                 break Pause::Breather;
             }
-            let Some(Node { state, cost, depth }) = pending.pop() else { break Pause::Exhausted };
+            let Some(Node { state, cost, depth, last }) = pending.pop() else { break Pause::Exhausted };
             let key = problem.memo_key(&state);
             if CAREFUL && let Some(table) = table {
                 path[depth as usize..].iter().for_each(|left| table.leave(left));
@@ -153,11 +151,17 @@ impl<'p, P: SearchProblem> Dfs<'p, P> {
             expanded += 1;
             gauge.note(hash_key(&key));
             let (parent, depth) = (path.last(), path.next_index()? + 1);
-            try_successors(
+            // A table keeps the order of moves that it met first, so with one nothing may be pruned by the last.
+            let last = last.as_ref().filter(|_| !CAREFUL || table.is_none());
+            let limit = Limit { to_beat: limit.to_beat.filter(|_| CAREFUL), ..limit };
+            let mut guide = Guide::new(last, cost, Some(limit));
+            let mut some_step = None;
+            try_successors_within(
                 problem,
                 &state,
+                &mut guide,
                 #[inline(always)]
-                |_, next, step| {
+                |action, next, step| {
                     generated += 1;
                     check_step(step)?;
                     if is_wall(step)
@@ -182,13 +186,23 @@ impl<'p, P: SearchProblem> Dfs<'p, P> {
                         return Ok(());
                     }
                     if !limit.threshold.is_below(estimate) {
-                        pending.push(Node { state: next, cost, depth })?;
+                        some_step = Some(step);
+                        pending.push(Node { state: next, cost, depth, last: Some(action) })?;
                     } else if beyond.least_estimate.is_none_or(|least| estimate < least) {
                         beyond.merge(Beyond { least_estimate: Some(estimate), step: Some(step) });
                     }
                     Ok(())
                 },
             )?;
+            if let Some(refused) = guide.least_refused
+                && (beyond.least_estimate.is_none_or(|least| refused < least)
+                    || (beyond.step.is_none() && some_step.is_some()))
+            {
+                beyond.merge(Beyond { least_estimate: Some(refused), step: some_step });
+            }
+            if guide.has_overflowed {
+                run.note_overflow();
+            }
             path.push(key)?;
         };
         run.stats.expanded += expanded;

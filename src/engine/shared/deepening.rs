@@ -1,10 +1,10 @@
 //! Iterative deepening: passes under a rising threshold. The engines differ in how they run a pass.
 
-use super::bounded_dfs::{Beyond, Dfs, Limit, Pause};
+use super::bounded_dfs::{Beyond, Dfs, Pause};
 use super::duplicates::{RepeatGauge, Transpositions};
 use super::{Found, first_lower_bound, live_starts, proven};
 use crate::engine::astar::settle_overflow;
-use crate::problem::{Cost, SearchProblem, cheaper};
+use crate::problem::{Cost, Limit, SearchProblem, cheaper};
 use crate::search::{Reason, Run, Solution, with_repeatable_moves};
 use crate::store::threshold::{SHORT_PASS, SMALL_SPACE};
 
@@ -58,13 +58,15 @@ pub(crate) fn pass_here<P: SearchProblem>(
     Ok(Pass::Complete)
 }
 
+/// If `is_textbook`, there is never a table, and each threshold is the least estimate that the pass before cut.
 pub(crate) fn search<'p, P: SearchProblem>(
     problem: &'p P,
     run: &mut Run<'_, P::Cost>,
+    is_textbook: bool,
     pass: impl Fn(&mut Dfs<'p, P>, &mut Iteration<P>, &mut Run<'_, P::Cost>) -> Result<Pass, Reason>,
 ) -> Found<P> {
     with_repeatable_moves(problem, |_| {
-        let found = deepen(problem, run, pass);
+        let found = deepen(problem, run, is_textbook, pass);
         settle_overflow(problem, run, found)
     })
 }
@@ -72,6 +74,7 @@ pub(crate) fn search<'p, P: SearchProblem>(
 fn deepen<'p, P: SearchProblem>(
     problem: &'p P,
     run: &mut Run<'_, P::Cost>,
+    is_textbook: bool,
     pass: impl Fn(&mut Dfs<'p, P>, &mut Iteration<P>, &mut Run<'_, P::Cost>) -> Result<Pass, Reason>,
 ) -> Found<P> {
     let starts = live_starts(problem);
@@ -79,7 +82,8 @@ fn deepen<'p, P: SearchProblem>(
     let mut iteration = Iteration { threshold: floor, floor, best: None, last_work: 0 };
     let mut dfs = Dfs::new(problem, run.budget());
     // A table settles a small space at once. In a large one it goes, until the gauge shows that it pays.
-    dfs.table = Some(Transpositions::new(run.budget()));
+    dfs.table = (!is_textbook).then(|| Transpositions::new(run.budget()));
+    dfs.may_need_table = !is_textbook;
     let (mut table_pays, mut slack) = (false, None);
 
     while !starts.is_empty() && run.is_within_bound(iteration.floor) {
@@ -108,7 +112,7 @@ fn deepen<'p, P: SearchProblem>(
         let work = run.stats.expanded - before;
         let has_stalled =
             SHORT_PASS.is_passed_by(work as usize) && work < iteration.last_work + iteration.last_work / 2;
-        slack = if has_stalled {
+        slack = if has_stalled && !is_textbook {
             slack.map_or(dfs.beyond.step, |slack: P::Cost| slack.checked_add(slack))
         } else {
             None

@@ -80,6 +80,16 @@ macro_rules! forward {
         fn heuristic(&self, state: &P::State) -> P::Cost {
             self.inner.heuristic(state)
         }
+        // This has estimates in it, so it goes wherever the heuristic does.
+        #[inline]
+        fn successors_within(
+            &self,
+            state: &P::State,
+            guide: &mut crate::problem::Guide<'_, P::Action, P::Cost>,
+            emit: &mut impl FnMut(P::Action, P::State, P::Cost),
+        ) {
+            self.inner.successors_within(state, guide, emit);
+        }
     };
     (@is_dead_end) => {
         #[inline]

@@ -32,7 +32,8 @@ pub trait Adapt: SearchProblem + Sized {
 
     /// Searches for another goal, on which states with equal keys must agree.
     ///
-    /// The heuristic, the dead ends and [`Backward`](crate::Backward) spoke of the old goal, and are dropped.
+    /// The heuristic, `successors_within`, the dead ends and [`Backward`](crate::Backward) spoke of the old goal, and are
+    /// dropped.
     fn with_goal<F: Fn(&Self::State) -> bool>(self, is_goal: F) -> WithGoal<Self, F> {
         WithGoal { inner: self, is_goal }
     }
@@ -45,7 +46,7 @@ pub trait Adapt: SearchProblem + Sized {
         WithGoalState { key: self.memo_key(&goal), goal, inner: self }
     }
 
-    /// Replaces the [heuristic](SearchProblem::heuristic).
+    /// Replaces the [heuristic](SearchProblem::heuristic), and drops [`successors_within`](SearchProblem::successors_within).
     fn with_heuristic<F: Fn(&Self::State) -> Self::Cost>(self, heuristic: F) -> WithHeuristic<Self, F> {
         WithHeuristic { inner: self, heuristic }
     }
