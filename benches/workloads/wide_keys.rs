@@ -5,8 +5,9 @@ use statewalk::{Adapt, Engine};
 
 use super::{Row, Side, Work, work};
 
-/// Breadth-first search from the sorted board comes to this one after so many states.
-const STATES: usize = 10_000_000;
+/// Breadth-first search from the sorted board comes to this one after ten million states.
+const GOAL: [u128; 25] =
+    [5, 11, 1, 4, 9, 6, 12, 8, 13, 3, 10, 7, 2, 18, 14, 15, 16, 0, 17, 19, 20, 21, 22, 23, 24];
 
 pub(crate) fn rows() -> Vec<Row> {
     let bfs: Side = ("bfs", || ours(false));
@@ -33,7 +34,7 @@ fn slides(&board: &u128) -> impl Iterator<Item = u128> + use<> {
 }
 
 fn goal() -> u128 {
-    pathfinding::prelude::bfs_reach(sorted(), slides).nth(STATES).unwrap()
+    GOAL.into_iter().rfold(0, |board, tile| board << 5 | tile)
 }
 
 fn ours(is_parallel: bool) -> Work {
