@@ -22,6 +22,8 @@ pub(super) trait Space<K> {
     /// Replaces `batch` with the successors of the first few `keys`, and says how many that took.
     fn expand(&self, keys: &[K], batch: &mut Batch<K>) -> Result<usize, Reason>;
 
+    fn has_goal(&self, keys: &[K]) -> bool;
+
     /// Steps one layer down. False if a path of that length costs too much.
     fn descend(&mut self) -> bool;
 
@@ -110,6 +112,10 @@ impl<P: Decodable, K: Key> Space<K> for KeySpace<'_, P> {
             cost_text(step),
             cost_text(cost)
         )))
+    }
+
+    fn has_goal(&self, keys: &[K]) -> bool {
+        keys.iter().any(|&key| self.problem.is_goal(&P::state_of_key(self.problem, recast(key))))
     }
 
     fn descend(&mut self) -> bool {

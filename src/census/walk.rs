@@ -113,6 +113,9 @@ pub(super) struct Walk<'w, K> {
 impl<K: Key> Walk<'_, K> {
     pub(super) fn run(mut self) -> Result<Ending<K>, Reason> {
         let (restored, exhausted) = self.archive.restore(&mut self.layers)?;
+        if self.task.solving {
+            (0..restored.len()).try_for_each(|depth| self.refuse_passed_goal(depth))?;
+        }
         if let Some(ending) = self.replay(&restored)? {
             return Ok(ending);
         }
@@ -149,6 +152,21 @@ impl<K: Key> Walk<'_, K> {
             layer_count += 1;
             stored += states;
         }
+    }
+
+    /// A search stores no goal. One in a restored layer is new, and going on would miss the cheapest solution.
+    fn refuse_passed_goal(&mut self, depth: usize) -> Result<(), Reason> {
+        let mut layer = Stream::<K>::of_set(self.archive.recall(depth), self.layers.budget())?;
+        while let keys @ [_, ..] = layer.next_keys()? {
+            self.layers.budget().check_time()?;
+            if self.expander.space.has_goal(keys) {
+                return Err(Reason::Storage(format!(
+                    "the checkpoint is of a search for another goal, as this one's is at depth {depth} in it; \
+                     choose another folder, or empty this one"
+                )));
+            }
+        }
+        Ok(())
     }
 
     /// Reports the layers of an earlier run, which may have gone deeper than this one may.

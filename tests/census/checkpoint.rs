@@ -180,3 +180,16 @@ fn version_1_checkpoints_still_resume() {
     // 2000 is 2202002 in base 3: six triplings, and an addition for each unit of its digits.
     assert_eq!(report.solution.unwrap().cost, 14);
 }
+
+#[test]
+fn a_goal_that_an_earlier_search_has_passed_is_not_missed() {
+    // Both goals lie beyond the states near the start by which a problem is recognised.
+    let tree = |goal: u64| statewalk::from_fn(1_u64, |&n| [2 * n, 2 * n + 1], move |&n| n == goal);
+    let folder = tempfile::tempdir().unwrap();
+    let disk = Disk::new().work_dir(folder.path(), "one name");
+    let cost = |goal| disk.solve(&tree(goal)).map(|report| report.solution.unwrap().cost);
+    assert_eq!(cost(1 << 17), Ok(17));
+    let error = cost(1 << 16 | 5).unwrap_err();
+    assert!(matches!(&error.reason, Reason::Storage(text) if text.contains("depth 16")), "{error}");
+    assert_eq!(cost(1 << 18), Ok(18));
+}
