@@ -124,7 +124,7 @@ fn read_range(attribute: &Attribute) -> Result<ExprRange> {
         Ok(Expr::Range(range)) => Ok(range),
         _ => Err(Error::new_spanned(
             attribute,
-            "expected a range, as in `#[pack(0..10)]` or `#[pack(-3..=3)]`",
+            "expected a range, as in `#[pack(0..10)]` or `#[pack(-3..=3)]`; for several ranges nest a struct, and to leave a field out use `with_key`",
         )),
     }
 }
