@@ -168,7 +168,7 @@ where
                     _ => break,
                 },
                 Pause::NeedsTable => needs_table.store(true, Relaxed),
-                Pause::Breather => {}
+                Pause::Breather | Pause::OutgrewTable => {}
             }
         }
         Ok(dfs.beyond)

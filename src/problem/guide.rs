@@ -48,6 +48,13 @@ impl<'a, A, C: Cost> Guide<'a, A, C> {
     #[inline(always)]
     #[must_use]
     pub fn allows(&mut self, estimate: C) -> bool {
+        // Nearly every move is refused, and for no less than one before it.
+        if self
+            .least_refused
+            .is_some_and(|least| self.path.checked_add(estimate).is_some_and(|total| total >= least))
+        {
+            return false;
+        }
         let Some(Limit { threshold, to_beat }) = self.limit else { return true };
         let Some(total) = least_total(self.path, estimate) else {
             self.has_overflowed |= !is_hopeless(estimate);

@@ -3,7 +3,7 @@
 use super::duplicates::{RepeatGauge, Transpositions};
 use crate::problem::{Cost, Guide, Limit, SearchProblem, at_least_zero, cheaper, is_hopeless, is_wall};
 use crate::search::{Reason, Run, check_step, try_successors_within};
-use crate::store::threshold::DEPTH_WITHOUT_TABLE;
+use crate::store::threshold::{DEPTH_WITHOUT_TABLE, SMALL_SPACE};
 use crate::store::{Budget, MeteredVec, hash_key};
 
 /// A state that waits to be expanded.
@@ -43,6 +43,8 @@ pub(crate) enum Pause<C> {
     Exhausted,
     /// States repeat so much that a transposition table would pay.
     NeedsTable,
+    /// The first table has shown that the space is not small.
+    OutgrewTable,
     /// It is time for the caller to look around.
     Breather,
 }
@@ -58,6 +60,8 @@ pub(crate) struct Dfs<'p, P: SearchProblem> {
     pub(crate) gauge: RepeatGauge,
     /// Whether it may pause to ask for a table.
     pub(crate) may_need_table: bool,
+    /// Whether the table is there only in case the space is small.
+    pub(crate) is_table_on_trial: bool,
 }
 
 impl<'p, P: SearchProblem> Dfs<'p, P> {
@@ -70,6 +74,7 @@ impl<'p, P: SearchProblem> Dfs<'p, P> {
             table: None,
             gauge: RepeatGauge::EMPTY,
             may_need_table: true,
+            is_table_on_trial: false,
         }
     }
 
@@ -104,6 +109,12 @@ impl<'p, P: SearchProblem> Dfs<'p, P> {
         self.gauge.expanded += run.stats.expanded - before;
         if let Some(table) = &self.table {
             run.stats.stored = run.stats.stored.max(table.len() as u64);
+            if self.is_table_on_trial
+                && matches!(pause, Pause::Breather)
+                && SMALL_SPACE.is_passed_by(table.len())
+            {
+                return Ok(Pause::OutgrewTable);
+            }
         } else if self.may_need_table
             && matches!(pause, Pause::Breather)
             && (DEPTH_WITHOUT_TABLE.is_passed_by(self.path.len())
@@ -155,6 +166,7 @@ impl<'p, P: SearchProblem> Dfs<'p, P> {
             let last = last.as_ref().filter(|_| !CAREFUL || table.is_none());
             let limit = Limit { to_beat: limit.to_beat.filter(|_| CAREFUL), ..limit };
             let mut guide = Guide::new(last, cost, Some(limit));
+            guide.least_refused = beyond.least_estimate;
             let mut some_step = None;
             try_successors_within(
                 problem,

@@ -39,6 +39,7 @@ impl<P: SearchProblem> Iteration<P> {
 pub(crate) enum Pass {
     Complete,
     NeedsTable,
+    OutgrewTable,
 }
 
 /// Runs a pass over the states pending in `dfs`, on this thread.
@@ -52,6 +53,7 @@ pub(crate) fn pass_here<P: SearchProblem>(
             Pause::Goal(cost) => iteration.offer(cost, &dfs.path),
             Pause::Exhausted => break,
             Pause::NeedsTable => return Ok(Pass::NeedsTable),
+            Pause::OutgrewTable => return Ok(Pass::OutgrewTable),
             Pause::Breather => {}
         }
     }
@@ -84,7 +86,8 @@ fn deepen<'p, P: SearchProblem>(
     // A table settles a small space at once. In a large one it goes, until the gauge shows that it pays.
     dfs.table = (!is_textbook).then(|| Transpositions::new(run.budget()));
     dfs.may_need_table = !is_textbook;
-    let (mut table_pays, mut slack) = (false, None);
+    dfs.is_table_on_trial = true;
+    let mut slack = None;
 
     while !starts.is_empty() && run.is_within_bound(iteration.floor) {
         run.raise_lower_bound(iteration.floor);
@@ -97,8 +100,11 @@ fn deepen<'p, P: SearchProblem>(
         }
 
         let before = run.stats.expanded;
-        if pass(&mut dfs, &mut iteration, run)? == Pass::NeedsTable {
-            (dfs.table, table_pays) = (Some(Transpositions::new(run.budget())), true);
+        let ending = pass(&mut dfs, &mut iteration, run)?;
+        if ending != Pass::Complete {
+            // The pass begins again, as what a table has skipped must not meet pruning by the last move.
+            dfs.table = (ending == Pass::NeedsTable).then(|| Transpositions::new(run.budget()));
+            dfs.is_table_on_trial = false;
             continue;
         }
         if let Some((cost, keys)) = iteration.best {
@@ -124,7 +130,9 @@ fn deepen<'p, P: SearchProblem>(
             best: None,
             last_work: work,
         };
-        if !table_pays && dfs.table.as_ref().is_some_and(|table| SMALL_SPACE.is_passed_by(table.len())) {
+        if dfs.is_table_on_trial
+            && dfs.table.as_ref().is_some_and(|table| SMALL_SPACE.is_passed_by(table.len()))
+        {
             dfs.table = None;
         }
     }
