@@ -8,7 +8,9 @@
 mod build;
 mod file;
 mod mirror;
+mod rank;
 mod table;
 
 pub use file::LoadError;
+pub use rank::{Combinations, Permutations};
 pub use table::DistanceTable;

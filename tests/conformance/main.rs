@@ -10,5 +10,6 @@ mod limits;
 mod own_engine;
 mod proofs;
 mod random_graphs;
+mod ranks;
 mod shapes;
 mod uniform_cost;
