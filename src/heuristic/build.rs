@@ -1,21 +1,201 @@
-//! Filling a table: Dijkstra's algorithm, backward from the goals, a whole distance at a time.
+//! The calls that make a table, and the choice between loading, scanning and searching.
 
-use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use super::DistanceTable;
-use super::mirror::MirrorSample;
-use crate::problem::{Backward, Cost, cost_text};
-use crate::search::{Error, Options, Reason, Run, check_step};
-use crate::store::{Fifo, KeyMap, hash_integer};
+use super::scan::scan;
+use super::search::Search;
+use crate::problem::{Backward, Cost, Decode};
+use crate::search::{Error, Options, Reason, Run};
 
-/// States whose predecessors are looked up together, so that their cache misses overlap.
-const BATCH_STATES: usize = 16;
+/// The greatest distance that four bits hold. The last value stands for all the rest.
+pub(super) const FOUR_BIT_LIMIT: u32 = 14;
+
+/// How to make a [`DistanceTable`]: on the threads of [`Options`], and smaller or cached if you wish.
+///
+/// ```
+/// use statewalk::heuristic::{DistanceTable, Permutations};
+/// use statewalk::{Adapt, Options};
+///
+/// // Seven pancakes, of which any number can be flipped from the top.
+/// const STACKS: Permutations = Permutations::new(7, 7).unwrap();
+/// let flips = |&rank: &u64| {
+///     let stack: [u8; 7] = STACKS.unrank(rank).unwrap();
+///     (2..=7).map(move |count| {
+///         let mut stack = stack;
+///         stack[..count].reverse();
+///         STACKS.rank(&stack).unwrap()
+///     })
+/// };
+/// let pancakes = statewalk::from_fn(0, flips, |&rank| rank == 0).with_key_bound(STACKS.count());
+/// let table = DistanceTable::builder().four_bits().gapless().build(&pancakes.undirected([0]), &Options::new())?;
+/// assert_eq!(table.histogram().pop_last(), Some((8, 35)));
+/// # Ok::<(), statewalk::Error<u32>>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use = "a builder does nothing until it builds"]
+pub struct TableBuilder {
+    pub(super) has_four_bits: bool,
+    pub(super) is_gapless: bool,
+    max_depth: Option<u32>,
+    cache: Option<(PathBuf, String)>,
+}
+
+impl TableBuilder {
+    /// Packs two entries into a byte. That sets a [depth limit](Self::max_depth) of 14, unless a lower one is set.
+    pub fn four_bits(mut self) -> Self {
+        self.has_four_bits = true;
+        self
+    }
+
+    /// Stops at this distance. If some state is further, all entries that are left read as `depth + 1`,
+    /// which never overestimates. That includes those that reach no goal, as nothing has shown it.
+    pub fn max_depth(mut self, depth: u32) -> Self {
+        self.max_depth = Some(depth.min(u32::MAX - 2));
+        self
+    }
+
+    /// Promises that every key below the bound is that of a legal state, as with ranks, so that
+    /// [`decode`](Decode::decode) and `successors` may be asked about keys that no move has led to.
+    ///
+    /// A scan then works from the unfilled entries once they are few, which is quicker.
+    pub fn gapless(mut self) -> Self {
+        self.is_gapless = true;
+        self
+    }
+
+    /// Loads the table from `path`, or else builds it and [saves](DistanceTable::save) it there under `identity`.
+    ///
+    /// A file that cannot be loaded, or has another size, entry width or depth limit, is replaced.
+    /// Processes may race for one path: each gets a whole table. Missing folders are made. If the
+    /// file cannot be written, the table is returned all the same; `save` tells why.
+    pub fn cached(mut self, path: impl Into<PathBuf>, identity: impl Into<String>) -> Self {
+        self.cache = Some((path.into(), identity.into()));
+        self
+    }
+
+    /// As [`DistanceTable::build`], but in no more memory than the table's, by scanning it.
+    ///
+    /// That takes a problem with a [`uniform_cost`](crate::SearchProblem::uniform_cost) and entries
+    /// below 255. Others are searched as by [`build_projected`](Self::build_projected), which also
+    /// serves a problem without [`Decode`].
+    ///
+    /// # Errors
+    ///
+    /// As [`DistanceTable::build`]. A scan also gives [`Reason::BrokenPromise`] for a key that does
+    /// not decode to itself, or a move that is not of the uniform cost.
+    pub fn build<P>(&self, problem: &P, options: &Options<P::Cost>) -> Result<DistanceTable, Error<P::Cost>>
+    where
+        P: Backward + Decode + Sync,
+        P::State: Send + Sync,
+    {
+        self.make(problem.key_bound(), options, |run, entries| match scan(problem, run, self, entries)? {
+            Some(table) => Ok(table),
+            None => {
+                run.stats.stored = 0;
+                Search::new(problem, self, entries, |state| problem.memo_key(state)).on_threads(run)
+            }
+        })
+    }
+
+    /// As [`DistanceTable::build_projected`]. A problem with free moves is searched on one thread.
+    ///
+    /// # Errors
+    ///
+    /// As [`DistanceTable::build_projected`].
+    pub fn build_projected<P>(
+        &self,
+        problem: &P,
+        entries: u64,
+        index: impl Fn(&P::State) -> u64 + Sync,
+        options: &Options<P::Cost>,
+    ) -> Result<DistanceTable, Error<P::Cost>>
+    where
+        P: Backward<Key = u64> + Sync,
+        P::State: Send + Sync,
+    {
+        self.make(Some(entries), options, |run, _| Search::new(problem, self, entries, index).on_threads(run))
+    }
+
+    /// The greatest distance that is written.
+    pub(super) fn limit(&self) -> Option<u32> {
+        self.max_depth.into_iter().chain(self.has_four_bits.then_some(FOUR_BIT_LIMIT)).min()
+    }
+
+    /// What the states past the limit read as.
+    pub(super) fn rest(&self) -> Option<u32> {
+        self.limit().map(|limit| limit + 1)
+    }
+
+    fn make<C: Cost>(
+        &self,
+        entries: Option<u64>,
+        options: &Options<C>,
+        fill: impl FnOnce(&mut Run<'_, C>, u64) -> Result<DistanceTable, Reason>,
+    ) -> Result<DistanceTable, Error<C>> {
+        let unfit = |why: &str| Err(Reason::Unfit(format!("a distance table {why}")));
+        let mut run = Run::new(options);
+        let table = run.guard(|run| {
+            let Some(entries) = entries else { return unfit("needs dense keys: implement `key_bound`") };
+            if options.max_cost.is_some() {
+                return unfit("must be whole, so its costs cannot be bounded");
+            }
+            if let Some(table) = self.load(run, entries)? {
+                return Ok(table);
+            }
+            let table = fill(run, entries)?;
+            // A problem that fails cancels the run, and may have left out moves by then.
+            if !run.budget().is_cancelled() {
+                self.save(&table);
+            }
+            Ok(table)
+        });
+        run.conclude(table).map(|(table, _)| table)
+    }
+
+    /// The cached table, if it is the one that would be built.
+    fn load<C: Cost>(&self, run: &Run<'_, C>, entries: u64) -> Result<Option<DistanceTable>, Reason> {
+        let Some((path, identity)) = &self.cache else { return Ok(None) };
+        // A file that is too large for the limit may be another table, so it is no error.
+        let bytes = std::fs::metadata(path).ok().and_then(|file| usize::try_from(file.len()).ok());
+        let mut charge = run.budget().charge();
+        if bytes.is_none_or(|bytes| charge.add(bytes).is_err()) {
+            return Ok(None);
+        }
+        let Ok(table) = DistanceTable::load(path, identity) else { return Ok(None) };
+        run.budget().check_time()?;
+        let has_our_limit = match (table.rest, self.max_depth) {
+            (Some(_), _) => table.rest == self.rest(),
+            (None, Some(depth)) => (0..table.entries()).all(|index| table.get(index) <= Some(depth)),
+            (None, None) => true,
+        };
+        let has_our_shape = table.entries() == entries && table.has_four_bits() == self.has_four_bits;
+        Ok((has_our_shape && has_our_limit).then_some(table))
+    }
+
+    fn save(&self, table: &DistanceTable) {
+        // Opening a pipe would wait for a reader.
+        if let Some((path, identity)) =
+            self.cache.as_ref().filter(|(path, _)| path.is_file() || !path.exists())
+        {
+            // Failing to save costs only the time to build again.
+            let _ = path
+                .parent()
+                .map_or(Ok(()), std::fs::create_dir_all)
+                .and_then(|()| table.save(path, identity));
+        }
+    }
+}
 
 impl DistanceTable {
+    /// For threads, less memory, four-bit entries, a depth limit or a cache.
+    pub fn builder() -> TableBuilder {
+        TableBuilder::default()
+    }
+
     /// A table with one entry for each key below the problem's [`key_bound`](crate::SearchProblem::key_bound).
     ///
-    /// The search runs backward, so the problem's start and successors serve only to test the
+    /// The search runs on one thread, and backward, so the problem's start and successors serve only to test the
     /// predecessors of a sample of the states: the first few hundred, enough others to add about one
     /// call in a hundred, and a few dozen from the start on. Either may be a stub.
     ///
@@ -29,12 +209,10 @@ impl DistanceTable {
         problem: &P,
         options: &Options<P::Cost>,
     ) -> Result<Self, Error<P::Cost>> {
-        let mut run = Run::new(options);
-        let table = match problem.key_bound() {
-            Some(entries) => run.guard(|run| fill(problem, run, entries, |state| problem.memo_key(state))),
-            None => Err(Reason::Unfit("a distance table needs dense keys: implement `key_bound`".into())),
-        };
-        run.conclude(table).map(|(table, _)| table)
+        let (builder, index) = (Self::builder(), |state: &P::State| problem.memo_key(state));
+        builder.make(problem.key_bound(), options, |run, entries| {
+            Search::new(problem, &builder, entries, index).on_one_thread(run)
+        })
     }
 
     /// A table of `entries` entries, each the least distance among the states with that `index`.
@@ -51,88 +229,9 @@ impl DistanceTable {
         index: impl Fn(&P::State) -> u64,
         options: &Options<P::Cost>,
     ) -> Result<Self, Error<P::Cost>> {
-        let mut run = Run::new(options);
-        let table = run.guard(|run| fill(problem, run, entries, index));
-        run.conclude(table).map(|(table, _)| table)
+        let builder = Self::builder();
+        builder.make(Some(entries), options, |run, _| {
+            Search::new(problem, &builder, entries, index).on_one_thread(run)
+        })
     }
-}
-
-fn fill<P: Backward<Key = u64>>(
-    problem: &P,
-    run: &mut Run<'_, P::Cost>,
-    entries: u64,
-    index_of: impl Fn(&P::State) -> u64,
-) -> Result<DistanceTable, Reason> {
-    if run.options.max_cost.is_some() {
-        return Err(Reason::Unfit("a distance table must be whole, so its costs cannot be bounded".into()));
-    }
-    let budget = run.budget().clone();
-    let mut charge = budget.charge();
-    let mut table =
-        DistanceTable::unreached(usize::try_from(entries).map_err(|_| Reason::MemoryLimit)?, &mut charge)?;
-    let mut settled = KeyMap::<u64, ()>::new(&budget, problem.key_bound());
-    // No later move can beat a step of 1, except a free one, so such a step queues a state only once.
-    let mut stepped_to = KeyMap::<u64, ()>::new(&budget, problem.key_bound());
-    let mut waiting = BTreeMap::<u64, Fifo<P::State>>::new();
-    let (mut block, mut found) = (Vec::new(), Vec::new());
-    let (mut sample, mut has_left_goals) = (MirrorSample::default(), false);
-
-    let (mut goals, mut queued) = (Fifo::new(&budget), Ok(()));
-    problem.goals(&mut |goal| queued = queued.and_then(|()| goals.push(goal)));
-    queued?;
-    waiting.insert(0, goals);
-
-    while let Some((distance, mut layer)) = waiting.pop_first() {
-        while layer.pop_block(&mut block) {
-            for batch in block.chunks(BATCH_STATES) {
-                for state in batch {
-                    if !settled.insert(problem.borrow_key(state), ())? {
-                        continue;
-                    }
-                    let (index, distance) =
-                        (index_of(state), u32::try_from(distance).ok().filter(|&d| d < u32::MAX));
-                    if index >= entries {
-                        return Err(Reason::BrokenPromise(format!(
-                            "a state has index {index} in a table of {entries} entries"
-                        )));
-                    }
-                    table.reach(index as usize, distance.ok_or(Reason::Overflow)?, &mut charge)?;
-                    has_left_goals |= distance != Some(0);
-                    run.store();
-                    run.expand()?;
-                    sample.offer(problem, state, run.stats.expanded)?;
-                    problem.predecessors(state, &mut |previous, step| {
-                        let key = problem.memo_key(&previous);
-                        stepped_to.prefetch(&key, hash_integer(key));
-                        found.push((previous, key, step));
-                    });
-                }
-                run.stats.generated += found.len() as u64;
-                for (previous, key, step) in found.drain(..) {
-                    let step = whole_step(step)?;
-                    let is_worth_queueing = match step {
-                        1 => stepped_to.insert(Cow::Owned(key), ())?,
-                        _ => settled.get(&key).is_none(),
-                    };
-                    if is_worth_queueing {
-                        waiting
-                            .entry(distance.saturating_add(step))
-                            .or_insert_with(|| Fifo::new(&budget))
-                            .push(previous)?;
-                    }
-                }
-            }
-        }
-    }
-    let reached = |key| settled.get(&key).is_some();
-    sample.finish(problem, has_left_goals.then_some(&reached))?;
-    Ok(table)
-}
-
-#[inline]
-fn whole_step<C: Cost>(step: C) -> Result<u64, Reason> {
-    check_step(step)?;
-    let not_whole =
-        || Reason::Unfit(format!("a distance table needs whole costs, but a move costs {}", cost_text(step)));
-    step.to_index().map(|step| step as u64).ok_or_else(not_whole)
 }

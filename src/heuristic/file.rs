@@ -6,13 +6,16 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use super::DistanceTable;
+use super::build::FOUR_BIT_LIMIT;
 use super::table::filled;
 use crate::output::Destination;
 
 const MAGIC: &[u8; 16] = b"statewalk-table\n";
-const VERSION: u32 = 1;
-/// The magic, the version, the bytes of an entry, the number of entries and the identity's length.
+const VERSION: u32 = 2;
+/// The magic, the version, the size of an entry, the number of entries and the identity's length.
 const HEADER_BYTES: u64 = 16 + 4 + 4 + 8 + 8;
+/// What version 2 adds to the header: the distance that unfilled entries read as.
+const REST_BYTES: u64 = 4;
 const CHECKSUM_BYTES: u64 = 4;
 
 /// Why a saved table was not used.
@@ -46,11 +49,23 @@ impl DistanceTable {
             file.write_all(bytes)
         };
         write(MAGIC)?;
-        write(&VERSION.to_le_bytes())?;
-        write(&if self.wide.is_empty() { 1_u32 } else { 4 }.to_le_bytes())?;
+        let bits: u32 = match self.wide.is_empty() {
+            _ if self.has_four_bits() => 4,
+            true => 8,
+            false => 32,
+        };
+        // A table that version 1 can hold stays open to the releases that know no other.
+        let (version, entry_size) =
+            if bits == 4 || self.rest.is_some() { (VERSION, bits) } else { (1, bits / 8) };
+        write(&version.to_le_bytes())?;
+        write(&entry_size.to_le_bytes())?;
         write(&self.entries().to_le_bytes())?;
         write(&(identity.len() as u64).to_le_bytes())?;
+        if version > 1 {
+            write(&self.rest.unwrap_or(0).to_le_bytes())?;
+        }
         write(identity.as_bytes())?;
+        write(&self.halves)?;
         write(&self.narrow)?;
         for entries in self.wide.chunks(1 << 14) {
             write(&entries.iter().flat_map(|entry| entry.to_le_bytes()).collect::<Vec<u8>>())?;
@@ -93,7 +108,7 @@ impl Reader {
     }
 
     fn items<T: bytemuck::Pod>(&mut self, count: u64) -> io::Result<Vec<T>> {
-        let items = usize::try_from(count).ok().and_then(|count| filled(count, T::zeroed()).ok());
+        let items = usize::try_from(count).ok().and_then(|count| filled(count, T::zeroed).ok());
         let mut items = items.ok_or(io::ErrorKind::OutOfMemory)?;
         self.fill(bytemuck::cast_slice_mut(&mut items)).map(|()| items)
     }
@@ -109,31 +124,39 @@ fn read(path: &Path, identity: &str) -> io::Result<Result<DistanceTable, LoadErr
     if reader.array()? != *MAGIC {
         return damaged();
     }
-    match u32::from_le_bytes(reader.array()?) {
-        VERSION => {}
+    let version = match u32::from_le_bytes(reader.array()?) {
         0 => return damaged(),
+        known @ ..=VERSION => known,
         newer => return Ok(Err(LoadError::Version(path.into(), newer))),
-    }
-    let entry_bytes = u32::from_le_bytes(reader.array()?);
+    };
+    let entry_size = u64::from(u32::from_le_bytes(reader.array()?));
     let entries = u64::from_le_bytes(reader.array()?);
     let identity_bytes = u64::from_le_bytes(reader.array()?);
+    let (bits, rest, header_bytes) = match version {
+        1 => (8 * entry_size, 0, HEADER_BYTES),
+        _ => (entry_size, u32::from_le_bytes(reader.array()?), HEADER_BYTES + REST_BYTES),
+    };
+    let is_known_layout = matches!(bits, 8 | 32) || (bits == 4 && rest <= FOUR_BIT_LIMIT + 1);
     // Declared sizes are believed only if the file is that long.
-    let declared = u128::from(entries) * u128::from(entry_bytes)
+    let declared = (u128::from(entries) * u128::from(bits)).div_ceil(8)
         + u128::from(identity_bytes)
-        + u128::from(HEADER_BYTES + CHECKSUM_BYTES);
-    if !matches!(entry_bytes, 1 | 4) || declared != reader.file.metadata()?.len().into() {
+        + u128::from(header_bytes + CHECKSUM_BYTES);
+    if !is_known_layout || declared != reader.file.metadata()?.len().into() {
         return damaged();
     }
 
     let saved_identity = reader.items::<u8>(identity_bytes)?;
-    let narrow = reader.items(if entry_bytes == 1 { entries } else { 0 })?;
-    let mut wide = reader.items(if entry_bytes == 4 { entries } else { 0 })?;
+    let entries_of = |size| if bits == size { entries } else { 0 };
+    let half_entries = usize::try_from(entries_of(4)).map_err(|_| io::ErrorKind::OutOfMemory)?;
+    let halves = reader.items(entries_of(4).div_ceil(2))?;
+    let narrow = reader.items(entries_of(8))?;
+    let mut wide = reader.items(entries_of(32))?;
     wide.iter_mut().for_each(|entry| *entry = u32::from_le(*entry));
     if reader.checksum.clone().finalize() != u32::from_le_bytes(reader.array()?) {
         return damaged();
     }
     Ok(if saved_identity == identity.as_bytes() {
-        Ok(DistanceTable { narrow, wide })
+        Ok(DistanceTable { narrow, wide, halves, half_entries, rest: (rest > 0).then_some(rest) })
     } else {
         Err(LoadError::Foreign(path.into()))
     })

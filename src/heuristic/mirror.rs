@@ -4,6 +4,7 @@
 
 use std::collections::VecDeque;
 use std::panic::{self, AssertUnwindSafe};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::problem::{Backward, Cost, cost_text};
 use crate::search::Reason;
@@ -17,55 +18,91 @@ const MOST_MOVES: usize = 32;
 /// How many states are tested on the way forward from the starts.
 const FORWARD_STATES: usize = 64;
 
+/// Says whether the backward search came to a state.
+type Reached<'r, S> = &'r mut dyn FnMut(&S) -> bool;
+
+/// The sample of one build, which its threads share.
 #[derive(Default)]
-pub(super) struct MirrorSample {
-    /// The number of expansions at which the next state is tested.
-    due: u64,
-    calls: u64,
-    /// Until `successors` has given a move, it may be a stub, and a mismatch proves nothing.
-    has_successors: bool,
-    mismatch: Option<String>,
+pub(super) struct SharedSample(Mutex<MirrorSample>);
+
+impl SharedSample {
+    pub(super) fn sampler(&self) -> Sampler<'_> {
+        Sampler { sample: self, to_skip: 0 }
+    }
+
+    /// Whether `successors` has shown that it is no stub.
+    pub(super) fn has_successors(&self) -> bool {
+        self.lock().has_successors
+    }
+
+    /// Tests the first moves from the starts, as the backward search cannot see a state that
+    /// `predecessors` leaves out. `reached` is `None` if that search never left the goals.
+    pub(super) fn finish<P: Backward<Key = u64>>(
+        &self,
+        problem: &P,
+        reached: Option<Reached<'_, P::State>>,
+    ) -> Result<(), Reason> {
+        self.lock().guarded(|sample| sample.walk_forward(problem, reached)).map(drop)
+    }
+
+    fn lock(&self) -> MutexGuard<'_, MirrorSample> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
-impl MirrorSample {
+/// Picks one thread's states for the sample.
+pub(super) struct Sampler<'s> {
+    sample: &'s SharedSample,
+    to_skip: u64,
+}
+
+impl Sampler<'_> {
+    pub(super) fn fork(&self) -> Self {
+        self.sample.sampler()
+    }
+
     /// Tests the moves into and out of `state`, if it is time for another.
-    #[inline]
+    #[inline(always)]
     pub(super) fn offer<P: Backward<Key = u64>>(
         &mut self,
         problem: &P,
         state: &P::State,
-        expanded: u64,
     ) -> Result<(), Reason> {
-        if expanded < self.due { Ok(()) } else { self.test(problem, state) }
+        if self.to_skip == 0 {
+            return self.test(problem, state);
+        }
+        self.to_skip -= 1;
+        Ok(())
     }
 
     #[cold]
     fn test<P: Backward<Key = u64>>(&mut self, problem: &P, state: &P::State) -> Result<(), Reason> {
-        self.guarded(|sample| sample.compare_moves(problem, state))
+        self.to_skip = self.sample.lock().guarded(|sample| sample.compare_moves(problem, state))?;
+        Ok(())
     }
+}
 
-    /// Tests the first moves from the starts, as the backward search cannot see a state that
-    /// `predecessors` leaves out. `reached` says whether that search came to a key, and is `None` if
-    /// it never left the goals.
-    pub(super) fn finish<P: Backward<Key = u64>>(
-        &mut self,
-        problem: &P,
-        reached: Option<&dyn Fn(u64) -> bool>,
-    ) -> Result<(), Reason> {
-        if self.due == u64::MAX {
-            Ok(())
-        } else {
-            self.guarded(|sample| sample.walk_forward(problem, reached))
-        }
-    }
-
+#[derive(Default)]
+struct MirrorSample {
+    calls: u64,
+    /// Until `successors` has given a move, it may be a stub, and a mismatch proves nothing.
+    has_successors: bool,
     /// A stub may also be `unimplemented!()`, which ends the sample.
-    fn guarded(&mut self, test: impl FnOnce(&mut Self)) -> Result<(), Reason> {
-        self.due = match panic::catch_unwind(AssertUnwindSafe(|| test(self))) {
-            Ok(()) => self.calls.saturating_sub(FREE_CALLS) * EXPANSIONS_PER_CALL,
-            Err(_) => u64::MAX,
-        };
-        self.mismatch.take_if(|_| self.has_successors).map_or(Ok(()), |how| Err(Reason::BrokenPromise(how)))
+    has_panicked: bool,
+    mismatch: Option<String>,
+}
+
+impl MirrorSample {
+    /// Runs `test`, and gives the number of expansions that pay for it.
+    fn guarded(&mut self, test: impl FnOnce(&mut Self)) -> Result<u64, Reason> {
+        let paid = self.calls.max(FREE_CALLS);
+        self.has_panicked =
+            self.has_panicked || panic::catch_unwind(AssertUnwindSafe(|| test(self))).is_err();
+        match self.mismatch.take_if(|_| self.has_successors) {
+            Some(how) => Err(Reason::BrokenPromise(how)),
+            None if self.has_panicked => Ok(u64::MAX),
+            None => Ok(self.calls.saturating_sub(paid) * EXPANSIONS_PER_CALL),
+        }
     }
 
     fn compare_moves<P: Backward<Key = u64>>(&mut self, problem: &P, state: &P::State) {
@@ -84,7 +121,11 @@ impl MirrorSample {
         }
     }
 
-    fn walk_forward<P: Backward<Key = u64>>(&mut self, problem: &P, reached: Option<&dyn Fn(u64) -> bool>) {
+    fn walk_forward<P: Backward<Key = u64>>(
+        &mut self,
+        problem: &P,
+        mut reached: Option<Reached<'_, P::State>>,
+    ) {
         let mut states = Vec::new();
         problem.starts(&mut |start| states.extend((states.len() < MOST_MOVES).then_some(start)));
         if reached.is_some() {
@@ -105,7 +146,7 @@ impl MirrorSample {
             tested.push(key);
             for (next, cost) in spread(&self.successors(problem, &state)) {
                 // No distance depends on a move to a state that reaches no goal.
-                let matters = reached.is_none_or(|reached| reached(problem.memo_key(next)));
+                let matters = reached.as_mut().is_none_or(|reached| reached(next));
                 if matters && !self.is_mirrored(problem, key, next, *cost) {
                     self.record("successors", "predecessors", [key, problem.memo_key(next)], *cost);
                 }

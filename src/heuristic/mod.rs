@@ -6,11 +6,15 @@
 //! `docs/distance-tables.md` works through an example.
 
 mod build;
+mod draft;
 mod file;
 mod mirror;
 mod rank;
+mod scan;
+mod search;
 mod table;
 
+pub use build::TableBuilder;
 pub use file::LoadError;
 pub use rank::{Combinations, Permutations};
 pub use table::DistanceTable;

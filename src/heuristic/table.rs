@@ -1,10 +1,12 @@
+use std::collections::BTreeMap;
 use std::fmt;
 
-use crate::store::{Charge, Exhausted, advise_huge_pages};
+use crate::store::{Exhausted, advise_huge_pages};
 
 /// The exact cost to the nearest goal, for each state of a small problem with dense keys.
 ///
-/// An entry takes one byte, or four if some distance is 255 or more.
+/// An entry takes one byte, or four if some distance is 255 or more. The [builder](Self::builder) can
+/// make that half a byte, and can stop at a depth.
 ///
 /// ```
 /// use statewalk::{Adapt, Options, heuristic::DistanceTable};
@@ -19,71 +21,63 @@ use crate::store::{Charge, Exhausted, advise_huge_pages};
 /// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct DistanceTable {
-    // One of these is empty. The greatest value of each type means "no goal can be reached".
+    // At most one of these has entries. An entry with all bits set reads as `rest`.
     pub(super) narrow: Vec<u8>,
     pub(super) wide: Vec<u32>,
+    /// Two entries a byte, the first in the low bits.
+    pub(super) halves: Vec<u8>,
+    pub(super) half_entries: usize,
+    /// One more than the depth limit, if that left entries unfilled.
+    pub(super) rest: Option<u32>,
 }
 
 impl DistanceTable {
     /// The distance of the entry at `index`; `None` if no goal can be reached, or there is no such entry.
-    #[inline]
+    ///
+    /// Past a [depth limit](super::TableBuilder::max_depth), it is the limit plus one.
+    #[inline(always)]
     pub fn get(&self, index: u64) -> Option<u32> {
         let index = usize::try_from(index).ok()?;
-        match self.narrow.get(index) {
-            Some(&distance) => (distance != u8::MAX).then_some(distance.into()),
-            None => self.wide.get(index).copied().filter(|&distance| distance != u32::MAX),
+        let read = |entry: u32, unset: u32| if entry == unset { self.rest } else { Some(entry) };
+        if let Some(&entry) = self.narrow.get(index) {
+            read(entry.into(), u8::MAX.into())
+        } else if index < self.half_entries {
+            read((self.halves.get(index / 2)? >> (index % 2 * 4) & 0xf).into(), 0xf)
+        } else {
+            read(*self.wide.get(index)?, u32::MAX)
         }
     }
 
     /// The number of entries.
     pub fn entries(&self) -> u64 {
-        (self.narrow.len() + self.wide.len()) as u64
+        (self.narrow.len() + self.wide.len() + self.half_entries) as u64
     }
 
-    pub(super) fn unreached(entries: usize, charge: &mut Charge) -> Result<Self, Exhausted> {
-        charge.add(entries)?;
-        Ok(Self { narrow: filled(entries, u8::MAX)?, wide: Vec::new() })
+    /// How many entries [read](Self::get) as each distance. Those that reach no goal are left out.
+    pub fn histogram(&self) -> BTreeMap<u32, u64> {
+        let (mut near, mut counts) = ([0; 256], BTreeMap::new());
+        for distance in (0..self.entries()).filter_map(|index| self.get(index)) {
+            *near.get_mut(distance as usize).unwrap_or_else(|| counts.entry(distance).or_insert(0)) += 1;
+        }
+        counts.extend((0..).zip(near).filter(|&(_, count)| count > 0));
+        counts
     }
 
-    /// Sets an entry that is within the table, unless it is set already.
-    #[inline]
-    pub(super) fn reach(
-        &mut self,
-        index: usize,
-        distance: u32,
-        charge: &mut Charge,
-    ) -> Result<(), Exhausted> {
-        if self.get(index as u64).is_some() {
-            return Ok(());
-        }
-        match (self.narrow.get_mut(index), u8::try_from(distance)) {
-            (Some(entry), Ok(distance)) if distance < u8::MAX => *entry = distance,
-            _ => {
-                self.widen(charge)?;
-                self.wide[index] = distance;
-            }
-        }
-        Ok(())
+    pub(super) fn empty() -> Self {
+        Self { narrow: Vec::new(), wide: Vec::new(), halves: Vec::new(), half_entries: 0, rest: None }
     }
 
-    fn widen(&mut self, charge: &mut Charge) -> Result<(), Exhausted> {
-        if self.wide.is_empty() {
-            charge.add(self.narrow.len().saturating_mul(4))?;
-            let mut wide = filled(self.narrow.len(), u32::MAX)?;
-            (0..).zip(&mut wide).for_each(|(index, entry)| *entry = self.get(index).unwrap_or(u32::MAX));
-            charge.release(self.narrow.len());
-            *self = Self { narrow: Vec::new(), wide };
-        }
-        Ok(())
+    pub(super) fn has_four_bits(&self) -> bool {
+        self.half_entries > 0
     }
 }
 
 /// Entries that will be read at random.
-pub(super) fn filled<T: Copy>(len: usize, value: T) -> Result<Vec<T>, Exhausted> {
+pub(super) fn filled<T>(len: usize, value: impl FnMut() -> T) -> Result<Vec<T>, Exhausted> {
     let mut entries = Vec::new();
     entries.try_reserve_exact(len).map_err(|_| Exhausted::Memory)?;
     advise_huge_pages(&mut entries);
-    entries.resize(len, value);
+    entries.resize_with(len, value);
     Ok(entries)
 }
 

@@ -179,13 +179,34 @@ fn version_1_files_open() {
 }
 
 #[test]
+fn version_2_files_open() {
+    let load = |name| entries(&DistanceTable::load(format!("{FIXTURES}/{name}"), "fixture").unwrap());
+    assert_eq!(load("halves-v2.table"), [0, 3, 15, 14, 1].map(Some));
+    assert_eq!(load("limited-v2.table"), [0, 3, 21, 20].map(Some));
+}
+
+#[test]
+fn a_table_is_saved_in_the_oldest_version_that_holds_it() {
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["narrow-v1.table", "wide-v1.table", "halves-v2.table", "limited-v2.table"] {
+        let (fixture, copy) = (format!("{FIXTURES}/{name}"), folder.path().join(name));
+        DistanceTable::load(&fixture, "fixture").unwrap().save(&copy, "fixture").unwrap();
+        assert_eq!(std::fs::read(copy).unwrap(), std::fs::read(fixture).unwrap(), "{name}");
+    }
+}
+
+#[test]
 fn a_foreign_or_damaged_file_is_never_used() {
-    let fixture = format!("{FIXTURES}/wide-v1.table");
+    ["wide-v1.table", "halves-v2.table"].into_iter().for_each(damage);
+}
+
+fn damage(name: &str) {
+    let fixture = format!("{FIXTURES}/{name}");
     assert!(matches!(DistanceTable::load(&fixture, "another"), Err(LoadError::Foreign(_))));
     assert!(matches!(DistanceTable::load(format!("{fixture}.missing"), "fixture"), Err(LoadError::Io(..))));
 
     let (sound, file) = (std::fs::read(fixture).unwrap(), tempfile::NamedTempFile::new().unwrap());
-    let rounds = std::env::var("STATEWALK_FUZZ_ROUNDS").map_or(3000, |rounds| rounds.parse().unwrap());
+    let rounds = std::env::var("STATEWALK_FUZZ_ROUNDS").map_or(2000, |rounds| rounds.parse().unwrap());
     let mut random = fastrand::Rng::with_seed(4);
     for _ in 0..rounds {
         let mut bytes = sound.clone();

@@ -12,4 +12,5 @@ mod proofs;
 mod random_graphs;
 mod ranks;
 mod shapes;
+mod table_builder;
 mod uniform_cost;

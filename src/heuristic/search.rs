@@ -1,0 +1,294 @@
+//! Filling a table for any problem: breadth-first, backward from the goals, a whole distance at a time.
+//!
+//! The kernel follows the cheapest kind of move. The states behind dearer ones wait for their distance.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use super::draft::Draft;
+use super::mirror::{Sampler, SharedSample};
+use super::{DistanceTable, TableBuilder};
+use crate::kernel::{Fate, Layers, Visitor};
+use crate::problem::{Backward, Cost, SearchProblem, cost_text};
+use crate::search::{Reason, Run, check_step};
+use crate::store::{
+    AsState, Budget, Exhausted, Fifo, KeyMap, NodeId, OwnKeys, ROOT, Seen, SeenByKey, SharedKeys,
+};
+
+/// A table to fill. Each entry gets the least distance among the states with its `index`.
+pub(super) struct Search<'s, P, I> {
+    problem: Reversed<'s, P>,
+    builder: &'s TableBuilder,
+    entries: u64,
+    index: I,
+}
+
+type Walk<'w, 's, P, I, S> = Layers<'w, Reversed<'s, P>, S, Filler<'w, 's, P, I>>;
+
+impl<'s, P: Backward<Key = u64>, I: Fn(&P::State) -> u64> Search<'s, P, I> {
+    pub(super) fn new(problem: &'s P, builder: &'s TableBuilder, entries: u64, index: I) -> Self {
+        Self { problem: Reversed(problem), builder, entries, index }
+    }
+
+    pub(super) fn on_one_thread(&self, run: &mut Run<'_, P::Cost>) -> Result<DistanceTable, Reason> {
+        match self.alone(run, 1)? {
+            Some(table) => Ok(table),
+            None => self.with_free_moves(run),
+        }
+    }
+
+    pub(super) fn on_threads(&self, run: &mut Run<'_, P::Cost>) -> Result<DistanceTable, Reason>
+    where
+        P: Sync,
+        P::State: Send + Sync,
+        I: Sync,
+    {
+        let threads @ 2.. = run.options.thread_count() else { return self.on_one_thread(run) };
+        let keys = SharedKeys::new(&self.problem, run.budget(), threads);
+        let seen = SeenByKey::new(keys, run.budget()).without_paths();
+        match self.fill(run, seen, 1, |walk, run| walk.expand_in_parallel(run))? {
+            Some(table) => Ok(table),
+            None => self.with_free_moves(run),
+        }
+    }
+
+    fn with_free_moves(&self, run: &mut Run<'_, P::Cost>) -> Result<DistanceTable, Reason> {
+        run.stats.stored = 0;
+        Ok(self.alone(run, 0)?.expect("no move is cheaper than a free one"))
+    }
+
+    fn alone(&self, run: &mut Run<'_, P::Cost>, followed: u64) -> Result<Option<DistanceTable>, Reason> {
+        let keys = OwnKeys::new(&self.problem, run.budget());
+        let seen = SeenByKey::<_, _, AsState>::new(keys, run.budget()).without_paths();
+        self.fill(run, seen, followed, |walk, run| walk.expand(run))
+    }
+
+    /// Gives `None` if a move is cheaper than those that are `followed`.
+    fn fill<S: Seen<Reversed<'s, P>>>(
+        &self,
+        run: &mut Run<'_, P::Cost>,
+        seen: S,
+        followed: u64,
+        expand: impl Fn(&mut Walk<'_, 's, P, I, S>, &mut Run<'_, P::Cost>) -> Result<(), Reason>,
+    ) -> Result<Option<DistanceTable>, Reason> {
+        let (problem, budget) = (self.problem.0, run.budget().clone());
+        let draft = Draft::new(self.entries, self.builder.has_four_bits, &budget)?;
+        let sample = SharedSample::default();
+        let filler = Filler::new(self, &draft, sample.sampler(), followed, &budget);
+        let mut walk = Layers::new(&self.problem, seen, filler);
+
+        let (mut goals, mut queued) = (Fifo::new(&budget), Ok(()));
+        problem.goals(&mut |goal| queued = queued.and_then(|()| goals.push(goal)));
+        queued?;
+        walk.visitor.waiting.insert(0, goals);
+
+        let mut block = Vec::new();
+        while let Some(distance) = next_distance(&walk) {
+            walk.visitor.arrival = distance;
+            if let Some(mut due) = walk.visitor.waiting.remove(&distance) {
+                while !walk.visitor.is_done() && due.pop_block(&mut block) {
+                    walk.admit(run, block.drain(..).map(|state| (state, ROOT)))?;
+                    budget.check_time()?;
+                }
+            }
+            (walk.visitor.departure, walk.visitor.arrival) = (distance, distance.saturating_add(followed));
+            expand(&mut walk, run)?;
+            if let Some(failure) = walk.visitor.failure.take() {
+                return Err(failure);
+            }
+            if walk.visitor.met_cheaper_move {
+                return Ok(None);
+            }
+        }
+
+        let Filler { is_cut, has_left_goals, .. } = walk.visitor;
+        let mut strangers = Vec::new();
+        let mut reached = |state: &P::State| {
+            // The kernel tells whether a state is new only by taking it in, and so only once.
+            let key = problem.memo_key(state);
+            (walk.visitor.limit, walk.visitor.arrival, walk.visitor.is_cut) = (0, 1, false);
+            if walk.admit(run, [(state.clone(), ROOT)].into_iter()).is_err() || walk.visitor.is_cut {
+                strangers.push(key);
+            }
+            !strangers.contains(&key)
+        };
+        sample.finish(problem, has_left_goals.then_some(&mut reached))?;
+        drop(walk);
+        Ok(Some(draft.finish(self.builder.rest().filter(|_| is_cut))))
+    }
+}
+
+fn next_distance<'s, P: Backward<Key = u64>, I: Fn(&P::State) -> u64, S: Seen<Reversed<'s, P>>>(
+    walk: &Walk<'_, 's, P, I, S>,
+) -> Option<u64> {
+    match &walk.visitor {
+        filler if filler.is_cut => None,
+        filler if walk.width() > 0 => Some(filler.arrival),
+        filler => filler.waiting.keys().next().copied(),
+    }
+}
+
+/// Writes the distance of each new state.
+struct Filler<'w, 's, P: SearchProblem, I> {
+    search: &'w Search<'s, P, I>,
+    draft: &'w Draft,
+    sampler: Sampler<'w>,
+    budget: Budget,
+    limit: u64,
+    /// The cost of the moves that the kernel follows: 1, or 0 if some are free.
+    followed: u64,
+    /// The distances of the states that are being expanded, and of those that are being discovered.
+    departure: u64,
+    arrival: u64,
+    /// The cost of the move that is being put off.
+    step: u64,
+    waiting: BTreeMap<u64, Fifo<P::State>>,
+    /// No later move can beat a step of 1, except a free one, so such a step puts a state off only once.
+    stepped_to: Option<KeyMap<u64, ()>>,
+    is_uniform: bool,
+    /// Whether some state lies past the limit.
+    is_cut: bool,
+    has_left_goals: bool,
+    met_cheaper_move: bool,
+    failure: Option<Reason>,
+}
+
+impl<'w, 's, P: Backward<Key = u64>, I: Fn(&P::State) -> u64> Filler<'w, 's, P, I> {
+    fn new(
+        search: &'w Search<'s, P, I>,
+        draft: &'w Draft,
+        sampler: Sampler<'w>,
+        followed: u64,
+        budget: &Budget,
+    ) -> Self {
+        Self {
+            search,
+            draft,
+            sampler,
+            budget: budget.clone(),
+            limit: search.builder.limit().map_or(u64::MAX, u64::from),
+            followed,
+            departure: 0,
+            arrival: 0,
+            step: 0,
+            waiting: BTreeMap::new(),
+            stepped_to: (followed == 0).then(|| KeyMap::new(budget, search.problem.key_bound())),
+            is_uniform: search.problem.0.uniform_cost().is_some_and(|cost| cost > P::Cost::ZERO),
+            is_cut: false,
+            has_left_goals: false,
+            met_cheaper_move: false,
+            failure: None,
+        }
+    }
+
+    fn queue(&mut self, distance: u64) -> &mut Fifo<P::State> {
+        self.waiting.entry(distance).or_insert_with(|| Fifo::new(&self.budget))
+    }
+
+    #[inline(always)]
+    fn write(&mut self, state: &P::State) -> Result<(), Reason> {
+        let distance = u32::try_from(self.arrival).ok().filter(|&distance| distance < u32::MAX);
+        self.draft.reach((self.search.index)(state), distance.ok_or(Reason::Overflow)?)?;
+        self.sampler.offer(self.search.problem.0, state)
+    }
+}
+
+impl<'s, P: Backward<Key = u64>, I: Fn(&P::State) -> u64> Visitor<Reversed<'s, P>> for Filler<'_, 's, P, I> {
+    #[inline(always)]
+    fn weigh(&mut self, step: P::Cost) -> Result<Fate, Reason> {
+        let step = whole_step(step)?;
+        Ok(if step == self.followed {
+            Fate::Followed
+        } else if step > self.followed {
+            self.step = step;
+            Fate::PutOff
+        } else {
+            self.met_cheaper_move = true;
+            Fate::Dropped
+        })
+    }
+    fn put_off(&mut self, next: P::State, _: NodeId) -> Result<(), Exhausted> {
+        if let (1, Some(stepped_to)) = (self.step, &mut self.stepped_to)
+            && !stepped_to.insert(Cow::Owned(self.search.problem.memo_key(&next)), ())?
+        {
+            return Ok(());
+        }
+        self.queue(self.departure.saturating_add(self.step)).push(next)
+    }
+    #[inline(always)]
+    fn discover(&mut self, _: &Reversed<'s, P>, state: &P::State, _: NodeId) -> Result<bool, Exhausted> {
+        self.has_left_goals |= self.arrival > 0;
+        if self.arrival > self.limit {
+            self.is_cut = true;
+            return Ok(false);
+        }
+        if let Err(failure) = self.write(state) {
+            self.failure.get_or_insert(failure);
+        }
+        Ok(true)
+    }
+    #[inline(always)]
+    fn is_done(&self) -> bool {
+        // Unless costs are equal, the rest of the last layer may have a free move to a state within the limit.
+        self.met_cheaper_move || self.failure.is_some() || (self.is_cut && self.is_uniform)
+    }
+    fn fork(&self, budget: &Budget) -> Self {
+        let fresh = Self::new(self.search, self.draft, self.sampler.fork(), self.followed, budget);
+        Self { departure: self.departure, arrival: self.arrival, ..fresh }
+    }
+    fn join(&mut self, fork: Self) -> Result<(), Reason> {
+        self.is_cut |= fork.is_cut;
+        self.has_left_goals |= fork.has_left_goals;
+        self.met_cheaper_move |= fork.met_cheaper_move;
+        for (distance, states) in fork.waiting {
+            self.queue(distance).append(states)?;
+        }
+        fork.failure.map_or(Ok(()), Err)
+    }
+}
+
+#[inline]
+fn whole_step<C: Cost>(step: C) -> Result<u64, Reason> {
+    check_step(step)?;
+    let not_whole =
+        || Reason::Unfit(format!("a distance table needs whole costs, but a move costs {}", cost_text(step)));
+    step.to_index().map(|step| step as u64).ok_or_else(not_whole)
+}
+
+/// A problem with its moves turned round, as the kernel only goes forward.
+struct Reversed<'p, P>(&'p P);
+
+impl<P: Backward<Key = u64>> SearchProblem for Reversed<'_, P> {
+    type State = P::State;
+    type Action = ();
+    type Key = u64;
+    type Cost = P::Cost;
+    const LENDS_KEY: Option<bool> = Some(false);
+
+    fn start(&self) -> P::State {
+        self.0.start()
+    }
+    fn starts(&self, emit: &mut impl FnMut(P::State)) {
+        self.0.goals(emit);
+    }
+    #[inline(always)]
+    fn successors(&self, state: &P::State, emit: &mut impl FnMut((), P::State, P::Cost)) {
+        self.0.predecessors(
+            state,
+            &mut std::convert::identity(
+                #[inline(always)]
+                |previous, step| emit((), previous, step),
+            ),
+        );
+    }
+    fn is_goal(&self, _: &P::State) -> bool {
+        false
+    }
+    #[inline(always)]
+    fn memo_key(&self, state: &P::State) -> u64 {
+        self.0.memo_key(state)
+    }
+    fn key_bound(&self) -> Option<u64> {
+        self.0.key_bound()
+    }
+}
