@@ -1,5 +1,6 @@
 //! The work that is measured: each row is one input, solved by us and by a peer.
 
+mod corners;
 mod custom;
 mod general_keys;
 mod generic;
@@ -83,6 +84,7 @@ pub(crate) fn rows() -> Vec<Row> {
         snake::rows(),
         pattern::rows(),
         tiles::rows(),
+        corners::rows(),
         grid::rows(),
         general_keys::rows(),
         wide_keys::rows(),
