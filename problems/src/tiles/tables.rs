@@ -104,16 +104,17 @@ fn group_homes(shape: Shape) -> [Vec<usize>; 3] {
     std::array::from_fn(|_| groups.next().unwrap_or_default().to_vec())
 }
 
-/// The two large tables are made side by side, if there is a thread and memory for that.
+/// The two large tables are made side by side, each on half the threads, if there is memory for that.
 fn load_or_build_all(
     shape: Shape,
     homes: &[Vec<usize>; 3],
     cache: Option<&Path>,
     options: &Options<u16>,
 ) -> Result<[DistanceTable; 3], Error<u16>> {
+    let halved = options.clone().threads(options.thread_count().div_ceil(2));
     // While its run is held, a finished table counts against a memory limit that runs share.
     let table = |group: usize| {
-        let table = load_or_build(shape, &homes[group], cache, options)?;
+        let table = load_or_build(shape, &homes[group], cache, &halved)?;
         let mut run = Run::new(options);
         match run.reserve(table.entries() as usize) {
             Ok(()) => Ok((table, run)),
@@ -138,22 +139,12 @@ fn load_or_build(
 ) -> Result<DistanceTable, Error<u16>> {
     let digits: String = homes.iter().map(|home| format!("{home:x}")).collect();
     let identity = format!("tiles-{}x{}-{digits}", shape.rows, shape.columns);
-    let file = cache.map(|folder| folder.join(format!("{identity}.table")));
-    if let Some(table) = file.as_ref().and_then(|file| DistanceTable::load(file, &identity).ok()) {
-        return Ok(table);
+    let mut builder = DistanceTable::builder();
+    if let Some(folder) = cache {
+        builder = builder.cached(folder.join(format!("{identity}.table")), identity);
     }
     let group = Group::new(shape, homes);
-    let table = DistanceTable::build_projected(
-        &group,
-        group.entries(),
-        |placement| placement.squares.into(),
-        options,
-    )?;
-    if let Some((folder, file)) = cache.zip(file) {
-        // Failing to save costs only the time to build again.
-        let _ = std::fs::create_dir_all(folder).and_then(|()| table.save(file, &identity));
-    }
-    Ok(table)
+    builder.build_projected(&group, group.entries(), |placement| placement.squares.into(), options)
 }
 
 impl fmt::Debug for Tables {
