@@ -10,5 +10,7 @@ mod limits;
 mod own_engine;
 mod proofs;
 mod random_graphs;
+mod ranks;
 mod shapes;
+mod table_builder;
 mod uniform_cost;
