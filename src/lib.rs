@@ -176,6 +176,8 @@ mod manual {
     #[cfg(all(feature = "cli", feature = "derive"))]
     #[doc = include_str!("../docs/tutorial.md")]
     mod tutorial {}
+    #[doc = include_str!("../docs/landmarks.md")]
+    mod landmarks {}
     #[doc = include_str!("../docs/large-searches.md")]
     mod large_searches {}
 }

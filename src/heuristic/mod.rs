@@ -4,10 +4,13 @@
 //! every real move is also a move there at no greater cost, its distances never overestimate.
 //! Take the maximum of any such tables; add them if no move is paid for in more than one.
 //! `docs/distance-tables.md` works through an example.
+//!
+//! For many searches of one space with different goals, there are [`Landmarks`].
 
 mod build;
 mod draft;
 mod file;
+mod landmarks;
 mod mirror;
 mod rank;
 mod scan;
@@ -16,5 +19,6 @@ mod table;
 
 pub use build::TableBuilder;
 pub use file::LoadError;
+pub use landmarks::Landmarks;
 pub use rank::{Combinations, Permutations};
 pub use table::DistanceTable;

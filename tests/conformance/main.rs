@@ -6,6 +6,7 @@ mod distances;
 mod engines;
 mod explicit;
 mod keys;
+mod landmarks;
 mod limits;
 mod own_engine;
 mod proofs;

@@ -128,6 +128,7 @@ fn so_does_every_other_entry() {
     assert_strays(DistanceTable::build(&board, &options));
     assert_strays(DistanceTable::build_projected(&board, 1, |_| 0, &options));
     assert_strays(DistanceTable::builder().build(&board, &options));
+    assert_strays(statewalk::heuristic::Landmarks::build(&board, &options));
     let keys = [0, 10, 20, 30, 40, 50, 51];
     assert_eq!(Solution::from_keys(&board, &keys, 6).unwrap_err().to_string(), STRAYED);
 }
