@@ -38,6 +38,15 @@ impl DistanceTable {
     #[inline(always)]
     pub fn get(&self, index: u64) -> Option<u32> {
         let index = usize::try_from(index).ok()?;
+        match self.narrow.get(index) {
+            Some(&entry) if entry != u8::MAX => Some(entry.into()),
+            _ => self.get_other(index),
+        }
+    }
+
+    /// Out of line, as a heuristic that inlines all this for each of its tables takes a tenth longer.
+    #[inline(never)]
+    fn get_other(&self, index: usize) -> Option<u32> {
         let read = |entry: u32, unset: u32| if entry == unset { self.rest } else { Some(entry) };
         if let Some(&entry) = self.narrow.get(index) {
             read(entry.into(), u8::MAX.into())
