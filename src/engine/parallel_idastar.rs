@@ -2,7 +2,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
 use super::Engine;
-use super::shared::bounded_dfs::{Dfs, Node, Pause};
+use super::shared::bounded_dfs::{Descent, Node, Pause};
 use super::shared::deepening::{self, Iteration, Pass, pass_here};
 use super::shared::run_search;
 use crate::problem::SearchProblem;
@@ -41,9 +41,7 @@ where
     P::Key: Send + Sync,
 {
     fn solve_with(&self, problem: &P, options: &Options<P::Cost>) -> Outcome<P> {
-        run_search::<P>(options, |run| {
-            deepening::search(problem, run, false, |dfs, iteration, run| pass(problem, dfs, iteration, run))
-        })
+        run_search::<P>(options, |run| deepening::search(problem, run, false, pass))
     }
 }
 
@@ -59,14 +57,13 @@ struct Split<P: SearchProblem> {
 struct Root<P: SearchProblem> {
     state: P::State,
     cost: P::Cost,
-    depth: u32,
     /// An index of the ancestors.
     parent: Option<usize>,
 }
 
 impl<P: SearchProblem> Root<P> {
-    fn new(Node { state, cost, depth, .. }: Node<P>, parent: Option<usize>) -> Self {
-        Self { state, cost, depth, parent }
+    fn new(Node { state, cost, .. }: Node<P>, parent: Option<usize>) -> Self {
+        Self { state, cost, parent }
     }
 }
 
@@ -82,52 +79,54 @@ fn only_move<P: SearchProblem>(problem: &P, parent: &P::State, child: &P::State)
 }
 
 impl<P: SearchProblem> Split<P> {
-    /// Expands the states pending in `dfs` level by level, until there are `wanted` subtrees.
+    /// Expands the states pending in `descent` level by level, until there are `wanted` subtrees.
     fn new(
-        problem: &P,
-        dfs: &mut Dfs<'_, P>,
+        descent: &mut Descent<'_, P>,
         iteration: &mut Iteration<P>,
         run: &mut Run<'_, P::Cost>,
         wanted: usize,
     ) -> Result<Self, Reason> {
         let mut split =
             Self { ancestors: MeteredVec::new(run.budget()), roots: MeteredVec::new(run.budget()) };
-        dfs.pending.drain_from(0).rev().try_for_each(|start| split.roots.push(Root::new(start, None)))?;
+        descent.pending.drain_from(0).rev().try_for_each(|start| split.roots.push(Root::new(start, None)))?;
         for _ in 0..DEEPEST_SPLIT {
             if split.roots.len() >= wanted {
                 break;
             }
             let mut next = MeteredVec::new(run.budget());
             for root in 0..split.roots.len() {
-                split.load(problem, root, dfs)?;
-                if let Pause::Goal(cost) = dfs.advance(run, iteration.limit(), 1)? {
-                    iteration.offer(cost, &dfs.path);
+                split.load(root, descent)?;
+                if let Pause::Goal(cost) = descent.advance(run, iteration.limit(), 1)? {
+                    iteration.offer(cost, &descent.lineage);
                 }
                 let parent = Some(split.ancestors.len());
                 split.ancestors.push((split.roots[root].state.clone(), split.roots[root].parent))?;
-                dfs.pending.drain_from(0).rev().try_for_each(|child| next.push(Root::new(child, parent)))?;
+                descent
+                    .pending
+                    .drain_from(0)
+                    .rev()
+                    .try_for_each(|child| next.push(Root::new(child, parent)))?;
             }
             split.roots = next;
         }
         Ok(split)
     }
 
-    /// Sets `dfs` to search the subtree of this index.
-    fn load(&self, problem: &P, root: usize, dfs: &mut Dfs<'_, P>) -> Result<(), Reason> {
-        let Root { state, cost, depth, parent } = &self.roots[root];
-        dfs.path.truncate(0);
-        for ancestor in std::iter::successors(*parent, |&ancestor| self.ancestors[ancestor].1) {
-            dfs.path.push(problem.memo_key(&self.ancestors[ancestor].0))?;
-        }
-        dfs.path.reverse();
+    /// Sets `descent` to search the subtree of this index.
+    fn load(&self, root: usize, descent: &mut Descent<'_, P>) -> Result<(), Reason> {
+        let (problem, Root { state, cost, parent }) = (descent.problem, &self.roots[root]);
+        let upward: Vec<usize> = std::iter::successors(*parent, |&index| self.ancestors[index].1).collect();
+        descent.lineage.truncate(0);
+        let after = upward.iter().try_rfold(0, |after, &index| {
+            descent.lineage.push(problem.memo_key(&self.ancestors[index].0), after)
+        })?;
         let last = parent.and_then(|parent| only_move(problem, &self.ancestors[parent].0, state));
-        Ok(dfs.pending.push(Node { state: state.clone(), cost: *cost, depth: *depth, last })?)
+        Ok(descent.pending.push(Node { state: state.clone(), cost: *cost, after, last })?)
     }
 }
 
 fn pass<P>(
-    problem: &P,
-    dfs: &mut Dfs<'_, P>,
+    descent: &mut Descent<'_, P>,
     iteration: &mut Iteration<P>,
     run: &mut Run<'_, P::Cost>,
 ) -> Result<Pass, Reason>
@@ -137,19 +136,20 @@ where
     P::Key: Send + Sync,
 {
     let threads = run.options.thread_count();
-    if threads == 1 || dfs.table.is_some() || !NARROW_PASS.is_passed_by(iteration.last_work as usize) {
-        return pass_here(dfs, iteration, run);
+    if threads == 1 || descent.table.is_some() || !NARROW_PASS.is_passed_by(iteration.last_work as usize) {
+        return pass_here(descent, iteration, run);
     }
     let wanted =
         ((iteration.last_work / 128) as usize).clamp(2 * threads, threads * MOST_SUBTREES_PER_THREAD);
-    let split = Split::new(problem, dfs, iteration, run, wanted)?;
+    let problem = descent.problem;
+    let split = Split::new(descent, iteration, run, wanted)?;
     let (next_root, needs_table) = (AtomicUsize::new(0), AtomicBool::new(false));
     let (first_limit, has_goal) = (iteration.limit(), AtomicBool::new(iteration.best.is_some()));
     let iteration = Mutex::new(iteration);
     let shared = || iteration.lock().unwrap_or_else(PoisonError::into_inner);
 
     let beyond = run.in_parallel(threads, |run| {
-        let (mut dfs, mut limit) = (Dfs::new(problem, run.budget()), first_limit);
+        let (mut descent, mut limit) = (Descent::new(problem, run.budget()), first_limit);
         while !needs_table.load(Relaxed) {
             if has_goal.load(Relaxed) {
                 let iteration = shared();
@@ -158,21 +158,21 @@ where
                 }
                 limit = iteration.limit();
             }
-            match dfs.advance(run, limit, u64::MAX)? {
+            match descent.advance(run, limit, u64::MAX)? {
                 Pause::Goal(cost) => {
-                    shared().offer(cost, &dfs.path);
+                    shared().offer(cost, &descent.lineage);
                     has_goal.store(true, Relaxed);
                 }
                 Pause::Exhausted => match next_root.fetch_add(1, Relaxed) {
-                    root if root < split.roots.len() => split.load(problem, root, &mut dfs)?,
+                    root if root < split.roots.len() => split.load(root, &mut descent)?,
                     _ => break,
                 },
                 Pause::NeedsTable => needs_table.store(true, Relaxed),
                 Pause::Breather | Pause::OutgrewTable => {}
             }
         }
-        Ok(dfs.beyond)
+        Ok(descent.beyond)
     })?;
-    beyond.into_iter().for_each(|beyond| dfs.beyond.merge(beyond));
+    beyond.into_iter().for_each(|beyond| descent.beyond.merge(beyond));
     Ok(if needs_table.into_inner() && !shared().is_won() { Pass::NeedsTable } else { Pass::Complete })
 }

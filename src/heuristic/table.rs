@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use crate::store::{Exhausted, advise_huge_pages};
+use crate::store::{Exhausted, advise_huge_pages, prefetch};
 
 /// The exact cost to the nearest goal, for each state of a small problem with dense keys.
 ///
@@ -40,11 +40,30 @@ impl DistanceTable {
         let index = usize::try_from(index).ok()?;
         match self.narrow.get(index) {
             Some(&entry) if entry != u8::MAX => Some(entry.into()),
-            _ => self.get_other(index),
+            _ => match self.halves.get(index / 2).map(|pair| pair >> (index % 2 * 4) & 0xf) {
+                Some(entry) if entry != 0xf && index < self.half_entries => Some(entry.into()),
+                _ => self.get_other(index),
+            },
+        }
+    }
+
+    /// Starts to load the entry at `index` into the processor's cache. Any index is harmless.
+    ///
+    /// Call it from [`SearchProblem::prefetch`](crate::SearchProblem::prefetch).
+    #[inline(always)]
+    pub fn prefetch(&self, index: u64) {
+        let index = index as usize;
+        if index < self.narrow.len() {
+            prefetch(&self.narrow, index);
+        } else if index < self.half_entries {
+            prefetch(&self.halves, index / 2);
+        } else {
+            prefetch(&self.wide, index);
         }
     }
 
     /// Out of line, as a heuristic that inlines all this for each of its tables takes a tenth longer.
+    #[cold]
     #[inline(never)]
     fn get_other(&self, index: usize) -> Option<u32> {
         let read = |entry: u32, unset: u32| if entry == unset { self.rest } else { Some(entry) };

@@ -131,6 +131,16 @@ pub trait SearchProblem {
         self.successors(state, emit);
     }
 
+    /// Starts to load what [`heuristic`](Self::heuristic) will read for `state`, with
+    /// [`DistanceTable::prefetch`](crate::heuristic::DistanceTable::prefetch), and says whether it does so.
+    ///
+    /// [`IdaStar`](crate::engine::IdaStar) and its parallel form then build the children of several states before
+    /// they ask for any estimate, so that the waits for memory overlap. It is only a hint, and changes no cost.
+    #[inline(always)]
+    fn prefetch(&self, _state: &Self::State) -> bool {
+        false
+    }
+
     // What the closure problems and adapters know from their types alone, so that `solve` compiles only the
     // code that can run. `None` leaves the question to run time.
 
@@ -187,6 +197,10 @@ macro_rules! forward_through {
                 emit: &mut impl FnMut(P::Action, P::State, P::Cost),
             ) {
                 (**self).successors_within(state, guide, emit);
+            }
+            #[inline]
+            fn prefetch(&self, state: &P::State) -> bool {
+                (**self).prefetch(state)
             }
             #[inline]
             fn is_goal(&self, state: &P::State) -> bool {

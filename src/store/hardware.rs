@@ -11,7 +11,7 @@ pub(super) const BLOCK_BYTES: usize = 2 << 20;
 
 /// Starts to load `items[index]` into the cache. Any index is harmless.
 #[inline(always)]
-pub(super) fn prefetch<T>(items: &[T], index: usize) {
+pub(crate) fn prefetch<T>(items: &[T], index: usize) {
     let _address = items.as_ptr().wrapping_add(index);
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch cannot fault, whatever the address, and every x86-64 processor has SSE.

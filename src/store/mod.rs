@@ -34,7 +34,7 @@ pub(crate) use clock::{HAS_CLOCK, Stopwatch};
 pub(crate) use fifo::Fifo;
 pub(crate) use form::{AsKey, AsState, queues_keys};
 pub(crate) use frontier::{Closed, Frontier, Judge};
-pub(crate) use hardware::advise_huge_pages;
+pub(crate) use hardware::{advise_huge_pages, prefetch};
 pub(crate) use hash::{KeyHasher, hash_integer, hash_key, integer_key};
 pub(crate) use integer_map::Offer;
 pub(crate) use key_map::KeyMap;

@@ -58,6 +58,8 @@ thresholds! {
     SMALL_SPACE = 1024, in tests 4;
     /// The depth past which a pass with no table is probably going round a long cycle.
     DEPTH_WITHOUT_TABLE = 1 << 12, in tests 24;
+    /// The keys that batches of a depth-first pass may leave behind, past as many as were last needed.
+    UNTIDY_LINEAGE = 2048, in tests 4;
     /// The bytes that a transposition table aims to take.
     TRANSPOSITIONS = 128 << 20, in tests 4 << 10;
     /// The expansions of a pass too short to show whether deepening has stalled.

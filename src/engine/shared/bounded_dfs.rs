@@ -1,17 +1,21 @@
 //! One depth-first pass under a cost threshold: the inner loop of iterative deepening.
 
 use super::duplicates::{RepeatGauge, Transpositions};
+use super::lineage::Lineage;
 use crate::problem::{Cost, Guide, Limit, SearchProblem, at_least_zero, cheaper, is_hopeless, is_wall};
 use crate::search::{Reason, Run, check_step, try_successors_within};
 use crate::store::threshold::{DEPTH_WITHOUT_TABLE, SMALL_SPACE};
 use crate::store::{Budget, MeteredVec, hash_key};
 
+/// The states that are expanded together, so that their children's table entries are on their way at once.
+const BATCH: usize = 16;
+
 /// A state that waits to be expanded.
 pub(crate) struct Node<P: SearchProblem> {
     pub(crate) state: P::State,
     pub(crate) cost: P::Cost,
-    /// The number of states before it on its path.
-    pub(crate) depth: u32,
+    /// The length of the lineage up to its parent.
+    pub(crate) after: u32,
     /// The move that led to it.
     pub(crate) last: Option<P::Action>,
 }
@@ -34,11 +38,16 @@ impl<C: Cost> Beyond<C> {
         self.step =
             other.step.filter(|&step| step > C::ZERO).map(|step| cheaper(self.step, step)).or(self.step);
     }
+
+    #[inline(always)]
+    fn is_lowered_by(&self, estimate: C) -> bool {
+        self.least_estimate.is_none_or(|least| estimate < least)
+    }
 }
 
-/// Why [`Dfs::advance`] returned.
+/// Why [`Descent::advance`] returned.
 pub(crate) enum Pause<C> {
-    /// `path` leads to a goal at this cost.
+    /// The lineage ends in a goal at this cost.
     Goal(C),
     Exhausted,
     /// States repeat so much that a transposition table would pay.
@@ -49,32 +58,42 @@ pub(crate) enum Pause<C> {
     Breather,
 }
 
-pub(crate) struct Dfs<'p, P: SearchProblem> {
-    problem: &'p P,
-    /// The keys from a start to the state last expanded.
-    pub(crate) path: MeteredVec<P::Key>,
+/// When a descent pauses about its table.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum TableUse {
+    /// It has one only in case the space is small.
+    OnTrial,
+    WhenItPays,
+    Never,
+}
+
+pub(crate) struct Descent<'p, P: SearchProblem> {
+    pub(crate) problem: &'p P,
+    pub(crate) lineage: Lineage<P::Key>,
     /// The next to expand is last.
     pub(crate) pending: MeteredVec<Node<P>>,
     pub(crate) beyond: Beyond<P::Cost>,
     pub(crate) table: Option<Transpositions<P::Key, P::Cost>>,
+    pub(crate) table_use: TableUse,
     pub(crate) gauge: RepeatGauge,
-    /// Whether it may pause to ask for a table.
-    pub(crate) may_need_table: bool,
-    /// Whether the table is there only in case the space is small.
-    pub(crate) is_table_on_trial: bool,
+    /// Whether states are expanded in batches if the problem fetches ahead.
+    pub(crate) may_batch: bool,
+    /// The children of a batch, whose estimates are yet to be asked for.
+    batch: MeteredVec<Node<P>>,
 }
 
-impl<'p, P: SearchProblem> Dfs<'p, P> {
+impl<'p, P: SearchProblem> Descent<'p, P> {
     pub(crate) fn new(problem: &'p P, budget: &Budget) -> Self {
         Self {
             problem,
-            path: MeteredVec::new(budget),
+            lineage: Lineage::new(budget),
             pending: MeteredVec::new(budget),
             beyond: Beyond::NOTHING,
             table: None,
+            table_use: TableUse::WhenItPays,
             gauge: RepeatGauge::EMPTY,
-            may_need_table: true,
-            is_table_on_trial: false,
+            may_batch: true,
+            batch: MeteredVec::new(budget),
         }
     }
 
@@ -88,7 +107,7 @@ impl<'p, P: SearchProblem> Dfs<'p, P> {
             self.beyond.merge(Beyond { least_estimate: Some(estimate), step: None });
             return Ok(());
         }
-        Ok(self.pending.push(Node { state: start.clone(), cost: P::Cost::ZERO, depth: 0, last: None })?)
+        Ok(self.pending.push(Node { state: start.clone(), cost: P::Cost::ZERO, after: 0, last: None })?)
     }
 
     /// Expands up to `most` pending states.
@@ -99,30 +118,32 @@ impl<'p, P: SearchProblem> Dfs<'p, P> {
         most: u64,
     ) -> Result<Pause<P::Cost>, Reason> {
         let (before, most) = (run.stats.expanded, run.allowance()?.min(most));
-        let is_careful = self.table.is_some() || limit.to_beat.is_some();
-        let pause = if is_careful {
+        let is_batched =
+            self.may_batch && self.pending.last().is_some_and(|next| self.problem.prefetch(&next.state));
+        let pause = if self.table.is_some() || limit.to_beat.is_some() {
             self.descend::<true>(run, limit, most)
+        } else if is_batched {
+            self.descend_in_batches(run, limit.threshold, most)
         } else {
             self.descend::<false>(run, limit, most)
         }?;
 
         self.gauge.expanded += run.stats.expanded - before;
-        if let Some(table) = &self.table {
-            run.stats.stored = run.stats.stored.max(table.len() as u64);
-            if self.is_table_on_trial
-                && matches!(pause, Pause::Breather)
-                && SMALL_SPACE.is_passed_by(table.len())
-            {
-                return Ok(Pause::OutgrewTable);
+        let stored = self.table.as_ref().map(Transpositions::len);
+        run.stats.stored = run.stats.stored.max(stored.unwrap_or(0) as u64);
+        Ok(match (pause, stored, self.table_use) {
+            (Pause::Breather, Some(stored), TableUse::OnTrial) if SMALL_SPACE.is_passed_by(stored) => {
+                Pause::OutgrewTable
             }
-        } else if self.may_need_table
-            && matches!(pause, Pause::Breather)
-            && (DEPTH_WITHOUT_TABLE.is_passed_by(self.path.len())
-                || self.gauge.table_pays(Transpositions::<P::Key, P::Cost>::capacity(run.budget())))
-        {
-            return Ok(Pause::NeedsTable);
-        }
-        Ok(pause)
+            (Pause::Breather, None, TableUse::WhenItPays)
+                if DEPTH_WITHOUT_TABLE
+                    .is_passed_by(self.lineage.len() / if is_batched { BATCH } else { 1 })
+                    || self.gauge.table_pays(Transpositions::<P::Key, P::Cost>::capacity(run.budget())) =>
+            {
+                Pause::NeedsTable
+            }
+            (pause, ..) => pause,
+        })
     }
 
     /// Without `CAREFUL` there is no table and no solution in hand, and the loop does not look for them.
@@ -136,89 +157,197 @@ impl<'p, P: SearchProblem> Dfs<'p, P> {
         limit: Limit<P::Cost>,
         most: u64,
     ) -> Result<Pause<P::Cost>, Reason> {
-        let Self { problem, path, pending, beyond, table, gauge, .. } = self;
-        let (problem, mut expanded, mut generated) = (*problem, 0, 0);
+        let Self { problem, lineage, pending, beyond, table, gauge, .. } = self;
+        let limit = Limit { to_beat: limit.to_beat.filter(|_| CAREFUL), ..limit };
+        let mut expander = Expander { problem: *problem, run, beyond, limit, expanded: 0, generated: 0 };
+        let problem = expander.problem;
         let pause = loop {
-            if expanded == most {
+            if expander.expanded == most {
                 break Pause::Breather;
             }
-            let Some(Node { state, cost, depth, last }) = pending.pop() else { break Pause::Exhausted };
-            let key = problem.memo_key(&state);
+            let Some(mut node) = pending.pop() else { break Pause::Exhausted };
+            let key = problem.memo_key(&node.state);
             if CAREFUL && let Some(table) = table {
-                path[depth as usize..].iter().for_each(|left| table.leave(left));
+                lineage.past(node.after).for_each(|left| table.leave(left));
             }
-            path.truncate(depth as usize);
+            lineage.truncate(node.after);
             if CAREFUL && let Some(table) = table {
-                if table.is_redundant(&key, cost) {
+                if table.is_redundant(&key, node.cost) {
                     continue;
                 }
-                table.enter(&key, cost)?;
+                table.enter(&key, node.cost)?;
+                // A table keeps the order of moves that it met first, so nothing may be pruned by the last.
+                node.last = None;
             }
-            if problem.is_goal(&state) {
-                path.push(key)?;
-                break Pause::Goal(cost);
+            if problem.is_goal(&node.state) {
+                lineage.push(key, node.after)?;
+                break Pause::Goal(node.cost);
             }
 
-            expanded += 1;
             gauge.note(hash_key(&key));
-            let (parent, depth) = (path.last(), path.next_index()? + 1);
-            // A table keeps the order of moves that it met first, so with one nothing may be pruned by the last.
-            let last = last.as_ref().filter(|_| !CAREFUL || table.is_none());
-            let limit = Limit { to_beat: limit.to_beat.filter(|_| CAREFUL), ..limit };
-            let mut guide = Guide::new(last, cost, Some(limit));
-            guide.least_refused = beyond.least_estimate;
-            let mut some_step = None;
-            try_successors_within(
-                problem,
-                &state,
-                &mut guide,
+            expander.expand(
+                &node,
+                key,
+                lineage,
                 #[inline(always)]
-                |action, next, step| {
-                    generated += 1;
-                    check_step(step)?;
-                    if is_wall(step)
-                        || parent == Some(&*problem.borrow_key(&next))
-                        || problem.is_dead_end(&next)
-                    {
-                        return Ok(());
-                    }
-                    let Some(cost) = cost.checked_add(step) else {
-                        run.note_overflow();
+                |run, beyond, child, step| {
+                    let Some(estimate) = run.unbounded_estimate(child.cost, problem.heuristic(&child.state))
+                    else {
                         return Ok(());
                     };
-                    let Some(estimate) = run.unbounded_estimate(cost, problem.heuristic(&next)) else {
-                        return Ok(());
+                    let is_redundant = |table: &Transpositions<_, _>| {
+                        table.is_redundant(&*problem.borrow_key(&child.state), child.cost)
                     };
                     if CAREFUL
                         && (limit.to_beat.is_some_and(|to_beat| !estimate.is_below(to_beat))
-                            || table
-                                .as_ref()
-                                .is_some_and(|table| table.is_redundant(&problem.borrow_key(&next), cost)))
+                            || table.as_ref().is_some_and(is_redundant))
                     {
                         return Ok(());
                     }
                     if !limit.threshold.is_below(estimate) {
-                        some_step = Some(step);
-                        pending.push(Node { state: next, cost, depth, last: Some(action) })?;
-                    } else if beyond.least_estimate.is_none_or(|least| estimate < least) {
+                        pending.push(child)?;
+                    } else if beyond.is_lowered_by(estimate) {
                         beyond.merge(Beyond { least_estimate: Some(estimate), step: Some(step) });
                     }
                     Ok(())
                 },
             )?;
-            if let Some(refused) = guide.least_refused
-                && (beyond.least_estimate.is_none_or(|least| refused < least)
-                    || (beyond.step.is_none() && some_step.is_some()))
-            {
-                beyond.merge(Beyond { least_estimate: Some(refused), step: some_step });
-            }
-            if guide.has_overflowed {
-                run.note_overflow();
-            }
-            path.push(key)?;
         };
-        run.stats.expanded += expanded;
-        run.stats.generated += generated;
+        expander.finish();
         Ok(pause)
+    }
+
+    /// Expands the first few states in depth-first order together, and only then asks for their children's
+    /// estimates. The very first is always among them, so a goal is reached at most a batch a level later.
+    #[inline(never)]
+    fn descend_in_batches(
+        &mut self,
+        run: &mut Run<'_, P::Cost>,
+        threshold: P::Cost,
+        most: u64,
+    ) -> Result<Pause<P::Cost>, Reason> {
+        let Self { problem, lineage, pending, beyond, gauge, batch, .. } = self;
+        let limit = Limit { threshold, to_beat: None };
+        let mut expander = Expander { problem: *problem, run, beyond, limit, expanded: 0, generated: 0 };
+        let (problem, mut some_step) = (expander.problem, None);
+        let pause = loop {
+            if expander.expanded == most {
+                break Pause::Breather;
+            }
+            let Some(next) = pending.last() else { break Pause::Exhausted };
+            lineage.truncate(next.after);
+            if lineage.is_untidy() {
+                lineage.tidy(pending, |node| &mut node.after)?;
+            }
+            let first = pending.len().saturating_sub((most - expander.expanded).min(BATCH as u64) as usize);
+            if let Some(goal) = pending[first..].iter().rposition(|node| problem.is_goal(&node.state)) {
+                pending[first + goal..].rotate_left(1);
+                let goal = pending.pop().expect("it was just seen");
+                lineage.push(problem.memo_key(&goal.state), goal.after)?;
+                break Pause::Goal(goal.cost);
+            }
+
+            batch.truncate(0);
+            for node in pending.drain_from(first) {
+                let key = problem.memo_key(&node.state);
+                gauge.note(hash_key(&key));
+                expander.expand(
+                    &node,
+                    key,
+                    lineage,
+                    #[inline(always)]
+                    |_, _, child, step| {
+                        some_step = Some(step);
+                        problem.prefetch(&child.state);
+                        Ok(batch.push(child)?)
+                    },
+                )?;
+            }
+
+            // Whether a child is kept is a toss-up, so it is pushed and taken back without a branch.
+            let Expander { run, beyond, .. } = &mut expander;
+            for child in batch.drain_from(0) {
+                let Some(estimate) = run.unbounded_estimate(child.cost, problem.heuristic(&child.state))
+                else {
+                    continue;
+                };
+                let is_cut = threshold.is_below(estimate);
+                pending.push(child)?;
+                pending.truncate(pending.len() - usize::from(is_cut));
+                if is_cut & beyond.is_lowered_by(estimate) {
+                    beyond.merge(Beyond { least_estimate: Some(estimate), step: some_step });
+                }
+            }
+        };
+        expander.finish();
+        Ok(pause)
+    }
+}
+
+/// What both loops do with a state that is no goal. It counts in registers until it is finished.
+struct Expander<'e, 'o, P: SearchProblem> {
+    problem: &'e P,
+    run: &'e mut Run<'o, P::Cost>,
+    beyond: &'e mut Beyond<P::Cost>,
+    limit: Limit<P::Cost>,
+    expanded: u64,
+    generated: u64,
+}
+
+impl<'o, P: SearchProblem> Expander<'_, 'o, P> {
+    /// Adds `node` to the lineage, and visits each child that only its estimate can rule out, with its step.
+    #[inline(always)]
+    fn expand(
+        &mut self,
+        node: &Node<P>,
+        key: P::Key,
+        lineage: &mut Lineage<P::Key>,
+        mut visit: impl FnMut(&mut Run<'o, P::Cost>, &mut Beyond<P::Cost>, Node<P>, P::Cost) -> Result<(), Reason>,
+    ) -> Result<(), Reason> {
+        let Self { run, beyond, generated, .. } = self;
+        let (problem, cost, after) = (self.problem, node.cost, lineage.push(key, node.after)?);
+        let parent = lineage.key_ending(node.after);
+        let mut guide = Guide::new(node.last.as_ref(), cost, Some(self.limit));
+        guide.least_refused = beyond.least_estimate;
+        let mut some_step = None;
+        self.expanded += 1;
+        try_successors_within(
+            problem,
+            &node.state,
+            &mut guide,
+            #[inline(always)]
+            |action, state, step| {
+                *generated += 1;
+                check_step(step)?;
+                if is_wall(step)
+                    || parent == Some(&*problem.borrow_key(&state))
+                    || problem.is_dead_end(&state)
+                {
+                    return Ok(());
+                }
+                let Some(cost) = cost.checked_add(step) else {
+                    run.note_overflow();
+                    return Ok(());
+                };
+                some_step = Some(step);
+                visit(run, beyond, Node { state, cost, after, last: Some(action) }, step)
+            },
+        )?;
+        if !guide.is_ignored
+            && let Some(refused) = guide.least_refused
+            && (beyond.is_lowered_by(refused) || (beyond.step.is_none() && some_step.is_some()))
+        {
+            beyond.merge(Beyond { least_estimate: Some(refused), step: some_step });
+        }
+        if guide.has_overflowed {
+            run.note_overflow();
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn finish(self) {
+        self.run.stats.expanded += self.expanded;
+        self.run.stats.generated += self.generated;
     }
 }

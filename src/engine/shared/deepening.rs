@@ -1,7 +1,8 @@
 //! Iterative deepening: passes under a rising threshold. The engines differ in how they run a pass.
 
-use super::bounded_dfs::{Beyond, Dfs, Pause};
+use super::bounded_dfs::{Beyond, Descent, Pause, TableUse};
 use super::duplicates::{RepeatGauge, Transpositions};
+use super::lineage::Lineage;
 use super::{Found, first_lower_bound, live_starts, proven};
 use crate::engine::astar::settle_overflow;
 use crate::problem::{Cost, Limit, SearchProblem, cheaper};
@@ -23,9 +24,9 @@ impl<P: SearchProblem> Iteration<P> {
         Limit { threshold: self.threshold, to_beat: self.best.as_ref().map(|&(cost, _)| cost) }
     }
 
-    pub(crate) fn offer(&mut self, cost: P::Cost, path: &[P::Key]) {
+    pub(crate) fn offer(&mut self, cost: P::Cost, lineage: &Lineage<P::Key>) {
         if self.best.as_ref().is_none_or(|&(best, _)| cost < best) {
-            self.best = Some((cost, path.to_vec()));
+            self.best = Some((cost, lineage.path()));
         }
     }
 
@@ -42,15 +43,15 @@ pub(crate) enum Pass {
     OutgrewTable,
 }
 
-/// Runs a pass over the states pending in `dfs`, on this thread.
+/// Runs a pass over the states pending in `descent`, on this thread.
 pub(crate) fn pass_here<P: SearchProblem>(
-    dfs: &mut Dfs<'_, P>,
+    descent: &mut Descent<'_, P>,
     iteration: &mut Iteration<P>,
     run: &mut Run<'_, P::Cost>,
 ) -> Result<Pass, Reason> {
     while !iteration.is_won() {
-        match dfs.advance(run, iteration.limit(), u64::MAX)? {
-            Pause::Goal(cost) => iteration.offer(cost, &dfs.path),
+        match descent.advance(run, iteration.limit(), u64::MAX)? {
+            Pause::Goal(cost) => iteration.offer(cost, &descent.lineage),
             Pause::Exhausted => break,
             Pause::NeedsTable => return Ok(Pass::NeedsTable),
             Pause::OutgrewTable => return Ok(Pass::OutgrewTable),
@@ -60,12 +61,12 @@ pub(crate) fn pass_here<P: SearchProblem>(
     Ok(Pass::Complete)
 }
 
-/// If `is_textbook`, there is never a table, and each threshold is the least estimate that the pass before cut.
+/// If `is_textbook`, there is no table and no batch, and each threshold is the least estimate that the pass before cut.
 pub(crate) fn search<'p, P: SearchProblem>(
     problem: &'p P,
     run: &mut Run<'_, P::Cost>,
     is_textbook: bool,
-    pass: impl Fn(&mut Dfs<'p, P>, &mut Iteration<P>, &mut Run<'_, P::Cost>) -> Result<Pass, Reason>,
+    pass: impl Fn(&mut Descent<'p, P>, &mut Iteration<P>, &mut Run<'_, P::Cost>) -> Result<Pass, Reason>,
 ) -> Found<P> {
     with_repeatable_moves(problem, |_| {
         let found = deepen(problem, run, is_textbook, pass);
@@ -77,40 +78,40 @@ fn deepen<'p, P: SearchProblem>(
     problem: &'p P,
     run: &mut Run<'_, P::Cost>,
     is_textbook: bool,
-    pass: impl Fn(&mut Dfs<'p, P>, &mut Iteration<P>, &mut Run<'_, P::Cost>) -> Result<Pass, Reason>,
+    pass: impl Fn(&mut Descent<'p, P>, &mut Iteration<P>, &mut Run<'_, P::Cost>) -> Result<Pass, Reason>,
 ) -> Found<P> {
     let starts = live_starts(problem);
     let floor = first_lower_bound(problem, &starts);
     let mut iteration = Iteration { threshold: floor, floor, best: None, last_work: 0 };
-    let mut dfs = Dfs::new(problem, run.budget());
+    let mut descent = Descent::new(problem, run.budget());
     // A table settles a small space at once. In a large one it goes, until the gauge shows that it pays.
-    dfs.table = (!is_textbook).then(|| Transpositions::new(run.budget()));
-    dfs.may_need_table = !is_textbook;
-    dfs.is_table_on_trial = true;
+    descent.table = (!is_textbook).then(|| Transpositions::new(run.budget()));
+    descent.table_use = if is_textbook { TableUse::Never } else { TableUse::OnTrial };
+    descent.may_batch = !is_textbook;
     let mut slack = None;
 
     while !starts.is_empty() && run.is_within_bound(iteration.floor) {
         run.raise_lower_bound(iteration.floor);
-        dfs.pending.truncate(0);
-        dfs.beyond = Beyond::NOTHING;
-        dfs.gauge = RepeatGauge::EMPTY;
-        dfs.table.iter_mut().for_each(Transpositions::next_iteration);
+        descent.pending.truncate(0);
+        descent.beyond = Beyond::NOTHING;
+        descent.gauge = RepeatGauge::EMPTY;
+        descent.table.iter_mut().for_each(Transpositions::next_iteration);
         for start in starts.iter().rev() {
-            dfs.seed(start, iteration.threshold)?;
+            descent.seed(start, iteration.threshold)?;
         }
 
         let before = run.stats.expanded;
-        let ending = pass(&mut dfs, &mut iteration, run)?;
+        let ending = pass(&mut descent, &mut iteration, run)?;
         if ending != Pass::Complete {
             // The pass begins again, as what a table has skipped must not meet pruning by the last move.
-            dfs.table = (ending == Pass::NeedsTable).then(|| Transpositions::new(run.budget()));
-            dfs.is_table_on_trial = false;
+            descent.table = (ending == Pass::NeedsTable).then(|| Transpositions::new(run.budget()));
+            descent.table_use = TableUse::WhenItPays;
             continue;
         }
         if let Some((cost, keys)) = iteration.best {
             return proven::<P>(run, Solution::from_keys(problem, &keys, cost)?);
         }
-        let Some(least_beyond) = dfs.beyond.least_estimate else { break };
+        let Some(least_beyond) = descent.beyond.least_estimate else { break };
 
         // Where a pass gains little on the one before, as on a long corridor or with many distinct
         // float costs, the threshold runs ahead of the floor by a doubling slack. Such a pass goes
@@ -119,7 +120,7 @@ fn deepen<'p, P: SearchProblem>(
         let has_stalled =
             SHORT_PASS.is_passed_by(work as usize) && work < iteration.last_work + iteration.last_work / 2;
         slack = if has_stalled && !is_textbook {
-            slack.map_or(dfs.beyond.step, |slack: P::Cost| slack.checked_add(slack))
+            slack.map_or(descent.beyond.step, |slack: P::Cost| slack.checked_add(slack))
         } else {
             None
         };
@@ -130,10 +131,10 @@ fn deepen<'p, P: SearchProblem>(
             best: None,
             last_work: work,
         };
-        if dfs.is_table_on_trial
-            && dfs.table.as_ref().is_some_and(|table| SMALL_SPACE.is_passed_by(table.len()))
+        if descent.table_use == TableUse::OnTrial
+            && descent.table.as_ref().is_some_and(|table| SMALL_SPACE.is_passed_by(table.len()))
         {
-            dfs.table = None;
+            (descent.table, descent.table_use) = (None, TableUse::WhenItPays);
         }
     }
     Ok(None)

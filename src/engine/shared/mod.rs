@@ -3,6 +3,7 @@
 pub(super) mod bounded_dfs;
 pub(super) mod deepening;
 pub(super) mod duplicates;
+pub(super) mod lineage;
 pub(super) mod memo;
 pub(super) mod seeker;
 

@@ -80,6 +80,10 @@ macro_rules! forward {
         fn heuristic(&self, state: &P::State) -> P::Cost {
             self.inner.heuristic(state)
         }
+        #[inline]
+        fn prefetch(&self, state: &P::State) -> bool {
+            self.inner.prefetch(state)
+        }
         // This has estimates in it, so it goes wherever the heuristic does.
         #[inline]
         fn successors_within(
