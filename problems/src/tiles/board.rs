@@ -41,12 +41,6 @@ impl<K: Width> Squares<K> {
         let zeros = self.0.wrapping_sub(K::ONES) & !self.0 & (K::ONES << (K::BITS - 1));
         zeros.trailing_zeros() / K::BITS % K::VALUES
     }
-
-    /// These squares, if they are kept in a `u64`. That is known at compile time.
-    #[inline(always)]
-    pub(super) fn narrow(self) -> Option<Squares<u64>> {
-        (&self as &dyn std::any::Any).downcast_ref().copied()
-    }
 }
 
 /// One digit a square, in reading order, with letters from 10.
@@ -170,9 +164,11 @@ impl<K: Width, T: Entry + Default + Add<Output = T>> TileSum<K, T> {
 
     #[inline(always)]
     pub(super) fn of(&self, board: Squares<K>) -> T {
-        (0..K::SQUARES.div_ceil(2)).fold(T::default(), |sum, pair| {
+        let mut sum = T::default();
+        for pair in 0..K::SQUARES.div_ceil(2) {
             let tiles = (board.0 >> (2 * K::BITS * pair)).low() % Self::PAIR_VALUES;
-            sum + self.0.as_ref()[pair * Self::PAIR_VALUES + tiles]
-        })
+            sum = sum + self.0.as_ref()[pair * Self::PAIR_VALUES + tiles];
+        }
+        sum
     }
 }

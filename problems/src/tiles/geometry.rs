@@ -3,11 +3,13 @@
 use std::any::Any;
 use std::sync::OnceLock;
 
-use super::board::{Goal, MAX_SQUARES, Move, Shape, Squares, TileSum};
+use super::board::{Board, Goal, MAX_SQUARES, Move, Shape, Squares, TileSum};
 use super::width::{Array, Width};
 
 pub(super) struct Geometry<K: Width> {
     neighbours: K::PerValue<Neighbours<K>>,
+    /// The same in reverse, less the one that undoes each [`Move`], and then with none left out.
+    onward: K::PerValue<[Neighbours<K>; 5]>,
     pub(super) manhattan: TileSum<K, K::Distance>,
 }
 
@@ -21,11 +23,38 @@ struct Neighbours<K: Width> {
 #[derive(Clone, Copy)]
 pub(super) struct Slide<K: Width> {
     pub(super) step: Move,
-    pub(super) from: u8,
+    from: u8,
     /// A 1 on each of the two squares.
-    pub(super) ends: K,
+    ends: K,
     /// What each tile adds to the Manhattan distance by making this slide.
-    pub(super) change: K::PerValue<i8>,
+    change: K::PerValue<i8>,
+}
+
+impl<K: Width> Slide<K> {
+    #[inline(always)]
+    pub(super) fn made_on(&self, board: &Board<K>) -> Board<K> {
+        let tile = board.squares.tile(self.from.into());
+        let squares = Squares(board.squares.0 ^ (K::from(tile) * self.ends));
+        let manhattan = K::changed(board.manhattan, self.change.as_ref()[usize::from(tile)]);
+        Board { squares, blank: self.from, manhattan }
+    }
+}
+
+impl<K: Width> Neighbours<K> {
+    fn new(slides: impl Iterator<Item = Slide<K>>) -> Self {
+        let unused = Slide { step: Move::Up, from: 0, ends: K::from(0), change: Array::from_fn(|_| 0) };
+        let mut near = Self { count: 0, slides: [unused; 4] };
+        for slide in slides {
+            near.slides[usize::from(near.count)] = slide;
+            near.count += 1;
+        }
+        near
+    }
+
+    #[inline(always)]
+    fn slides(&self) -> &[Slide<K>] {
+        &self.slides[..usize::from(self.count)]
+    }
 }
 
 impl<K: Width> Geometry<K> {
@@ -42,24 +71,34 @@ impl<K: Width> Geometry<K> {
 
     fn new(shape: Shape) -> Self {
         let away = |square, tile: u8| shape.distance(square, shape.home(tile)) as u8;
-        let unused = Slide { step: Move::Up, from: 0, ends: K::from(0), change: Array::from_fn(|_| 0) };
-        let neighbours = Array::from_fn(|blank| {
-            let mut near = Neighbours { count: 0, slides: [unused; 4] };
-            for (step, from) in shape.neighbours(blank).filter(|_| blank < shape.squares()) {
-                let change =
-                    Array::from_fn(|tile| away(blank, tile as u8) as i8 - away(from, tile as u8) as i8);
-                let Squares(ends) = Squares::new([(from, 1), (blank, 1)]);
-                near.slides[usize::from(near.count)] = Slide { step, from: from as u8, ends, change };
-                near.count += 1;
-            }
-            near
+        let neighbours = K::PerValue::from_fn(|blank| {
+            Neighbours::new(shape.neighbours(blank).filter(|_| blank < shape.squares()).map(
+                |(step, from)| {
+                    let change =
+                        Array::from_fn(|tile| away(blank, tile as u8) as i8 - away(from, tile as u8) as i8);
+                    let Squares(ends) = Squares::new([(from, 1), (blank, 1)]);
+                    Slide { step, from: from as u8, ends, change }
+                },
+            ))
         });
-        Self { neighbours, manhattan: TileSum::new(shape, |square, tile| away(square, tile).into()) }
+        let onward = Array::from_fn(|blank| {
+            let slides = neighbours.as_ref()[blank].slides().iter().rev().copied();
+            // The numbers of opposite moves add up to three.
+            std::array::from_fn(|last| {
+                Neighbours::new(slides.clone().filter(|slide| slide.step as usize + last != 3))
+            })
+        });
+        Self { neighbours, onward, manhattan: TileSum::new(shape, |square, tile| away(square, tile).into()) }
     }
 
     #[inline(always)]
     pub(super) fn slides_into(&self, blank: u8) -> &[Slide<K>] {
-        let Neighbours { count, slides } = &self.neighbours.as_ref()[usize::from(blank) % K::VALUES];
-        &slides[..usize::from(*count)]
+        self.neighbours.as_ref()[usize::from(blank) % K::VALUES].slides()
+    }
+
+    /// Those slides in reverse, less the one that undoes `last`.
+    #[inline(always)]
+    pub(super) fn slides_onward(&self, blank: u8, last: Option<Move>) -> &[Slide<K>] {
+        self.onward.as_ref()[usize::from(blank) % K::VALUES][last.map_or(4, |last| last as usize)].slides()
     }
 }

@@ -2,8 +2,8 @@
 
 use statewalk::{Backward, SearchProblem};
 
-use super::board::Shape;
-use super::width::Width;
+use super::board::{MAX_SQUARES, Shape};
+use super::width::MOST_TILES;
 
 /// A set of squares, one bit each.
 type Squares = u32;
@@ -11,28 +11,34 @@ type Squares = u32;
 /// A group of tiles on a board whose blank belongs on square 0.
 pub(super) struct Group {
     homes: Vec<usize>,
+    /// The base in which a placement is written.
+    radix: u32,
+    pub(super) entries: u64,
     columns: usize,
     all: Squares,
     not_first_column: Squares,
     not_last_column: Squares,
-    neighbours: [Squares; u64::SQUARES],
+    neighbours: [Squares; MAX_SQUARES],
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Placement {
-    /// Four bits for the square of each tile. This is also the index into the table.
+    /// A digit for the square of each tile. This is also the index into the table. A rank would halve the table,
+    /// but cannot be summed tile by tile.
     pub(super) squares: u32,
     /// Where the blank can go without moving a tile of the group.
     region: Squares,
 }
 
 impl Group {
-    pub(super) fn new(shape: Shape, homes: &[usize]) -> Self {
+    pub(super) fn new(shape: Shape, homes: &[usize], radix: u32) -> Self {
         let set = |holds: &dyn Fn(usize) -> bool| {
             (0..shape.squares()).filter(|&square| holds(square)).map(|square| 1 << square).sum()
         };
         Self {
             homes: homes.to_vec(),
+            radix,
+            entries: u64::from(radix).pow(homes.len() as u32),
             columns: shape.columns,
             all: set(&|_| true),
             not_first_column: set(&|square| square % shape.columns > 0),
@@ -41,16 +47,8 @@ impl Group {
         }
     }
 
-    pub(super) fn entries(&self) -> u64 {
-        1 << (4 * self.homes.len())
-    }
-
-    fn square_of(squares: u32, tile: usize) -> u32 {
-        squares >> (4 * tile) & 15
-    }
-
-    fn free(&self, squares: u32) -> Squares {
-        (0..self.homes.len()).fold(self.all, |free, tile| free & !(1 << Self::square_of(squares, tile)))
+    fn free(&self, taken: &[u32]) -> Squares {
+        taken.iter().fold(self.all, |free, square| free & !(1 << square))
     }
 
     #[inline]
@@ -77,22 +75,27 @@ impl SearchProblem for Group {
     type Cost = u16;
 
     fn start(&self) -> Placement {
-        let squares = self.homes.iter().rev().fold(0, |squares, &home| squares << 4 | home as u32);
-        Placement { squares, region: self.flood(1, self.free(squares)) }
+        let homes: Vec<u32> = self.homes.iter().map(|&home| home as u32).collect();
+        let squares = homes.iter().rfold(0, |squares, &home| squares * self.radix + home);
+        Placement { squares, region: self.flood(1, self.free(&homes)) }
     }
 
     #[inline]
     fn successors(&self, placement: &Placement, emit: &mut impl FnMut((), Placement, u16)) {
-        let free = self.free(placement.squares);
-        for tile in 0..self.homes.len() {
-            let from = Self::square_of(placement.squares, tile);
+        let (taken, mut digits) = (&mut [0; MOST_TILES][..self.homes.len()], placement.squares);
+        for square in taken.iter_mut() {
+            (*square, digits) = (digits % self.radix, digits / self.radix);
+        }
+        let (free, mut weight) = (self.free(taken), 1);
+        for &from in taken.iter() {
             let mut targets = self.neighbours[from as usize] & placement.region;
             while targets != 0 {
                 let to = targets.trailing_zeros();
                 targets &= targets - 1;
-                let squares = placement.squares ^ (from ^ to) << (4 * tile);
+                let squares = placement.squares - from * weight + to * weight;
                 emit((), Placement { squares, region: self.flood(1 << from, free ^ 1 << from ^ 1 << to) }, 1);
             }
+            weight *= self.radix;
         }
     }
 
@@ -100,13 +103,14 @@ impl SearchProblem for Group {
         self.memo_key(placement) == self.memo_key(&self.start())
     }
 
+    /// Most regions begin on one of the first squares, so this order keeps most keys close together.
     #[inline]
     fn memo_key(&self, placement: &Placement) -> u64 {
-        u64::from(placement.squares << 4 | placement.region.trailing_zeros())
+        u64::from(placement.region.trailing_zeros()) * self.entries + u64::from(placement.squares)
     }
 
     fn key_bound(&self) -> Option<u64> {
-        Some(self.entries() << 4)
+        Some(self.entries * u64::from(self.all.count_ones()))
     }
 }
 

@@ -17,8 +17,10 @@
 mod board;
 mod geometry;
 mod group;
+mod partition;
 mod picture;
 mod plugin;
+mod preparation;
 mod reader;
 mod rules;
 mod tables;

@@ -2,10 +2,10 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use statewalk::{Backward, Decode, DecodeWide, Error, Options, Reversible, SearchProblem};
+use statewalk::{Backward, Decode, DecodeWide, Error, Guide, Options, Reversible, SearchProblem};
 
 use super::board::{Board, Goal, MAX_SQUARES, Move, Shape, Squares};
-use super::geometry::{Geometry, Slide};
+use super::geometry::Geometry;
 use super::tables::Tables;
 use super::width::Width;
 
@@ -20,7 +20,7 @@ pub struct Tiles<K: Width = u64> {
     solved: Squares<K>,
     starts_unsolvable: bool,
     geometry: &'static Geometry<K>,
-    pub(super) tables: Option<Arc<Tables>>,
+    pub(super) tables: Option<Arc<Tables<K>>>,
     /// What the command line was asked to use, if anything.
     pub(super) wants_tables: Option<bool>,
 }
@@ -66,15 +66,6 @@ impl Tiles {
     pub fn new(tiles: &[u8], columns: usize, goal: Goal) -> Result<Self, TilesError> {
         Self::build(tiles, columns, goal)
     }
-
-    /// Uses `tables` as the heuristic. Tables made for another size or goal are ignored.
-    #[must_use]
-    pub fn with_tables(mut self, tables: Arc<Tables>) -> Self {
-        if tables.fit(self.shape) {
-            self.tables = Some(tables);
-        }
-        self
-    }
 }
 
 impl Tiles<u128> {
@@ -117,6 +108,15 @@ impl<K: Width> Tiles<K> {
         })
     }
 
+    /// Uses `tables` as the heuristic. Tables made for another size or goal are ignored.
+    #[must_use]
+    pub fn with_tables(mut self, tables: Arc<Tables<K>>) -> Self {
+        if tables.fit(self.shape) {
+            self.tables = Some(tables);
+        }
+        self
+    }
+
     /// The number of squares in a row.
     pub fn columns(&self) -> usize {
         self.shape.columns
@@ -133,15 +133,16 @@ impl<K: Width> Tiles<K> {
     }
 }
 
-impl Tables {
+impl<K: Width> Tables<K> {
     /// The tables for boards like `tiles`, from the folder `cache` if it holds sound ones.
     ///
-    /// Others are built, which takes seconds for the 15-puzzle, and saved there if that is possible.
+    /// Others are built, and saved there if that is possible. That takes seconds for the 15-puzzle, and minutes
+    /// for the 24-puzzle.
     ///
     /// # Errors
     ///
     /// A limit of `options`, which apply to each table that is built.
-    pub fn new(tiles: &Tiles, cache: Option<&Path>, options: &Options<u16>) -> Result<Self, Error<u16>> {
+    pub fn new(tiles: &Tiles<K>, cache: Option<&Path>, options: &Options<u16>) -> Result<Self, Error<u16>> {
         Self::for_shape(tiles.shape, cache, options)
     }
 }
@@ -158,11 +159,21 @@ impl<K: Width> SearchProblem for Tiles<K> {
 
     #[inline(always)]
     fn successors(&self, board: &Board<K>, emit: &mut impl FnMut(Move, Board<K>, u16)) {
-        for &Slide { step, from, ends, ref change } in self.geometry.slides_into(board.blank) {
-            let tile = board.squares.tile(from.into());
-            let squares = Squares(board.squares.0 ^ (K::from(tile) * ends));
-            let manhattan = K::changed(board.manhattan, change.as_ref()[usize::from(tile)]);
-            emit(step, Board { squares, blank: from, manhattan }, 1);
+        for slide in self.geometry.slides_into(board.blank) {
+            emit(slide.step, slide.made_on(board), 1);
+        }
+    }
+
+    /// IDA* tries the last move first. So this gives it the order of the literature: up, left, right, down.
+    #[inline(always)]
+    fn successors_within(
+        &self,
+        board: &Board<K>,
+        guide: &mut Guide<'_, Move, u16>,
+        emit: &mut impl FnMut(Move, Board<K>, u16),
+    ) {
+        for slide in self.geometry.slides_onward(board.blank, guide.last().copied()) {
+            emit(slide.step, slide.made_on(board), 1);
         }
     }
 
@@ -182,10 +193,17 @@ impl<K: Width> SearchProblem for Tiles<K> {
 
     #[inline(always)]
     fn heuristic(&self, &board: &Board<K>) -> u16 {
-        match (&self.tables, board.squares.narrow()) {
-            (Some(tables), Some(squares)) => tables.estimate(squares),
-            _ => board.manhattan.into(),
+        match &self.tables {
+            Some(tables) => tables.estimate(board.squares),
+            None => board.manhattan.into(),
         }
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, &board: &Board<K>) -> bool {
+        let Some(tables) = &self.tables else { return false };
+        tables.prefetch(board.squares);
+        true
     }
 
     // Moves keep the parity, so it is not worth working out once the start is known to be right.

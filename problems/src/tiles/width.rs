@@ -6,6 +6,9 @@ use std::ops::{Add, BitAnd, BitOr, BitXor, Mul, Not, Shl, Shr};
 
 use statewalk::PackedKey;
 
+/// The most tiles of a group. Its table has 16 million entries on the 15-puzzle, and 244 million on the 24-puzzle.
+pub(super) const MOST_TILES: usize = 6;
+
 /// `u64` or `u128`. It has no public name, so there are no others.
 pub trait Width:
     PackedKey
@@ -24,6 +27,8 @@ pub trait Width:
     const SQUARES: usize;
     /// The numbers that fit one square. A remainder by this spares the check of an index.
     const VALUES: usize = 1 << Self::BITS;
+    /// The most groups into which the tiles are split for distance tables.
+    const GROUPS: usize = (Self::SQUARES - 1).div_ceil(MOST_TILES);
     /// A 1 on every square.
     const ONES: Self;
 

@@ -1,0 +1,78 @@
+//! Which tiles share a distance table. The blank's home is on square 0 here.
+
+use super::board::Shape;
+use super::width::{MOST_TILES, Width};
+
+pub(super) const MOST_GROUPS: usize = u128::GROUPS;
+
+pub(super) struct Partition {
+    shape: Shape,
+    /// The home squares of each table's tiles. There are at least two tables, though some may have no tiles.
+    pub(super) tables: Vec<Vec<usize>>,
+    pub(super) groups: [View; MOST_GROUPS],
+}
+
+/// A group is the tiles of a table, on a board that has been turned.
+#[derive(Clone, Copy)]
+pub(super) struct View {
+    pub(super) table: usize,
+    quarter_turns: usize,
+}
+
+impl Partition {
+    pub(super) fn new(shape: Shape) -> Self {
+        if (shape.rows, shape.columns) == (5, 5) {
+            // Korf and Felner's groups. Three are the same block, in the corners away from the blank.
+            let views = [(0, 0), (1, 0), (1, 1), (1, 2)];
+            return Self {
+                shape,
+                tables: vec![vec![1, 2, 5, 6, 7, 12], vec![3, 4, 8, 9, 13, 14]],
+                groups: views.map(|(table, quarter_turns)| View { table, quarter_turns }),
+            };
+        }
+        let mut tables = if (shape.rows, shape.columns) == (4, 4) {
+            // The best of ten that were tried. It needs half the states that three blocks do.
+            vec![vec![1, 4, 5, 8, 9, 12], vec![6, 10, 11, 13, 14, 15], vec![2, 3, 7]]
+        } else {
+            blocks(shape)
+        };
+        tables.resize(MOST_GROUPS, Vec::new());
+        Self { shape, tables, groups: std::array::from_fn(|table| View { table, quarter_turns: 0 }) }
+    }
+
+    /// The base in which a table's index gives the square of each tile. Cached tables depend on it.
+    pub(super) fn radix(shape: Shape) -> u32 {
+        shape.squares().max(u64::SQUARES) as u32
+    }
+
+    /// What the tile that belongs on `home` adds to the index of each group, when it lies on `square`.
+    pub(super) fn digits(&self, square: usize, home: usize) -> [u64; MOST_GROUPS] {
+        let side = self.shape.columns;
+        self.groups.map(|View { table, quarter_turns }| {
+            let turned_back = |square| {
+                (0..quarter_turns).fold(square, |at: usize, _| (side - 1 - at % side) * side + at / side)
+            };
+            let place = self.tables[table].iter().position(|&other| other == turned_back(home));
+            place.map_or(0, |place| {
+                turned_back(square) as u64 * u64::from(Self::radix(self.shape)).pow(place as u32)
+            })
+        })
+    }
+}
+
+/// Tiles that lie close together get in each other's way most, so groups are blocks, taken from the far end.
+fn blocks(shape: Shape) -> Vec<Vec<usize>> {
+    let mut squares: Vec<usize> = (1..shape.squares()).collect();
+    squares.sort_by_key(|&square| {
+        let (row, column) = (square / shape.columns, square % shape.columns);
+        // A square board keeps the blank's row for the last group.
+        let is_left_over = shape.rows == shape.columns && row == 0;
+        (!is_left_over, if shape.columns >= shape.rows { (column, row) } else { (row, column) })
+    });
+    squares.rchunks(MOST_TILES).map(<[usize]>::to_vec).collect()
+}
+
+/// The square across the diagonal, if the board has one.
+pub(super) fn mirrored(shape: Shape, square: usize) -> usize {
+    if shape.rows == shape.columns { square % shape.rows * shape.rows + square / shape.rows } else { square }
+}
