@@ -1,29 +1,18 @@
 //! The distance table of the corners of Rubik's cube, in half turns and four bits an entry.
 
-use statewalk::heuristic::{DistanceTable, Permutations};
+use statewalk::heuristic::DistanceTable;
 use statewalk::{Backward, Decode, Options, SearchProblem};
 
+use super::cube::pieces::{TURNS, coordinates};
 use super::{Row, work};
 
-const PLACES: Permutations = Permutations::new(8, 8).unwrap();
 /// The twist of the last corner follows from the other seven.
 const TWISTS: usize = 2187;
-const ENTRIES: usize = PLACES.count() as usize * TWISTS;
-const TURNS: usize = 18;
+const ENTRIES: usize = 40_320 * TWISTS;
 
 /// The published number of positions at each distance.
 const HISTOGRAM: [u64; 12] =
     [1, 18, 243, 2874, 28_000, 205_416, 1_168_516, 5_402_628, 20_776_176, 45_391_616, 15_139_616, 64_736];
-
-/// For a quarter turn of each face: where the corner in each place comes from, and the twist that it gains.
-const FACES: [([usize; 8], [u8; 8]); 6] = [
-    ([3, 0, 1, 2, 4, 5, 6, 7], [0; 8]),
-    ([4, 1, 2, 0, 7, 5, 6, 3], [2, 0, 0, 1, 1, 0, 0, 2]),
-    ([1, 5, 2, 3, 0, 4, 6, 7], [1, 2, 0, 0, 2, 1, 0, 0]),
-    ([0, 1, 2, 3, 5, 6, 7, 4], [0; 8]),
-    ([0, 2, 6, 3, 4, 1, 5, 7], [0, 1, 2, 0, 0, 2, 1, 0]),
-    ([0, 1, 3, 7, 4, 5, 2, 6], [0, 0, 1, 2, 0, 0, 2, 1]),
-];
 
 /// What each turn makes of each rank of the places, and of the twists.
 struct Corners {
@@ -33,29 +22,8 @@ struct Corners {
 
 impl Corners {
     fn new() -> Self {
-        let turns = |corners: [u8; 8], is_twist: bool, rank: fn([u8; 8]) -> u16| {
-            std::array::from_fn(|turn| {
-                let (from, gain) = FACES[turn / 3];
-                let quarter = |old: [u8; 8]| {
-                    std::array::from_fn(
-                        |to| if is_twist { (old[from[to]] + gain[to]) % 3 } else { old[from[to]] },
-                    )
-                };
-                rank((0..=turn % 3).fold(corners, |corners, _| quarter(corners)))
-            })
-        };
-        let places = (0..PLACES.count()).map(|rank| {
-            turns(PLACES.unrank(rank).unwrap(), false, |places| PLACES.rank(&places).unwrap() as u16)
-        });
-        let twists = (0..TWISTS).map(|rank| {
-            let mut twists: [u8; 8] =
-                std::array::from_fn(|place| (rank / 3_usize.pow(place as u32) % 3) as u8);
-            twists[7] = (15 - twists.iter().sum::<u8>()) % 3;
-            turns(twists, true, |twists| {
-                twists[..7].iter().rfold(0, |rank, &twist| 3 * rank + u16::from(twist))
-            })
-        });
-        Self { places: places.collect(), twists: twists.collect() }
+        let [places, twists, ..] = coordinates();
+        Self { places: places.turned, twists: twists.turned }
     }
 
     #[inline(always)]

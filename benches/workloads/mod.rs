@@ -1,6 +1,7 @@
 //! The work that is measured: each row is one input, solved by us and by a peer.
 
 mod corners;
+mod cube;
 mod custom;
 mod general_keys;
 mod generic;
@@ -11,6 +12,8 @@ mod pancakes;
 mod pattern;
 mod snake;
 mod tiles;
+mod tiles24;
+mod tiles24_by_hand;
 mod tiles_by_hand;
 mod wide_keys;
 
@@ -85,6 +88,8 @@ pub(crate) fn rows() -> Vec<Row> {
         snake::rows(),
         pattern::rows(),
         tiles::rows(),
+        tiles24::rows(),
+        cube::rows(),
         corners::rows(),
         grid::rows(),
         general_keys::rows(),

@@ -18,7 +18,7 @@ fn distance(a: usize, b: usize) -> i8 {
 pub(crate) fn solve(board: [u8; 16]) -> (u32, u64) {
     let neighbours = std::array::from_fn(|square| {
         let mut near = ([0; 4], 0);
-        for other in (0..16).rev().filter(|&other| distance(square, other) == 1) {
+        for other in (0..16).filter(|&other| distance(square, other) == 1) {
             near.0[near.1] = other as u8;
             near.1 += 1;
         }
