@@ -13,8 +13,8 @@ pub(crate) use table::engine_of_flag;
 
 use crate::census::CensusEngine;
 use crate::engine::{
-    AStar, Beam, Bfs, Bidirectional, Dijkstra, Engine, IdaStar, MemoDfs, ParallelBfs, ParallelIdaStar,
-    WeightedAStar,
+    AStar, Anytime, Beam, Bfs, Bidirectional, Dfs, Dijkstra, Engine, IdaStar, MemoDfs, ParallelBfs,
+    ParallelIdaStar, WeightedAStar,
 };
 use crate::problem::{Backward, SearchProblem};
 use crate::search::Reason;
@@ -78,6 +78,8 @@ impl<P: SearchProblem> Copy for BackwardCalls<P> {}
 pub struct EngineSettings {
     pub(crate) weight: Option<f64>,
     pub(crate) beam_width: Option<usize>,
+    /// Whether `anytime` answers a cancel with its best so far.
+    pub(crate) answers_cancel: bool,
     pub(crate) scale: ScaleSettings,
 }
 
@@ -91,6 +93,8 @@ impl<P: SearchProblem> Abilities<P> {
             .and::<IdaStar>()
             .and::<WeightedAStar>()
             .and::<Beam>()
+            .and::<Anytime>()
+            .and::<Dfs>()
     }
 
     /// No optional abilities, and of the types in [`engine`](crate::engine) only `E`.

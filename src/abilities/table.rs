@@ -2,7 +2,8 @@
 
 use super::EngineSettings;
 use crate::engine::{
-    AStar, Beam, Bfs, Bidirectional, Dijkstra, IdaStar, MemoDfs, ParallelBfs, ParallelIdaStar, WeightedAStar,
+    AStar, Anytime, Beam, Bfs, Bidirectional, Dfs, Dijkstra, IdaStar, MemoDfs, ParallelBfs, ParallelIdaStar,
+    WeightedAStar,
 };
 use crate::search::Reason;
 
@@ -96,6 +97,11 @@ engines! {
         flag: Some("beam-width"),
         ..GUIDED
     } => Beam = |settings| settings.beam_width.map(Self::new);
+    "anytime" {
+        solves: Some("ever wider beams: the best so far at a limit, and exact if it ends"),
+        ..GUIDED
+    } => Anytime = |settings| settings.answers_cancel.then(Self::answering_cancel);
+    "dfs" { solves: Some("not exact: any path, depth first"), ..BLIND } => Dfs;
     "frontier" { counts: Some("only the last layers, compressed in memory"), lack: NEEDS_REVERSIBLE, ..BLIND };
     "disk" {
         solves: Some("bfs with its layers in files; every move costs the same"),

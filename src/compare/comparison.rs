@@ -61,7 +61,7 @@ pub enum Verdict<C> {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Timing {
-    /// The number of runs. An engine with no answer is not run again.
+    /// The number of runs. An engine that gave no answer, or ran out of time, is not run again.
     pub runs: usize,
     /// The median time.
     pub median: Duration,
@@ -103,6 +103,14 @@ impl<C> Verdict<C> {
     /// Whether it gave an answer that is proven to be the best.
     pub(super) fn is_exact(&self) -> bool {
         matches!(self, Self::Solved { optimal: true, .. } | Self::Unsolvable)
+    }
+
+    /// Whether the time limit ended the run, be it with no answer or with the best so far.
+    pub(crate) fn is_out_of_time(&self, stats: &Stats, limit: Option<Duration>) -> bool {
+        match self {
+            Self::Solved { optimal: false, .. } => limit.is_some_and(|limit| stats.time >= limit),
+            _ => self.reason() == Some(&Reason::TimeLimit),
+        }
     }
 
     pub(super) fn is_unfit(&self) -> bool {

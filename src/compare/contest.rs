@@ -29,6 +29,7 @@ struct Attempt<C> {
     verdict: Verdict<C>,
     stats: Stats,
     time: Option<Duration>,
+    is_out_of_time: bool,
 }
 
 impl<P: SearchProblem> Contest<P> {
@@ -125,7 +126,12 @@ impl<P: SearchProblem> Contest<P> {
 
 impl<C: Cost> Attempt<C> {
     fn not_run(reason: Reason) -> Self {
-        Self { verdict: Verdict::without_answer(reason), stats: Stats::default(), time: None }
+        Self {
+            verdict: Verdict::without_answer(reason),
+            stats: Stats::default(),
+            time: None,
+            is_out_of_time: false,
+        }
     }
 }
 
@@ -160,19 +166,20 @@ fn attempt<P: SearchProblem>(
             (Verdict::NoAnswer { reason: error.reason, lower_bound: error.lower_bound }, error.stats)
         }
     };
-    Attempt { verdict, stats, time }
+    Attempt { is_out_of_time: verdict.is_out_of_time(&stats, options.time_limit), verdict, stats, time }
 }
 
 /// Runs each engine `rounds` times, and holds their answers against each other.
 fn compete<C: Cost>(names: &[&str], rounds: usize, run: &dyn Fn(usize) -> Attempt<C>) -> Comparison<C> {
     let (mut rows, mut runs) = (Vec::new(), Vec::new());
     let timings = take_turns(names.len(), rounds, &mut |place| {
-        let Attempt { verdict, stats, time } = run(place);
+        let Attempt { verdict, stats, time, is_out_of_time } = run(place);
         if place == rows.len() {
             let engine = names[place].to_owned();
             rows.push(Row { engine, verdict: verdict.clone(), stats, timing: Timing::default() });
         }
-        let reason = verdict.reason().cloned();
+        // To repeat a run that took all the time it had would only measure the limit.
+        let reason = verdict.reason().cloned().or(is_out_of_time.then_some(Reason::TimeLimit));
         runs.push((names[place], verdict));
         (time, reason)
     });
@@ -180,7 +187,7 @@ fn compete<C: Cost>(names: &[&str], rounds: usize, run: &dyn Fn(usize) -> Attemp
     Comparison { rows, faults: find_faults(&runs) }
 }
 
-/// How long a run took, and why it has no answer if it has none.
+/// How long a run took, and what stopped it if anything did.
 type Turn = (Option<Duration>, Option<Reason>);
 
 /// Runs the engines in rounds, so that a busy spell of the machine falls on them all alike.

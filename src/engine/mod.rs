@@ -11,11 +11,13 @@ macro_rules! by_name {
     };
 }
 
+mod anytime;
 mod astar;
 mod automatic;
 mod beam;
 mod bfs;
 mod bidirectional;
+mod dfs;
 mod dijkstra;
 mod distances;
 mod idastar;
@@ -27,11 +29,13 @@ mod shared;
 mod table;
 mod weighted_astar;
 
+pub use anytime::{Anytime, AnytimeSolutions};
 pub use astar::AStar;
 pub use automatic::{solve, solve_with};
 pub use beam::Beam;
 pub use bfs::Bfs;
 pub use bidirectional::Bidirectional;
+pub use dfs::Dfs;
 pub use dijkstra::Dijkstra;
 pub use distances::{DistanceMap, Distances, distances};
 pub use idastar::IdaStar;

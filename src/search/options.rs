@@ -163,6 +163,8 @@ pub struct Progress<C> {
     pub stats: Stats,
     /// No solution costs less than this.
     pub lower_bound: C,
+    /// The cost of the best solution so far, if [`Anytime`](crate::engine::Anytime) has found one.
+    pub best_cost: Option<C>,
 }
 
 /// Stops runs from outside. Clones share one flag.

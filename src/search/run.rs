@@ -22,6 +22,8 @@ pub struct Run<'o, C> {
     pub(crate) stats: Stats,
     pub(super) charge: Charge,
     pub(super) lower_bound: C,
+    /// The cost of the best solution in hand, for an engine that goes on to look for a better one.
+    pub(crate) best_cost: Option<C>,
     pub(super) overflowed: bool,
     /// The cheapest path that the cost bound cut short.
     pub(super) cheapest_cut: Option<C>,
@@ -55,6 +57,7 @@ impl<'o, C: Cost> Run<'o, C> {
             stats: Stats::default(),
             charge: budget.into_charge(),
             lower_bound: C::ZERO,
+            best_cost: None,
             overflowed: false,
             cheapest_cut: None,
             team: None,
@@ -156,7 +159,7 @@ impl<'o, C: Cost> Run<'o, C> {
         self.conclude(answer).map(|(solution, stats)| Report { solution, stats })
     }
 
-    fn grade<S, A>(&self, mut solution: Solution<S, A, C>) -> Solution<S, A, C> {
+    pub(crate) fn grade<S, A>(&self, mut solution: Solution<S, A, C>) -> Solution<S, A, C> {
         let mut bound = self.proven_bound();
         if solution.cost < bound && !solution.cost.is_close(bound) {
             // The solution refutes the bound, so the heuristic overestimates and nothing is proven.
@@ -293,7 +296,7 @@ impl<'o, C: Cost> Run<'o, C> {
             self.check_resident_memory(now)?;
             if let Some(observer) = &self.options.on_progress {
                 let stats = Stats { peak_memory: self.budget().peak(), time: now, ..totals };
-                observer(&Progress { stats, lower_bound: self.proven_bound() });
+                observer(&Progress { stats, lower_bound: self.proven_bound(), best_cost: self.best_cost });
             }
         }
 

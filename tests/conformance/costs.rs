@@ -87,6 +87,9 @@ fn a_heuristic_at_the_top_of_its_type_marks_hopeless_states() {
             }
             for (name, outcome) in run_all(&in_memory(), &graph, &Options::new()) {
                 match outcome {
+                    Ok(report) if name == "dfs" => {
+                        assert_eq!(report.solution.is_some(), graph.optimum().is_some(), "{name} {seed}")
+                    }
                     Ok(report) => assert_eq!(
                         report.solution.map(|solution| solution.cost),
                         graph.optimum(),

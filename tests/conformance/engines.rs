@@ -4,7 +4,7 @@ use std::fmt::Debug;
 
 use statewalk::{Abilities, Backward, Cost, Options, Outcome, Reason, SearchProblem, SolutionOf};
 
-pub(crate) const INEXACT: [&str; 2] = ["weighted-astar", "beam"];
+pub(crate) const INEXACT: [&str; 3] = ["weighted-astar", "beam", "dfs"];
 
 /// The outcome of every engine in `abilities` that fits, by name.
 pub(crate) fn run_all<P: SearchProblem>(

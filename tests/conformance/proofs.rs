@@ -100,7 +100,7 @@ fn an_infinite_heuristic_marks_a_dead_end() {
             .with_predecessors([], |_| None);
         let options = Options::new().max_states(100);
         for (name, outcome) in run_all(&in_memory(), &endless, &options) {
-            let is_blind = name == "dijkstra" || BREADTH_FIRST.contains(&name);
+            let is_blind = name == "dijkstra" || name == "dfs" || BREADTH_FIRST.contains(&name);
             match outcome {
                 Ok(report) => assert!(report.solution.is_none(), "{name}"),
                 Err(error) => {
