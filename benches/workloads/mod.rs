@@ -6,6 +6,7 @@ mod general_keys;
 mod generic;
 mod grid;
 mod ordinary;
+mod other_answers;
 mod others;
 mod pancakes;
 mod pattern;
@@ -90,6 +91,7 @@ pub(crate) fn rows() -> Vec<Row> {
         general_keys::rows(),
         wide_keys::rows(),
         others::rows(),
+        other_answers::rows(),
         pancakes::rows(),
         custom::rows(),
     ]

@@ -72,7 +72,12 @@ impl<'a, P: SearchProblem, Ix: IndexType> Exploration<'a, P, Ix> {
         (self.graph, self.charge)
     }
 
-    fn expand(&mut self, run: &mut Run<'_, P::Cost>, source: NodeIndex<Ix>) -> Result<(), Reason> {
+    pub(super) fn graph(&self) -> &GraphOf<P, Ix> {
+        &self.graph
+    }
+
+    /// Adds the moves from `source`, and the states that they lead to.
+    pub(super) fn expand(&mut self, run: &mut Run<'_, P::Cost>, source: NodeIndex<Ix>) -> Result<(), Reason> {
         let (problem, node) = (self.problem, self.graph[source].clone());
         let source_cost = self.survey.and_then(|survey| survey.promising_cost(problem, &node.state));
         if self.survey.is_some() && (node.goal || source_cost.is_none()) {

@@ -6,6 +6,7 @@
 //! | write it as DOT, GraphML, JSON, CSV or an explorer page | [`Export`] |
 //! | count states, dead ends and optimal solutions | [`analyze`], [`analyze_with`] |
 //! | list optimal solutions, without the graph | [`optimal_solutions`] |
+//! | list all solutions, cheapest first | [`cheapest_solutions`] |
 //! | search a petgraph graph of your own | [`GraphProblem`] |
 //!
 //! ```
@@ -21,11 +22,15 @@
 
 mod analysis;
 mod build;
+mod cheapest;
 mod count;
 mod explore;
 mod export;
+mod listing;
 mod optimal;
+mod prefixes;
 mod problem;
+mod region;
 mod routes;
 mod solutions;
 mod state_graph;
@@ -34,6 +39,7 @@ mod ties;
 
 pub use analysis::{Analysis, AnalysisOf, analyze, analyze_with};
 pub use build::{build, build_with};
+pub use cheapest::{CheapestSolutions, cheapest_solutions};
 pub use count::SolutionCount;
 pub use export::{Export, Format};
 pub use problem::GraphProblem;

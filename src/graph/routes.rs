@@ -31,7 +31,7 @@ impl<C: Cost> Routes<C> {
         price: fn(E) -> C,
         budget: &Budget,
     ) -> Result<Self, Exhausted> {
-        Self::in_graph(graph, Outgoing, price, budget)
+        Self::in_graph(graph, Outgoing, &|node| graph[node].start.then_some(C::ZERO), price, budget)
     }
 
     pub(super) fn to_goals<S, A, E: Copy>(
@@ -39,7 +39,16 @@ impl<C: Cost> Routes<C> {
         price: fn(E) -> C,
         budget: &Budget,
     ) -> Result<Self, Exhausted> {
-        Self::in_graph(graph, Incoming, price, budget)
+        Self::in_graph(graph, Incoming, &|node| graph[node].goal.then_some(C::ZERO), price, budget)
+    }
+
+    /// To the nodes that have a `last_cost`, which is added to each route that ends there.
+    pub(super) fn to_ends<S, A>(
+        graph: &Graph<S, A, C>,
+        last_cost: impl Fn(NodeIndex) -> Option<C>,
+        budget: &Budget,
+    ) -> Result<Self, Exhausted> {
+        Self::in_graph(graph, Incoming, &last_cost, |cost| cost, budget)
     }
 
     /// For routes from the starts: the cost of the nearest goal.
@@ -53,13 +62,14 @@ impl<C: Cost> Routes<C> {
     fn in_graph<S, A, E: Copy>(
         graph: &Graph<S, A, E>,
         direction: Direction,
+        source_cost: &dyn Fn(NodeIndex) -> Option<C>,
         price: fn(E) -> C,
         budget: &Budget,
     ) -> Result<Self, Exhausted> {
         let forward = direction == Outgoing;
-        let sources =
-            graph.node_indices().filter(|&node| if forward { graph[node].start } else { graph[node].goal });
-        let sources = sources.map(|node| Step { to: node.index(), cost: C::ZERO, via: Via::default() });
+        let source =
+            |node: NodeIndex| Some(Step { cost: source_cost(node)?, to: node.index(), via: Via::default() });
+        let sources = graph.node_indices().filter_map(source);
         Self::find(graph.node_count(), sources, budget, |node, _, _| {
             let node = NodeIndex::new(node);
             let goes_on = !(forward && graph[node].goal);

@@ -8,6 +8,7 @@ use std::fmt;
 use std::iter::FusedIterator;
 
 use super::explore::near_optimal;
+use super::listing::Listing;
 use super::optimal::{OptimalMoves, Place};
 use super::survey::{Survey, Until, advance, lost_optimum};
 use super::ties::{Optimum, Total};
@@ -37,19 +38,16 @@ pub fn optimal_solutions<'a, P: SearchProblem>(
     options: &'a Options<P::Cost>,
 ) -> OptimalSolutions<'a, P> {
     let run = Run::new(options);
-    OptimalSolutions { walk: Some((Walk::new(problem, run.budget()), run)), stats: Stats::default() }
+    OptimalSolutions(Listing::new(Walk::new(problem, run.budget()), run))
 }
 
 /// The iterator of [`optimal_solutions`]. An error is its last item.
-pub struct OptimalSolutions<'a, P: SearchProblem> {
-    walk: Option<(Walk<'a, P>, Run<'a, P::Cost>)>,
-    stats: Stats,
-}
+pub struct OptimalSolutions<'a, P: SearchProblem>(Listing<'a, Walk<'a, P>, P::Cost>);
 
 impl<P: SearchProblem> OptimalSolutions<'_, P> {
     /// The work done so far.
     pub fn stats(&self) -> Stats {
-        self.stats
+        self.0.stats
     }
 }
 
@@ -57,16 +55,7 @@ impl<P: SearchProblem> Iterator for OptimalSolutions<'_, P> {
     type Item = Result<SolutionOf<P>, Error<P::Cost>>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let (walk, run) = self.walk.as_mut()?;
-        let found = run.guard(|run| walk.next_solution(run));
-        self.stats = run.stats();
-        let end = match found {
-            Ok(Some(solution)) if !run.budget().is_cancelled() => return Some(Ok(solution)),
-            other => other,
-        };
-        let (walk, run) = self.walk.take()?;
-        let error = if walk.has_listed { run.conclude(end).err() } else { run.finish(end).err() };
-        error.map(Err)
+        self.0.next(Walk::next_solution)
     }
 }
 
@@ -74,7 +63,7 @@ impl<P: SearchProblem> FusedIterator for OptimalSolutions<'_, P> {}
 
 impl<P: SearchProblem> fmt::Debug for OptimalSolutions<'_, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("OptimalSolutions").field("stats", &self.stats).finish_non_exhaustive()
+        f.debug_struct("OptimalSolutions").field("stats", &self.stats()).finish_non_exhaustive()
     }
 }
 

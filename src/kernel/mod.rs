@@ -6,5 +6,5 @@ mod routes;
 mod settle;
 
 pub(crate) use layers::{Fate, Layers, Visitor};
-pub(crate) use routes::{Routes, Step};
+pub(crate) use routes::{RankedRoutes, Routes, Step, Visit};
 pub(crate) use settle::{SearchTree, Settle};

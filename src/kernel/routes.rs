@@ -1,4 +1,4 @@
-//! Dijkstra's algorithm on nodes that are already numbered.
+//! Dijkstra's algorithm and A* on nodes that are already numbered.
 //!
 //! petgraph's takes one source, adds without a check and cannot be stopped.
 
@@ -34,10 +34,8 @@ impl<C: Cost, V: Copy + Default> Routes<C, V> {
         budget: &Budget,
         mut settle: impl FnMut(usize, C, V) -> Result<E, Exhausted>,
     ) -> Result<Self, Exhausted> {
-        let mut routes =
-            Self { costs: MeteredVec::new(budget), via: MeteredVec::new(budget), overflowed: false };
-        routes.costs.resize(nodes, None)?;
-        routes.via.resize(nodes, V::default())?;
+        let mut routes = Self::new(budget);
+        routes.make_room(nodes)?;
         let (mut open, mut too_far, clock) =
             (OpenList::new(budget), MeteredVec::new(budget), Clock::new(budget));
         sources.into_iter().try_for_each(|source| routes.relax(&mut open, source))?;
@@ -61,6 +59,15 @@ impl<C: Cost, V: Copy + Default> Routes<C, V> {
         Ok(routes)
     }
 
+    fn new(budget: &Budget) -> Self {
+        Self { costs: MeteredVec::new(budget), via: MeteredVec::new(budget), overflowed: false }
+    }
+
+    fn make_room(&mut self, nodes: usize) -> Result<(), Exhausted> {
+        self.costs.resize(nodes, None)?;
+        self.via.resize(nodes, V::default())
+    }
+
     #[inline(always)]
     fn relax(
         &mut self,
@@ -72,5 +79,69 @@ impl<C: Cost, V: Copy + Default> Routes<C, V> {
             open.push(cost, to)?;
         }
         Ok(())
+    }
+}
+
+/// Routes that are found a node at a time, in the order of ranks that the caller gives. The graph may grow
+/// meanwhile, and starting again takes time only for the nodes that were reached.
+pub(crate) struct RankedRoutes<C, V> {
+    routes: Routes<C, V>,
+    open: OpenList<C, (usize, C)>,
+    reached: MeteredVec<usize>,
+}
+
+/// A node that is taken from the queue.
+pub(crate) struct Visit<C> {
+    pub(crate) rank: C,
+    pub(crate) cost: C,
+    pub(crate) node: usize,
+}
+
+impl<C: Cost, V: Copy + Default> RankedRoutes<C, V> {
+    pub(crate) fn new(budget: &Budget) -> Self {
+        Self { routes: Routes::new(budget), open: OpenList::new(budget), reached: MeteredVec::new(budget) }
+    }
+
+    pub(crate) fn restart(&mut self, budget: &Budget) {
+        self.reached.drain_from(0).for_each(|node| self.routes.costs[node] = None);
+        self.open = OpenList::new(budget);
+    }
+
+    #[inline]
+    pub(crate) fn cost(&self, node: usize) -> Option<C> {
+        *self.routes.costs.get(node)?
+    }
+
+    /// The last step to a node that has a cost.
+    pub(crate) fn via(&self, node: usize) -> V {
+        self.routes.via[node]
+    }
+
+    /// Queues a node, whose whole route is cheaper than any known.
+    #[inline]
+    pub(crate) fn open(&mut self, Step { to, cost, via }: Step<C, V>, rank: C) -> Result<(), Exhausted> {
+        if to >= self.routes.costs.len() {
+            self.routes.make_room(to + 1)?;
+        }
+        if self.routes.costs[to].replace(cost).is_none() {
+            self.reached.push(to)?;
+        }
+        self.routes.via[to] = via;
+        self.open.push(rank, (to, cost))
+    }
+
+    /// No open node has a lower rank.
+    pub(crate) fn lowest_rank(&mut self) -> Result<Option<C>, Exhausted> {
+        self.open.lowest_priority()
+    }
+
+    #[inline]
+    pub(crate) fn pop(&mut self) -> Result<Option<Visit<C>>, Exhausted> {
+        while let Some((rank, (node, cost))) = self.open.pop()? {
+            if self.routes.costs[node] == Some(cost) {
+                return Ok(Some(Visit { rank, cost, node }));
+            }
+        }
+        Ok(None)
     }
 }

@@ -1,5 +1,7 @@
 //! Seeded random cyclic graphs against Bellman-Ford.
 
+mod more_answers;
+
 use statewalk::engine::{Beam, Bfs, WeightedAStar};
 use statewalk::{Cost, Engine, Options, Reason};
 

@@ -2,6 +2,7 @@
 
 mod analysis;
 mod build;
+mod cheapest;
 mod formats;
 mod maze;
 mod petgraph_problems;
