@@ -1,5 +1,3 @@
-use std::borrow::Cow;
-
 use super::Engine;
 use super::shared::{Found, live_starts, run_search};
 use crate::problem::{Cost, SearchProblem, is_wall};
@@ -39,6 +37,7 @@ struct Untried<P: SearchProblem> {
     state: P::State,
     cost: P::Cost,
     depth: usize,
+    hash: u64,
 }
 
 fn search<P: SearchProblem>(problem: &P, run: &mut Run<'_, P::Cost>) -> Found<P> {
@@ -50,12 +49,12 @@ fn search<P: SearchProblem>(problem: &P, run: &mut Run<'_, P::Cost>) -> Found<P>
     let mut has_dropped = false;
 
     for state in live_starts(problem).into_iter().rev().filter(|_| run.is_within_bound(P::Cost::ZERO)) {
-        untried.push(Untried::<P> { state, cost: P::Cost::ZERO, depth: 0 })?;
+        let hash = hash_key(&*problem.borrow_key(&state));
+        untried.push(Untried::<P> { state, cost: P::Cost::ZERO, depth: 0, hash })?;
     }
-    while let Some(Untried { state, cost, depth }) = untried.pop() {
+    while let Some(Untried { state, cost, depth, hash }) = untried.pop() {
         let key = problem.borrow_key(&state);
-        let hash = hash_key(&*key);
-        match entered.offer_hashed(Cow::Borrowed(&key), hash, cost, |known| has_dropped && cost < known)? {
+        match entered.offer_hashed(key, hash, cost, |known| has_dropped && cost < known)? {
             Offer::Refused(_) => continue,
             Offer::New => run.store(),
             Offer::Replaced(_) => run.reopen(),
@@ -71,7 +70,12 @@ fn search<P: SearchProblem>(problem: &P, run: &mut Run<'_, P::Cost>) -> Found<P>
         try_successors(problem, &state, |_, state, step| {
             match run.generate(cost, step)? {
                 _ if is_wall(step) || problem.is_dead_end(&state) => {}
-                Some(cost) => untried.push(Untried { state, cost, depth: depth + 1 })?,
+                Some(cost) => {
+                    let key = problem.borrow_key(&state);
+                    let hash = hash_key(&*key);
+                    entered.prefetch(&key, hash);
+                    untried.push(Untried { state, cost, depth: depth + 1, hash })?;
+                }
                 None if cost.checked_add(step).is_some() => has_dropped = true,
                 None => {
                     has_dropped = true;
