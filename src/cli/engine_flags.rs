@@ -62,7 +62,8 @@ impl EngineFlags {
         case: usize,
     ) -> Result<EngineSettings, Failure> {
         let scale = self.scale.settings(job, source, case)?;
-        Ok(EngineSettings { weight: self.weight, beam_width: self.beam_width.map(usize::from), scale })
+        let (weight, beam_width) = (self.weight, self.beam_width.map(usize::from));
+        Ok(EngineSettings { weight, beam_width, answers_cancel: false, scale })
     }
 }
 

@@ -1,6 +1,5 @@
 //! The progress bar, on standard error.
 
-use std::fmt::Write;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
@@ -39,11 +38,21 @@ pub(crate) struct Watch {
 }
 
 impl Watch {
-    pub(super) fn report(&self, stats: &Stats, lower_bound: &dyn Fn() -> Figure) {
+    /// `costs` gives the lower bound, and the best cost so far.
+    pub(super) fn report(&self, stats: &Stats, costs: &dyn Fn() -> (Figure, Option<Figure>)) {
         if self.meter.is_due() {
-            let bound = Some(lower_bound()).filter(|bound| bound.is_positive);
-            self.meter.draw(&self.title, self.horizon, stats, bound.map(|bound| bound.text));
+            let (lower_bound, best) = costs();
+            self.meter.draw(&self.title, self.horizon, stats, &costs_text(&lower_bound, best.as_ref()));
         }
+    }
+}
+
+fn costs_text(lower_bound: &Figure, best: Option<&Figure>) -> String {
+    match (best, lower_bound.is_positive) {
+        (Some(best), true) => format!(", best {} (at least {})", best.text, lower_bound.text),
+        (Some(best), false) => format!(", best {}", best.text),
+        (None, true) => format!(", cost at least {}", lower_bound.text),
+        (None, false) => String::new(),
     }
 }
 
@@ -70,17 +79,14 @@ impl Meter {
         u64::try_from(self.started.elapsed().as_millis()).unwrap_or(u64::MAX)
     }
 
-    fn draw(&self, title: &str, horizon: Horizon, stats: &Stats, lower_bound: Option<String>) {
+    fn draw(&self, title: &str, horizon: Horizon, stats: &Stats, costs: &str) {
         self.next_draw_millis.store(self.millis() + REDRAW_MILLIS, Relaxed);
-        let mut message = format!(
-            "{title}: {:.1}s, {} states, {}",
+        let message = format!(
+            "{title}: {:.1}s, {} states, {}{costs}",
             stats.time.as_secs_f64(),
             HumanCount(stats.expanded),
             ByteSize(stats.peak_memory as u64)
         );
-        if let Some(bound) = lower_bound {
-            let _ = write!(message, ", cost at least {bound}");
-        }
         let fraction = horizon.fraction(stats);
         let template = if fraction.is_some() { "{bar:16} {wide_msg}" } else { "{spinner} {wide_msg}" };
         let bar = self.bar.get_or_init(|| ProgressBar::new(FULL));
@@ -103,5 +109,18 @@ impl Drop for Meter {
         if let Some(bar) = self.bar.get() {
             bar.finish_and_clear();
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_bar_shows_the_costs_that_are_known() {
+        let text =
+            |bound: u32, best: Option<u32>| costs_text(&Figure::of(bound), best.map(Figure::of).as_ref());
+        assert_eq!([text(0, None), text(7, None)], ["", ", cost at least 7"]);
+        assert_eq!([text(0, Some(9)), text(7, Some(9))], [", best 9", ", best 9 (at least 7)"]);
     }
 }

@@ -38,8 +38,8 @@ pub(crate) trait Puzzle {
 pub(crate) trait Problem {
     fn prepare(&mut self, limits: Limits) -> Result<(), Box<Stop>>;
     fn solve(&self, engine: &str, settings: &EngineSettings, limits: Limits) -> Answer<'_>;
-    /// Gives `take` each optimal solution, and then the end of the list, for as long as it says `true`.
-    fn list_optimal(&self, limits: Limits, take: &mut dyn FnMut(Answer<'_>) -> bool);
+    /// Gives `take` each solution of `list`, and then its end, for as long as it says `true`.
+    fn list(&self, list: List, limits: Limits, take: &mut dyn FnMut(Answer<'_>) -> bool);
     fn compare(
         &self,
         engines: &[&str],
@@ -57,6 +57,14 @@ pub(crate) trait Problem {
         limits: Limits,
     ) -> Result<Counted, Box<Stop>>;
     fn check(&self, seed: u64, limits: Limits) -> Report;
+}
+
+/// Which solutions to list.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum List {
+    Optimal,
+    /// All of them, in order of cost.
+    Cheapest,
 }
 
 /// What becomes the [`Options`](crate::Options) of one run. Its progress bar goes when the run ends.

@@ -8,7 +8,7 @@ use super::flags::{Flag, Flags};
 use super::instances::Instances;
 use super::output::printable;
 use super::plugin::{CostOf, Plugin};
-use super::puzzle::{Answer, Counted, Described, Graph, Limits, Path, Problem, Puzzle, Stop};
+use super::puzzle::{Answer, Counted, Described, Graph, Limits, List, Path, Problem, Puzzle, Stop};
 use super::text::{InputError, Source};
 use crate::abilities::{Abilities, EngineSettings, Roster, ScaleSettings};
 use crate::census::Plan;
@@ -124,14 +124,21 @@ impl<T: Plugin> Problem for TypedProblem<'_, T> {
         self.answer(report.solution, report.stats)
     }
 
-    fn list_optimal(&self, limits: Limits, take: &mut dyn FnMut(Answer<'_>) -> bool) {
+    fn list(&self, list: List, limits: Limits, take: &mut dyn FnMut(Answer<'_>) -> bool) {
         let options = self.bounded(limits);
-        let mut solutions = graph::optimal_solutions(&self.problem, &options);
-        loop {
-            let found = solutions.next().transpose().map_err(stop);
+        let mut pass_on = |item: Option<Result<_, _>>, stats| {
+            let found = item.transpose().map_err(stop);
             let is_last = !matches!(found, Ok(Some(_)));
-            if !take(found.and_then(|solution| self.answer(solution, solutions.stats()))) || is_last {
-                return;
+            take(found.and_then(|solution| self.answer(solution, stats))) && !is_last
+        };
+        match list {
+            List::Optimal => {
+                let mut solutions = graph::optimal_solutions(&self.problem, &options);
+                while pass_on(solutions.next(), solutions.stats()) {}
+            }
+            List::Cheapest => {
+                let mut solutions = graph::cheapest_solutions(&self.problem, &options);
+                while pass_on(solutions.next(), solutions.stats()) {}
             }
         }
     }
@@ -235,8 +242,11 @@ fn options<C: Cost>(limits: Limits) -> Options<C> {
     (options.time_limit, options.max_states) = (limits.time, limits.states);
     (options.memory_limit, options.resident_limit) = (limits.memory, limits.resident);
     match limits.watch {
-        Some(watch) => options
-            .on_progress(move |progress| watch.report(&progress.stats, &|| Figure::of(progress.lower_bound))),
+        Some(watch) => options.on_progress(move |progress| {
+            watch.report(&progress.stats, &|| {
+                (Figure::of(progress.lower_bound), progress.best_cost.map(Figure::of))
+            });
+        }),
         None => options,
     }
 }

@@ -58,3 +58,17 @@ fn a_limit_on_the_preparation_stops_only_the_engines_that_need_it() {
     let records = run(&format!("{command} astar --format json"), two_moves).with_status(3).records();
     assert_eq!(records[0]["reason"], "memory-limit");
 }
+
+#[test]
+fn an_unproven_path_is_no_fault_and_a_run_that_took_all_its_time_is_not_repeated() {
+    let out = run("compare tiles --engine dfs,anytime,astar", HARD_EIGHT).with_status(0).out;
+    for row in [&["dfs", "unproven"][..], &["anytime", "optimal", "31"]] {
+        assert!(
+            out.lines().any(|line| line.split_whitespace().collect::<Vec<_>>().starts_with(row)),
+            "{out}"
+        );
+    }
+    let command = format!("compare {TILES} --engine anytime --time-limit 1s --repeat 3 --format json");
+    let records = run(&command, HOPELESS).with_status(0).records();
+    assert!(records[0]["optimal"] == false && records[0]["runs"] == 1, "{records:?}");
+}

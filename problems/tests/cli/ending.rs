@@ -32,3 +32,26 @@ fn ctrl_c_stops_the_search_and_reports_how_far_it_got() {
         }
     }
 }
+
+#[test]
+#[cfg(unix)]
+fn ctrl_c_prints_the_best_that_anytime_has_found() {
+    let input = format!("1 2 0 3\n{}1 2 0 3\n", crate::HOPELESS);
+    // Nothing tells when it has a solution, so each try waits longer.
+    for wait in [100, 400, 1600, 6400, 25_600].map(std::time::Duration::from_millis) {
+        let mut child = start(&format!("solve --engine anytime {} --time-limit 60s", crate::TILES), &input);
+        child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+        std::thread::sleep(wait);
+        let signal = format!("kill -INT {}", child.id());
+        assert!(std::process::Command::new("sh").args(["-c", &signal]).status().unwrap().success());
+        let ended = Ended::of(child);
+        assert_eq!(ended.status, None, "it must end by the signal: {ended:#?}");
+        if ended.out != "\n?\n" {
+            let best: u32 = ended.out.trim().parse().unwrap();
+            assert!(best >= 80);
+            ended.with_error(&format!("case 2: {best} is not proven optimal"));
+            return;
+        }
+    }
+    panic!("it never had a solution");
+}

@@ -101,3 +101,37 @@ fn all_is_headed_by_the_least_of_the_costs_that_tie() {
     let out = run("solve graph --from s --to t --all", routes).with_status(0).out;
     assert_eq!((out.lines().next(), out.lines().count()), (Some("1000000000"), 3), "{out}");
 }
+
+#[test]
+fn best_lists_the_cheapest_solutions_with_their_costs() {
+    let routes = "source,target,weight\ns,a,1\ns,t,7\na,t,2\na,b,1\nb,a,1\nb,t,3\n";
+    let best = |flags: &str| run(&format!("solve graph --from s --to t --best {flags}"), routes);
+    let two = best("2").with_status(0);
+    let heads: Vec<_> = two.out.lines().map(|line| line.split(':').next().unwrap()).collect();
+    assert_eq!((heads, &*two.errors), (vec!["3", "  1 (cost 3)", "  2 (cost 5)"], ""));
+
+    let records = best("200 --format json").with_status(0).records();
+    let rows: Vec<_> = records.iter().map(|r| json!([r["solution"], r["cost"], r["optimal"]])).collect();
+    assert_eq!(json!(rows), json!([[1, 3, true], [2, 5, false], [3, 7, false]]));
+    assert_eq!(best("9 --max-cost 5").with_status(0).out, two.out);
+    assert_eq!(best("9 --max-cost 2").with_status(3).out, "?\n");
+    assert_eq!(run("solve snake --best 2 --case 3", SNAKES).with_status(0).out, "-1\n");
+
+    // There are 40 of 31 moves, and parity rules out 32.
+    let records = run("solve tiles --best 120 --format json", HARD_EIGHT).with_status(0).records();
+    let costs: Vec<_> = records.iter().map(|record| record["cost"].as_u64().unwrap()).collect();
+    assert_eq!(costs, [&[31; 40][..], &[33; 80]].concat());
+}
+
+#[test]
+fn anytime_answers_a_limit_with_its_best_and_without_one_proves_it() {
+    let ended = run(&format!("solve {TILES} --engine anytime --max-states 100000"), HOPELESS).with_status(0);
+    let ended = ended.with_error("is not proven optimal; the optimum is at least").with_error("% above it");
+    assert!(ended.out.trim().parse::<u32>().unwrap() >= 80);
+    assert_eq!(
+        run(&format!("solve {TILES} --engine anytime --max-states 5"), HOPELESS).with_status(3).out,
+        "?\n"
+    );
+    let ended = run("solve snake --engine anytime", SNAKES).with_status(0);
+    assert_eq!((&*ended.out, &*ended.errors), ("11\n9\n-1\n", ""));
+}

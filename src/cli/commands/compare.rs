@@ -160,8 +160,11 @@ impl Patience {
     }
 
     fn learn(&mut self, comparison: &Comparison<Figure>) {
-        for row in comparison.rows.iter().filter(|row| row.verdict.reason() == Some(&Reason::TimeLimit)) {
+        for row in &comparison.rows {
             let Some(limit) = self.limit(&row.engine) else { return };
+            if !row.verdict.is_out_of_time(&row.stats, Some(limit)) {
+                continue;
+            }
             if self.shortened.is_empty() {
                 tell("note: the default time limit stopped an engine; --time-limit gives it longer");
             }

@@ -6,14 +6,15 @@ use std::time::Duration;
 
 use serde_json::{Map, Value};
 
+use crate::abilities::EngineSettings;
 use crate::cli::engine_flags::EngineFlags;
 use crate::cli::failure::{Failure, Status, tell};
 use crate::cli::job::{Input, Instance, Job, Shared, parse_positive};
 use crate::cli::output::{cost_json, object, printable, stats_json};
-use crate::cli::puzzle::{Answer, Limits, Path};
+use crate::cli::puzzle::{Answer, Limits, List, Path};
 use crate::search::{Reason, reason_name, status_name};
 
-/// The search that `--all` begins with.
+/// The search that `--all` and `--best` begin with.
 const LISTING_ENGINE: &str = "astar";
 
 /// Print each instance's cheapest cost: -1 if there is no solution, ? if the search was stopped
@@ -37,11 +38,20 @@ pub(crate) struct Args {
     /// With --all, list at most this many for each instance
     #[arg(long, value_name = "N", default_value = "100", value_parser = parse_positive, requires = "all")]
     max_solutions: NonZeroUsize,
+    /// List the K cheapest solutions that repeat no state, one a line, below the cheapest cost
+    #[arg(long, value_name = "K", value_parser = parse_positive, conflicts_with_all = ["engine", "all", "max_solutions"])]
+    best: Option<NonZeroUsize>,
     /// With json, one object a line, with the moves and the statistics
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
     #[command(flatten)]
     engine_flags: EngineFlags,
+}
+
+impl Args {
+    fn list(&self) -> Option<List> {
+        self.all.then_some(List::Optimal).or(self.best.map(|_| List::Cheapest))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -51,15 +61,16 @@ enum Format {
 }
 
 pub(crate) fn run(args: &Args, job: &Job<'_>) -> Result<Status, Failure> {
+    let lists = args.list().is_some();
     let name =
-        if args.all { LISTING_ENGINE } else { args.engine.as_deref().unwrap_or(job.puzzle.default_engine()) };
+        if lists { LISTING_ENGINE } else { args.engine.as_deref().unwrap_or(job.puzzle.default_engine()) };
     // Bad usage is refused before any wait for standard input. Listing has a search of its own.
-    if !args.all {
+    if !lists {
         job.puzzle.solvers().maker(name)?;
     }
     args.engine_flags.check_used_by(&[name])?;
     args.engine_flags.bound_cost(job.puzzle)?;
-    let prepares = args.all || job.needs_preparation(name);
+    let prepares = lists || job.needs_preparation(name);
 
     let Input { instances, source } = job.read()?;
     // On a terminal the answers themselves show how far a long file has got.
@@ -68,12 +79,14 @@ pub(crate) fn run(args: &Args, job: &Job<'_>) -> Result<Status, Failure> {
     let mut status = Status::Answered;
     for mut instance in instances {
         let case = instance.case;
-        let settings = args.engine_flags.settings(job, &source, case)?;
+        let settings =
+            EngineSettings { answers_cancel: true, ..args.engine_flags.settings(job, &source, case)? };
         let spent =
             if prepares { job.prepare(&mut instance, args.shared.max_states) } else { Ok(Duration::ZERO) };
-        let stop = match spent.map(|spent| job.limits_after(spent, &format!("case {case}, {name}"))) {
-            Ok(limits) if args.all => printer.print_all(&instance, limits)?,
-            limits => printer.print(
+        let limits = spent.map(|spent| job.limits_after(spent, &format!("case {case}, {name}")));
+        let stop = match (limits, args.list()) {
+            (Ok(limits), Some(list)) => printer.print_list(&instance, list, limits)?,
+            (limits, _) => printer.print(
                 case,
                 limits.and_then(|limits| instance.problem.solve(name, &settings, limits)),
                 1,
@@ -98,29 +111,34 @@ struct Printer<'a> {
 }
 
 impl Printer<'_> {
-    /// Prints each optimal solution as it is found. Gives the reason if the search was stopped.
-    fn print_all(&mut self, instance: &Instance<'_>, limits: Limits) -> io::Result<Option<Reason>> {
+    /// Prints each solution as it is found. Gives the reason if the search was stopped.
+    fn print_list(
+        &mut self,
+        instance: &Instance<'_>,
+        list: List,
+        limits: Limits,
+    ) -> io::Result<Option<Reason>> {
         let (case, cap) = (instance.case, self.args.max_solutions.get());
         let (mut number, mut printed) = (0, Ok(None));
-        instance.problem.list_optimal(limits, &mut |answer| {
+        instance.problem.list(list, limits, &mut |answer| {
             number += 1;
             match answer {
                 Ok((None, _)) if number > 1 => false,
-                Ok((Some(_), _)) if number > cap => {
+                Ok((Some(_), _)) if list == List::Optimal && number > cap => {
                     let note = format!("note: case {case}: there are more than {cap}; see --max-solutions");
                     self.job.above_progress(|| tell(note));
                     false
                 }
                 _ => {
                     printed = self.print(case, answer, number);
-                    printed.is_ok()
+                    matches!(printed, Ok(None)) && self.args.best.is_none_or(|best| number < best.get())
                 }
             }
         });
         printed
     }
 
-    /// Prints the `number`th result for an instance. Gives the reason if it is no answer.
+    /// Prints the `number`th result for an instance. Gives the reason if the search was stopped.
     fn print(&mut self, case: usize, answer: Answer<'_>, number: usize) -> io::Result<Option<Reason>> {
         self.job.above_progress(|| {
             match self.args.format {
@@ -128,8 +146,17 @@ impl Printer<'_> {
                 Format::Json => self.write_json(case, &answer, number)?,
             }
             self.out.flush()?;
-            remark(case, &answer);
-            Ok(answer.err().map(|error| error.reason))
+            // The later solutions of a list are not meant to be optimal.
+            if number == 1 || answer.is_err() {
+                remark(case, &answer);
+            }
+            Ok(match answer {
+                // This is how `anytime` answers Ctrl-C.
+                Ok((Some(path), _)) if number == 1 && !path.is_optimal() && self.job.is_interrupted() => {
+                    Some(Reason::Cancelled)
+                }
+                answer => answer.err().map(|error| error.reason),
+            })
         })
     }
 
@@ -146,11 +173,13 @@ impl Printer<'_> {
             let cost = if self.args.all { path.lower_bound() } else { path.cost() };
             writeln!(out, "{}", cost.text)?;
         }
-        if self.args.all {
+        if let Some(list) = self.args.list() {
             let actions = actions(path);
             let is_unnamed = actions.iter().all(|action| action == "()");
             let steps = if is_unnamed { states(path).join(" -> ") } else { actions.join(", ") };
-            writeln!(out, "  {number}: {}", printable(&steps))?;
+            let cost =
+                if list == List::Cheapest { format!(" (cost {})", path.cost().text) } else { String::new() };
+            writeln!(out, "  {number}{cost}: {}", printable(&steps))?;
         }
         if self.args.show { path.show(out) } else { Ok(()) }
     }
@@ -159,7 +188,7 @@ impl Printer<'_> {
         let mut fields = object([("case", case.into()), ("engine", self.engine.into())]);
         fields.extend(answer_json(answer));
         let path = answer.as_ref().ok().and_then(|(path, _)| path.as_deref());
-        if self.args.all {
+        if self.args.list().is_some() {
             fields.insert("solution".into(), path.map(|_| number).into());
         }
         fields.insert("actions".into(), path.map(actions).into());
