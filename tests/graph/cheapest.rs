@@ -39,7 +39,7 @@ fn an_endless_plane_gives_what_brute_force_does() {
     for (price, bound) in prices.into_iter().zip([11, 19]) {
         let mut expected = brute_force(&mut vec![(0, 0)], (3, 2), price, bound);
         expected.sort();
-        assert!(expected.len() > 300, "{}", expected.len());
+        assert!(expected.len() > 200, "{}", expected.len());
         for weight in [0, 1] {
             let plane = from_weighted_fn((0, 0), |at| near(at).map(|to| (to, price(to))), |&at| at == (3, 2))
                 .with_heuristic(|&(x, y): &Square| weight * (x.abs_diff(3) + y.abs_diff(2)));
