@@ -40,14 +40,15 @@ fn checksum(board: &[u8]) -> u64 {
 fn our_queens() -> Work {
     work(QUEENS, |&size| {
         let next = |board: &Vec<u8>| with_next_queen(board, size);
-        let queens = statewalk::from_fn(Vec::new(), next, |board| board.len() == size.into());
+        let queens = statewalk::from_fn(Vec::new(), next, |board| board.len() == usize::from(size));
         checksum(Dfs.solve(&queens).unwrap().solution.unwrap().states.last().unwrap())
     })
 }
 
 fn peer_queens() -> Work {
     work(QUEENS, |&size| {
-        let path = dfs(Vec::new(), |board| with_next_queen(board, size), |board| board.len() == size.into());
+        let path =
+            dfs(Vec::new(), |board| with_next_queen(board, size), |board| board.len() == usize::from(size));
         checksum(path.unwrap().last().unwrap())
     })
 }

@@ -85,7 +85,9 @@ fn an_endless_branch_with_no_goal_holds_up_no_solution_and_meets_every_limit() {
         (Options::new().time_limit(Duration::from_millis(500)), Some(Reason::TimeLimit)),
         (
             cancel.on_progress(move |progress| {
-                (progress.stats.expanded > 999).then(|| token.cancel()).unwrap_or(())
+                if progress.stats.expanded > 999 {
+                    token.cancel();
+                }
             }),
             Some(Reason::Cancelled),
         ),
