@@ -109,6 +109,8 @@
 //! | To | Use |
 //! |---|---|
 //! | get the cost from the start to every state | [`distances`] |
+//! | search a little in each frame, or get as close as can be to a goal that is out of reach | [`Search`] |
+//! | stop with an error of your own when a move cannot be worked out | [`try_from_fn`], [`Fallible`] |
 //! | get a compact key from a struct or an enum | [`Pack`] and [`Adapt::packed`], with the feature `derive` |
 //! | pack a board into a `u64` or a `u128` | [`PackedArray`], [`WidePackedArray`] |
 //! | build a strong heuristic from a smaller problem | [`heuristic`] |
@@ -129,7 +131,9 @@ pub mod cli;
 pub mod compare;
 pub mod dp;
 pub mod engine;
+mod fallible;
 pub mod graph;
+mod held;
 pub mod heuristic;
 mod kernel;
 mod output;
@@ -139,6 +143,8 @@ mod store;
 
 pub use abilities::Abilities;
 pub use engine::{Engine, distances, solve, solve_with};
+pub use fallible::{Fallible, Trap, try_from_fn, try_from_weighted_fn};
+pub use held::{Search, Status};
 pub use petgraph;
 pub use problem::*;
 pub use search::{
@@ -173,6 +179,8 @@ mod manual {
     mod from_pathfinding {}
     #[doc = include_str!("../docs/graphs.md")]
     mod graphs {}
+    #[doc = include_str!("../docs/held-searches.md")]
+    mod held_searches {}
     #[cfg(all(feature = "cli", feature = "derive"))]
     #[doc = include_str!("../docs/tutorial.md")]
     mod tutorial {}

@@ -2,8 +2,8 @@ use super::Engine;
 use super::shared::{Found, run_search};
 use crate::kernel::{SearchTree, Settle};
 use crate::problem::{Cost, SearchProblem};
-use crate::search::{Claim, Options, Outcome, Run};
-use crate::store::{Ways, WaysByKey, WaysByState, by_layout};
+use crate::search::{Claim, Options, Outcome, Reason, Run};
+use crate::store::{Closed, Way, Ways, WaysByKey, WaysByState, by_layout};
 
 /// A*: expands the state whose cost plus [heuristic](SearchProblem::heuristic) is least.
 ///
@@ -33,34 +33,62 @@ impl<P: SearchProblem> Engine<P> for AStar {
     }
 }
 
-/// The algorithm. `W` is the table that holds the cheapest known way to each state.
+/// The algorithm. The engines run it to the end, and a [`Search`](crate::Search) a stretch at a time.
+impl AStar {
+    /// A state's rank is the least that a solution through it can cost: its `cost` so far plus its heuristic.
+    /// `None` drops the state.
+    #[inline(always)]
+    pub(crate) fn rank<P: SearchProblem>(
+        problem: &P,
+        run: &mut Run<'_, P::Cost>,
+        state: &P::State,
+        cost: P::Cost,
+        heuristic: impl FnOnce() -> P::Cost,
+    ) -> Option<P::Cost> {
+        if problem.is_dead_end(state) { None } else { run.estimate(cost, heuristic()) }
+    }
+
+    /// Goes on until a goal comes up or no state is open. Gives `None` if it `is_done_for_now` before that.
+    #[inline(always)]
+    pub(crate) fn advance<'o, P: SearchProblem, W: Ways<P>, F>(
+        problem: &P,
+        search: &mut Settle<'_, 'o, P, W, P::Cost, F>,
+        is_done_for_now: impl Fn(&Run<'o, P::Cost>) -> bool,
+    ) -> Result<Option<Goal<P, W>>, Reason>
+    where
+        F: FnMut(&mut Run<'o, P::Cost>, &P::State, Way<P::Cost>) -> Option<P::Cost>,
+    {
+        while !is_done_for_now(search.run()) {
+            // The open state of the lowest rank. Entries that a cheaper way has outdated are skipped.
+            let Some(node) = search.pop()? else { return Ok(Some(None)) };
+            // Every other solution passes through an open state, and none has a lower rank.
+            search.run().raise_lower_bound(node.rank);
+            if problem.is_goal(search.state(&node)) {
+                return Ok(Some(Some(node)));
+            }
+            // Each successor is queued, unless a way to it is known that is as cheap. That may reopen it.
+            search.expand(node, Settle::relax)?;
+        }
+        Ok(None)
+    }
+}
+
+/// The goal that a search ended at, if it found one.
+type Goal<P, W> = Option<Closed<P, W, <P as SearchProblem>::Cost>>;
+
+/// A whole search. `W` is the table that holds the cheapest known way to each state.
 fn astar<P: SearchProblem, W: Ways<P>>(
     problem: &P,
     run: &mut Run<'_, P::Cost>,
     uses_heuristic: bool,
 ) -> Found<P> {
     let mut tree = SearchTree::<P, W>::new(problem, run.budget());
-    // A state's rank is the least that a solution through it can cost: its cost so far plus its heuristic.
-    // `None` drops the state.
     let mut search = tree.ranked_by(problem, run, move |run, state, way| {
-        if problem.is_dead_end(state) {
-            return None;
-        }
-        run.estimate(way.cost, if uses_heuristic { problem.heuristic(state) } else { P::Cost::ZERO })
+        let heuristic = || if uses_heuristic { problem.heuristic(state) } else { P::Cost::ZERO };
+        AStar::rank(problem, run, state, way.cost, heuristic)
     });
-
     search.seed()?;
-    let goal = loop {
-        // The open state of the lowest rank. Entries that a cheaper way has outdated are skipped.
-        let Some(node) = search.pop()? else { break None };
-        // Every other solution passes through an open state, and none has a lower rank.
-        search.run().raise_lower_bound(node.rank);
-        if problem.is_goal(search.state(&node)) {
-            break Some(node);
-        }
-        // Each successor is queued, unless a way to it is known that is as cheap. That may reopen it.
-        search.expand(node, Settle::relax)?;
-    };
+    let goal = AStar::advance(problem, &mut search, |_| false)?.flatten();
     search.finish(goal, Claim::Exactly)
 }
 

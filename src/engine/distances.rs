@@ -2,11 +2,12 @@
 
 use std::fmt;
 use std::iter::FusedIterator;
+use std::sync::OnceLock;
 
-use crate::kernel::SearchTree;
-use crate::problem::{Cost, OutOfRange, SearchProblem, catch_out_of_range};
-use crate::search::{Claim, Error, Options, Reason, Role, Run, SolutionOf, Stats, trace_to};
-use crate::store::{Closed, Tag, Way, Ways, WaysByKey, hash_key};
+use crate::kernel::{SearchTree, key_of, retrace};
+use crate::problem::{Cost, SearchProblem, catch_out_of_range};
+use crate::search::{Claim, Error, Options, Reason, Run, SolutionOf, Stats};
+use crate::store::{Closed, Way, WaysByKey};
 
 /// Every reachable state with its cost from the nearest start, lazily and nearest first.
 ///
@@ -32,7 +33,8 @@ pub fn distances<'p, 'o, P: SearchProblem>(
 ) -> Distances<'p, 'o, P> {
     let run = Run::new(options);
     let tree = SearchTree::new(problem, run.budget());
-    Distances { problem, tree, unexpanded: None, ending: None, run: Some(run) }
+    let (reach, is_whole) = (P::Cost::ZERO, true);
+    Distances { problem, tree, unexpanded: None, reach, is_whole, ending: None, run: Some(run) }
 }
 
 type Table<P> = WaysByKey<P, u32>;
@@ -44,6 +46,10 @@ pub struct Distances<'p, 'o, P: SearchProblem> {
     tree: SearchTree<P, Table<P>>,
     /// The state given out last. It is expanded only when another is asked for.
     unexpanded: Option<Closed<P, Table<P>, P::Cost>>,
+    /// The cost of that state. All cheaper ones were given out before it.
+    reach: P::Cost,
+    /// False after an error that may have made the table lose states.
+    is_whole: bool,
     ending: Option<Result<Stats, Error<P::Cost>>>,
     run: Option<Run<'o, P::Cost>>,
 }
@@ -52,6 +58,8 @@ pub struct Distances<'p, 'o, P: SearchProblem> {
 pub struct DistanceMap<'p, P: SearchProblem> {
     problem: &'p P,
     ways: Table<P>,
+    /// The table does not hold these as keys, so they are listed when they are first to be lent.
+    integer_keys: OnceLock<Vec<P::Key>>,
     stats: Stats,
 }
 
@@ -64,7 +72,41 @@ impl<'p, P: SearchProblem> Distances<'p, '_, P> {
     pub fn into_map(mut self) -> Result<DistanceMap<'p, P>, Error<P::Cost>> {
         self.try_for_each(|reached| reached.map(drop))?;
         let stats = self.ending.transpose()?.unwrap_or_default();
-        Ok(DistanceMap { problem: self.problem, ways: self.tree.frontier.ways, stats })
+        Ok(DistanceMap {
+            problem: self.problem,
+            ways: self.tree.frontier.ways,
+            integer_keys: OnceLock::new(),
+            stats,
+        })
+    }
+
+    /// A path to a state with the key of `state`, or `None` if that has not been reached so far. It searches no
+    /// further.
+    ///
+    /// The path to a state that was given out is a cheapest one. A state one move beyond those has a path too,
+    /// which is [`optimal`](crate::Solution::optimal) only if it costs no more than the last item.
+    ///
+    /// ```
+    /// let endless = statewalk::from_fn(1_u64, |&n| [n + 1, n * 3], |_| false);
+    /// let options = statewalk::Options::new();
+    /// let mut nearest = statewalk::distances(&endless, &options);
+    /// let (found, _) = nearest.by_ref().map(Result::unwrap).find(|&(n, _)| n % 14 == 0).unwrap();
+    /// assert_eq!(nearest.path_to(&found)?.unwrap().states, [1, 3, 9, 27, 28]);
+    /// assert_eq!(nearest.path_to(&1000)?, None);
+    /// # Ok::<(), statewalk::Reason>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As [`DistanceMap::path_to`]. If an error struck while the table was growing, a state that is not found
+    /// gives that reason in place of `None`.
+    pub fn path_to(&self, state: &P::State) -> Result<Option<SolutionOf<P>>, Reason> {
+        let (frontier, floor) = (&self.tree.frontier, Some(self.reach));
+        let way_to = |key: &P::Key| frontier.way_to(self.problem, key);
+        match (path_to(self.problem, &frontier.ways, state, way_to, Claim::AtMost, floor)?, &self.ending) {
+            (None, Some(Err(error))) if !self.is_whole => Err(error.reason.clone()),
+            (path, _) => Ok(path),
+        }
     }
 
     fn settle_next(&mut self, run: &mut Run<'_, P::Cost>) -> Result<Option<Reached<P>>, Reason> {
@@ -84,6 +126,7 @@ impl<'p, P: SearchProblem> Distances<'p, '_, P> {
             return if search.pause(|_| !is_bounded)? { Err(Reason::Overflow) } else { Ok(None) };
         };
         let reached = (search.state(&node).clone(), node.cost);
+        self.reach = node.cost;
         self.unexpanded = Some(node);
         Ok(Some(reached))
     }
@@ -100,6 +143,7 @@ impl<P: SearchProblem> Iterator for Distances<'_, '_, P> {
                 Some(Ok(reached))
             }
             ended => {
+                self.is_whole = !ended.as_ref().is_err_and(|reason| run.may_have_lost_states(reason));
                 let ending = self.ending.insert(run.conclude(ended).map(|(_, stats)| stats));
                 ending.clone().err().map(Err)
             }
@@ -112,8 +156,7 @@ impl<P: SearchProblem> FusedIterator for Distances<'_, '_, P> {}
 impl<P: SearchProblem> DistanceMap<'_, P> {
     /// The cheapest cost from a start, or `None` if `state` was not reached.
     pub fn cost_to(&self, state: &P::State) -> Option<P::Cost> {
-        // A state that cannot be packed was not reached, or the search would have ended there.
-        catch_out_of_range::<_, OutOfRange>(|| Ok(self.ways.cost_to(self.problem, state))).ok().flatten()
+        self.ways.way_to(&*key_of(self.problem, state)?).map(|way| way.cost)
     }
 
     /// A cheapest path to a state with the key of `state`, or `None` if that was not reached.
@@ -122,27 +165,56 @@ impl<P: SearchProblem> DistanceMap<'_, P> {
     ///
     /// [`Reason::BrokenPromise`] if the problem's moves are no longer those that were searched.
     pub fn path_to(&self, state: &P::State) -> Result<Option<SolutionOf<P>>, Reason> {
-        if self.cost_to(state).is_none() {
-            return Ok(None);
-        }
-        let key = self.problem.borrow_key(state);
-        let Some(Way { cost, parent }) = self.ways.way_to(&key) else { return Ok(None) };
-        let mut tags = self.ways.tags_to(self.problem, parent);
-        tags.push(Tag::of(hash_key(&*key)));
-        let matches = |depth: usize, key: &P::Key| Tag::of(hash_key(key)) == tags[depth];
-        let role = |reached: &P::State| {
-            if self.problem.borrow_key(reached) == key { Role::End } else { Role::OnTheWay }
-        };
-        let mut path =
-            catch_out_of_range(|| trace_to(self.problem, tags.len(), Claim::Exactly(cost), matches, role))?;
-        (path.optimal, path.lower_bound) = (true, path.cost);
-        Ok(Some(path))
+        let way_to = |key: &P::Key| self.ways.way_to(key);
+        path_to(self.problem, &self.ways, state, way_to, Claim::Exactly, None)
+    }
+
+    /// The key of every state in the map with its cost, in no particular order.
+    ///
+    /// The first call makes a list of the keys if they are bare integers, which the map then keeps.
+    ///
+    /// ```
+    /// let line = statewalk::from_fn(0_i32, |&n| [n - 1, n + 1], |_| false);
+    /// let map = statewalk::distances(&line, &statewalk::Options::new().max_cost(1)).into_map()?;
+    /// let mut costs: Vec<_> = map.iter().collect();
+    /// costs.sort();
+    /// assert_eq!(costs, [(&-1, 1), (&0, 0), (&1, 1)]);
+    /// assert_eq!((map.len(), map.is_empty()), (3, false));
+    /// # Ok::<(), statewalk::Error<u32>>(())
+    /// ```
+    pub fn iter(&self) -> impl Iterator<Item = (&P::Key, P::Cost)> {
+        self.ways.costs(self.integer_keys.get_or_init(|| self.ways.integer_keys()))
+    }
+
+    /// The number of states in the map, which [`iter`](Self::iter) lists.
+    pub fn len(&self) -> usize {
+        self.stats.stored as usize
+    }
+
+    /// Whether the map has no state, which takes a problem with no start.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
     }
 
     /// The work that the search took. `stored` is the number of states in the map.
     pub fn stats(&self) -> Stats {
         self.stats
     }
+}
+
+/// As [`retrace`], if `way_to` knows the key of `state`.
+fn path_to<P: SearchProblem>(
+    problem: &P,
+    ways: &Table<P>,
+    state: &P::State,
+    way_to: impl FnOnce(&P::Key) -> Option<Way<P::Cost>>,
+    claim: fn(P::Cost) -> Claim<P::Cost>,
+    floor: Option<P::Cost>,
+) -> Result<Option<SolutionOf<P>>, Reason> {
+    let Some(key) = key_of(problem, state) else { return Ok(None) };
+    catch_out_of_range(|| {
+        way_to(&key).map(|way| retrace(problem, ways, &key, way, claim, floor, |_| false)).transpose()
+    })
 }
 
 impl<P: SearchProblem> fmt::Debug for Distances<'_, '_, P> {

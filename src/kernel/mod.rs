@@ -2,9 +2,11 @@
 
 mod layers;
 mod moves;
+mod retrace;
 mod routes;
 mod settle;
 
 pub(crate) use layers::{Fate, Layers, Visitor};
+pub(crate) use retrace::{key_of, retrace};
 pub(crate) use routes::{Routes, Step};
 pub(crate) use settle::{SearchTree, Settle};

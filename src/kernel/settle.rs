@@ -2,7 +2,7 @@
 
 use crate::problem::{Backward, Cost, SearchProblem, is_wall};
 use crate::search::{Claim, Reason, Run, SolutionOf, along, check_step, starts, trace_tags, try_successors};
-use crate::store::{Arrival, Budget, Closed, Exhausted, Frontier, Judge, Links, Way, Ways};
+use crate::store::{Arrival, Budget, Closed, Exhausted, Frontier, Judge, LastingWays, Links, Way, Ways};
 
 /// All that a search knows. It borrows nothing, so it can wait between two stretches of work.
 pub(crate) struct SearchTree<P: SearchProblem, W: Ways<P>, R = <P as SearchProblem>::Cost> {
@@ -17,6 +17,17 @@ impl<P: SearchProblem, W: Ways<P>, R: Cost> SearchTree<P, W, R> {
     #[inline]
     pub(crate) fn new(problem: &P, budget: &Budget) -> Self {
         Self { frontier: Frontier::new(problem, budget), too_far: Vec::new(), moves: Vec::new() }
+    }
+
+    /// Forgets all and keeps the memory, for a search of `problem`.
+    #[inline]
+    pub(crate) fn clear(&mut self, problem: &P)
+    where
+        W: LastingWays<P>,
+    {
+        self.frontier.clear(problem);
+        self.too_far.clear();
+        self.moves.clear();
     }
 
     /// Takes the search up. `rank` places a state in the queue, or drops it.
@@ -69,6 +80,12 @@ where
     #[inline(always)]
     pub(crate) fn run(&mut self) -> &mut Run<'o, P::Cost> {
         self.books.run
+    }
+
+    /// Whether a sum has overflowed since the last [`pause`](Self::pause).
+    #[inline]
+    pub(crate) fn has_overflowed(&self) -> bool {
+        !self.tree.too_far.is_empty()
     }
 
     /// Queues the problem's starts.

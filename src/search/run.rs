@@ -27,10 +27,19 @@ pub struct Run<'o, C> {
     pub(super) cheapest_cut: Option<C>,
     /// Set in the workers of a parallel engine.
     pub(super) team: Option<(Arc<Team>, usize)>,
-    next_poll: u64,
-    poll_interval: u64,
-    last_poll: Duration,
+    pub(super) polls: Polls,
+}
+
+/// When the limits were looked at, and are next.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Polls {
+    /// In expansions, as is `interval`.
+    next: u64,
+    interval: u64,
+    last: Duration,
     last_resident_check: Duration,
+    /// Whether the last one stopped the run.
+    pub(super) has_failed: bool,
 }
 
 impl<'o, C: Cost> Run<'o, C> {
@@ -41,6 +50,12 @@ impl<'o, C: Cost> Run<'o, C> {
             let cancelled = options.cancel.as_ref().map(|token| Arc::clone(&token.0));
             Budget::new(options.memory_limit, options.time_limit, cancelled)
         });
+        Self::drawing_on(options, budget)
+    }
+
+    /// As [`new`](Self::new), with the memory and time of `budget`.
+    #[inline]
+    pub(crate) fn drawing_on(options: &'o Options<C>, budget: Budget) -> Self {
         let is_watched = budget.can_expire()
             || options.max_states.is_some()
             || options.on_progress.is_some()
@@ -58,10 +73,7 @@ impl<'o, C: Cost> Run<'o, C> {
             overflowed: false,
             cheapest_cut: None,
             team: None,
-            next_poll: first_poll,
-            poll_interval: 1,
-            last_poll: Duration::ZERO,
-            last_resident_check: Duration::ZERO,
+            polls: Polls { next: first_poll, interval: 1, ..Polls::default() },
         }
     }
 
@@ -82,7 +94,7 @@ impl<'o, C: Cost> Run<'o, C> {
     /// The limit that was reached. Pass it on to [`finish`](Self::finish).
     #[inline]
     pub fn expand(&mut self) -> Result<(), Reason> {
-        if self.stats.expanded >= self.next_poll {
+        if self.stats.expanded >= self.polls.next {
             self.poll()?;
         }
         self.stats.expanded += 1;
@@ -149,11 +161,20 @@ impl<'o, C: Cost> Run<'o, C> {
         mut self,
         found: Result<Option<Solution<S, A, C>>, Reason>,
     ) -> Result<Report<S, A, C>, Error<C>> {
-        let answer = found.and_then(|solution| match solution {
+        let answer = self.judge(found);
+        self.conclude(answer).map(|(solution, stats)| Report { solution, stats })
+    }
+
+    /// Grades a solution, and refuses a "no solution" that is no proof.
+    #[inline]
+    pub(crate) fn judge<S, A>(
+        &mut self,
+        found: Result<Option<Solution<S, A, C>>, Reason>,
+    ) -> Result<Option<Solution<S, A, C>>, Reason> {
+        match found? {
             Some(solution) => Ok(Some(self.grade(solution))),
             None => self.prove_unsolvable().map(|()| None),
-        });
-        self.conclude(answer).map(|(solution, stats)| Report { solution, stats })
+        }
     }
 
     fn grade<S, A>(&self, mut solution: Solution<S, A, C>) -> Solution<S, A, C> {
@@ -181,7 +202,7 @@ impl<'o, C: Cost> Run<'o, C> {
     }
 
     /// The lower bound, less what paths that were dropped on the way leave in doubt.
-    fn proven_bound(&self) -> C {
+    pub(crate) fn proven_bound(&self) -> C {
         match self.cheapest_cut {
             _ if self.overflowed && !C::OVERFLOW_IS_DEAREST => C::ZERO,
             Some(cut) if cut < self.lower_bound => cut,
@@ -195,6 +216,12 @@ impl<'o, C: Cost> Run<'o, C> {
     ///
     /// The engine's own reason, or a cancel raised at any time until now.
     pub fn conclude<T>(self, answer: Result<T, Reason>) -> Result<(T, Stats), Error<C>> {
+        self.sum_up(answer)
+    }
+
+    /// As [`conclude`](Self::conclude), for a run that may go on.
+    #[inline]
+    pub(crate) fn sum_up<T>(&self, answer: Result<T, Reason>) -> Result<(T, Stats), Error<C>> {
         let stats = self.stats();
         let answer = if self.budget().is_cancelled() { Err(Reason::Cancelled) } else { answer };
         answer.map(|answer| (answer, stats)).map_err(|reason| Error {
@@ -283,6 +310,12 @@ impl<'o, C: Cost> Run<'o, C> {
     #[cold]
     #[inline(never)]
     pub fn poll(&mut self) -> Result<(), Reason> {
+        let checked = self.check_limits();
+        self.polls.has_failed = checked.is_err();
+        checked
+    }
+
+    fn check_limits(&mut self) -> Result<(), Reason> {
         let (totals, threads, leads) = match &self.team {
             Some((team, member)) => (team.publish(*member, self.stats)?, team.size(), *member == 0),
             None => (self.stats, 1, true),
@@ -298,12 +331,13 @@ impl<'o, C: Cost> Run<'o, C> {
         }
 
         // The interval follows the pace of the expansions, once there have been some.
-        let fitting =
-            u128::from(self.poll_interval) * SLOW_POLL.as_nanos() / (now - self.last_poll).as_nanos().max(1);
-        let most = if self.stats.expanded == 0 { 1 } else { (self.poll_interval * 8).min(MAX_POLL_INTERVAL) };
-        self.poll_interval = fitting.clamp(1, most.into()) as u64;
-        self.last_poll = now;
-        let mut interval = self.poll_interval;
+        let fitting = u128::from(self.polls.interval) * SLOW_POLL.as_nanos()
+            / (now - self.polls.last).as_nanos().max(1);
+        let most =
+            if self.stats.expanded == 0 { 1 } else { (self.polls.interval * 8).min(MAX_POLL_INTERVAL) };
+        self.polls.interval = fitting.clamp(1, most.into()) as u64;
+        self.polls.last = now;
+        let mut interval = self.polls.interval;
         if let Some(limit) = self.options.max_states {
             if totals.expanded >= limit || totals.stored > limit {
                 return Err(Reason::StateLimit);
@@ -312,7 +346,7 @@ impl<'o, C: Cost> Run<'o, C> {
             let room = limit - totals.expanded.max(totals.stored);
             interval = interval.min(room / (16 * threads as u64)).max(1);
         }
-        self.next_poll = self.stats.expanded + interval;
+        self.polls.next = self.stats.expanded + interval;
         Ok(())
     }
 
@@ -320,17 +354,17 @@ impl<'o, C: Cost> Run<'o, C> {
     /// in a register and add to `stats.expanded` afterwards.
     #[inline]
     pub(crate) fn allowance(&mut self) -> Result<u64, Reason> {
-        if self.stats.expanded >= self.next_poll {
+        if self.stats.expanded >= self.polls.next {
             self.poll()?;
         }
-        Ok((self.next_poll - self.stats.expanded).min(MAX_POLL_INTERVAL))
+        Ok((self.polls.next - self.stats.expanded).min(MAX_POLL_INTERVAL))
     }
 
     fn check_resident_memory(&mut self, now: Duration) -> Result<(), Reason> {
         if let Some(limit) = self.options.resident_limit
-            && now - self.last_resident_check >= RESIDENT_CHECK_PERIOD
+            && now - self.polls.last_resident_check >= RESIDENT_CHECK_PERIOD
         {
-            self.last_resident_check = now;
+            self.polls.last_resident_check = now;
             if resident_memory().is_some_and(|resident| resident > limit) {
                 return Err(Reason::MemoryLimit);
             }

@@ -67,6 +67,20 @@ impl<K, V> Arena<K, V> {
         ((number as usize) < self.len()).then(|| (self.key(number), self.value(number)))
     }
 
+    pub(super) fn iter(&self) -> impl Iterator<Item = (&K, &V)> {
+        (0..self.len() as u32).map(|number| (self.key(number), self.value(number)))
+    }
+
+    /// Empties the arena and keeps its memory.
+    #[inline]
+    pub(super) fn clear(&mut self) {
+        self.index.clear(self.len());
+        self.entries.clear();
+        self.keys.clear();
+        self.values.clear();
+        self.hashes.clear();
+    }
+
     /// A key may only be replaced by an equal one.
     #[inline(always)]
     pub(super) fn entry_mut(&mut self, number: u32) -> (&mut K, &mut V) {

@@ -1,5 +1,5 @@
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
 use super::clock::{HAS_CLOCK, Stopwatch};
@@ -27,8 +27,12 @@ struct Ledger {
     /// The most that was used before a release. A short search makes few of those, and atomic writes are slow.
     peak: AtomicUsize,
     started: Stopwatch,
+    /// The nanoseconds since `started` that do not count, as the run was put down.
+    idle: AtomicU64,
     time_limit: Option<Duration>,
     cancelled: Option<Arc<AtomicBool>>,
+    /// Stops the run as a cancel does, and leaves the caller's token free.
+    failed: Option<Arc<AtomicBool>>,
 }
 
 impl Budget {
@@ -37,13 +41,32 @@ impl Budget {
         time_limit: Option<Duration>,
         cancelled: Option<Arc<AtomicBool>>,
     ) -> Self {
+        Self::open(limit.unwrap_or(usize::MAX), time_limit, cancelled, None)
+    }
+
+    /// A budget of its own with the same limits, none of them spent. It also stops once `failed` is set.
+    pub(crate) fn renewed(&self, failed: Option<Arc<AtomicBool>>) -> Self {
+        let ledger = &self.0;
+        let failed = failed.or_else(|| ledger.failed.clone());
+        Self::open(ledger.limit, ledger.time_limit, ledger.cancelled.clone(), failed)
+    }
+
+    #[inline]
+    fn open(
+        limit: usize,
+        time_limit: Option<Duration>,
+        cancelled: Option<Arc<AtomicBool>>,
+        failed: Option<Arc<AtomicBool>>,
+    ) -> Self {
         Self(Arc::new(Ledger {
-            limit: limit.unwrap_or(usize::MAX),
+            limit,
             used: AtomicUsize::new(0),
             peak: AtomicUsize::new(0),
             started: Stopwatch::start(),
+            idle: AtomicU64::new(0),
             time_limit,
             cancelled,
+            failed,
         }))
     }
 
@@ -59,7 +82,21 @@ impl Budget {
     }
 
     pub(crate) fn elapsed(&self) -> Duration {
-        self.0.started.elapsed()
+        match self.0.idle.load(Relaxed) {
+            0 => self.0.started.elapsed(),
+            idle => self.0.started.elapsed().saturating_sub(Duration::from_nanos(idle)),
+        }
+    }
+
+    /// Sets the clock back to `spent`, for a run that is taken up again.
+    pub(crate) fn set_elapsed(&self, spent: Duration) {
+        self.0.idle.store(self.0.started.elapsed().saturating_sub(spent).as_nanos() as u64, Relaxed);
+    }
+
+    /// Counts the peak from what is held now.
+    #[inline]
+    pub(crate) fn forget_peak(&self) {
+        self.0.peak.store(0, Relaxed);
     }
 
     pub(crate) fn peak(&self) -> usize {
@@ -75,12 +112,13 @@ impl Budget {
     /// Whether [`check_time`](Self::check_time) can ever fail.
     #[inline]
     pub(crate) fn can_expire(&self) -> bool {
-        self.0.time_limit.is_some() || self.0.cancelled.is_some()
+        self.0.time_limit.is_some() || self.0.cancelled.is_some() || self.0.failed.is_some()
     }
 
     #[inline]
     pub(crate) fn is_cancelled(&self) -> bool {
-        self.0.cancelled.as_ref().is_some_and(|flag| flag.load(Relaxed))
+        let is_set = |flag: &Option<Arc<AtomicBool>>| flag.as_ref().is_some_and(|flag| flag.load(Relaxed));
+        is_set(&self.0.cancelled) || is_set(&self.0.failed)
     }
 
     /// For long work between expansions, such as growing a table of many gigabytes.

@@ -5,12 +5,16 @@ use super::{Budget, Charge, Exhausted};
 
 /// The keys that share a word of a set, or a page of a map.
 pub(super) const PAGE: usize = 64;
+/// Past this, pages are numbered from 1 again, so that their numbers fit.
+const LAST_FIRST_NUMBER: usize = if cfg!(test) { 20 } else { 1 << 30 };
 
 pub(super) struct Dense<V> {
     bits: Vec<u64>,
-    /// The number of each page in `pages`, from 1. A page is made when its first key arrives, so a short
-    /// search pays little for a large bound.
+    /// The number of each page in `pages`, from `first_number`. A page is made when its first key arrives, so a
+    /// short search pays little for a large bound.
     page_of: Vec<u32>,
+    /// Lower numbers stand for no page, so [`clear`](Self::clear) need not touch `page_of`.
+    first_number: usize,
     pages: Vec<[Option<V>; PAGE]>,
     /// What every key of a set stands for.
     member: Option<V>,
@@ -25,7 +29,20 @@ impl<V: Copy> Dense<V> {
 
     #[inline]
     pub(super) fn new() -> Self {
-        Self { bits: Vec::new(), page_of: Vec::new(), pages: Vec::new(), member: None, charge: None }
+        let (bits, page_of, pages) = Default::default();
+        Self { bits, page_of, first_number: 1, pages, member: None, charge: None }
+    }
+
+    /// Forgets every key, and goes on covering them. A map does so in constant time.
+    #[inline]
+    pub(super) fn clear(&mut self) {
+        self.bits.fill(0);
+        self.first_number += self.pages.len();
+        self.pages.clear();
+        if self.first_number > LAST_FIRST_NUMBER {
+            self.page_of.fill(0);
+            self.first_number = 1;
+        }
     }
 
     #[inline(always)]
@@ -68,7 +85,7 @@ impl<V: Copy> Dense<V> {
 
     #[inline(always)]
     fn page(&self, index: usize) -> usize {
-        (self.page_of[index / PAGE] as usize).wrapping_sub(1)
+        (self.page_of[index / PAGE] as usize).wrapping_sub(self.first_number)
     }
 
     #[inline(always)]
@@ -114,7 +131,7 @@ impl<V: Copy> Dense<V> {
 
     #[inline(never)]
     fn add_page(&mut self, index: usize) -> Result<usize, Exhausted> {
-        let number = u32::try_from(self.pages.len() + 1).map_err(|_| Exhausted::Indices)?;
+        let number = u32::try_from(self.pages.len() + self.first_number).map_err(|_| Exhausted::Indices)?;
         self.charge.as_mut().ok_or(Exhausted::Memory)?.push(&mut self.pages, [None; PAGE])?;
         self.page_of[index / PAGE] = number;
         Ok(self.pages.len() - 1)

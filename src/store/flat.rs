@@ -13,6 +13,8 @@ const TAIL_SLOTS: usize = 64;
 const SMALL_TAIL_SLOTS: usize = 8;
 /// Tables below this size sit in the cache, where short probes matter more than memory.
 const SMALL_BYTES: usize = CACHED_TABLE.size();
+/// Wiping this many slots takes no longer than storing one entry.
+const SLOTS_WIPED_PER_ENTRY: usize = 32;
 
 pub(super) trait Slot: Copy {
     fn is_vacant(&self) -> bool;
@@ -27,6 +29,10 @@ pub(super) struct Flat<S> {
     homes: usize,
     /// Insertions left before the table must grow.
     room: usize,
+    /// The slots that stay allocated and charged, since a table that was cleared started small again.
+    kept: usize,
+    /// Holds the entries while the table grows into its `kept` slots.
+    spare: Vec<S>,
     charge: Charge,
 }
 
@@ -69,7 +75,7 @@ pub(super) fn bytes_while_growing(old: usize, new: usize, block: usize) -> usize
 
 impl<S: Slot> Flat<S> {
     pub(super) fn new(budget: &Budget) -> Self {
-        Self { slots: Vec::new(), homes: 0, room: 0, charge: budget.charge() }
+        Self { slots: Vec::new(), homes: 0, room: 0, kept: 0, spare: Vec::new(), charge: budget.charge() }
     }
 
     pub(super) fn budget(&self) -> &Budget {
@@ -113,8 +119,21 @@ impl<S: Slot> Flat<S> {
     /// Empties the table, and gives its slots.
     pub(super) fn take(&mut self) -> Vec<S> {
         self.charge.release(usize::MAX);
-        (self.homes, self.room) = (0, 0);
+        (self.homes, self.room, self.kept, self.spare) = (0, 0, 0, Vec::new());
         std::mem::take(&mut self.slots)
+    }
+
+    /// Empties the table and keeps its memory. One that was mostly empty starts small again.
+    pub(super) fn clear(&mut self) {
+        let Some(vacant) = self.slots.first().map(|slot| slot.vacated()) else { return };
+        let entries = capacity(self.homes, size_of::<S>()) - self.room;
+        if self.homes > FIRST_HOMES.max(entries * SLOTS_WIPED_PER_ENTRY) {
+            self.kept = self.kept.max(self.slots.len());
+            self.homes = FIRST_HOMES;
+            self.slots.truncate(FIRST_HOMES + SMALL_TAIL_SLOTS);
+        }
+        self.slots.fill(vacant);
+        self.room = capacity(self.homes, size_of::<S>());
     }
 
     /// Fills the `vacancy` that [`find`](Self::find) has just given.
@@ -146,6 +165,10 @@ impl<S: Slot> Flat<S> {
         let size = size_of::<S>();
         let homes = grown_homes(self.homes, size, self.budget());
         let len = homes + if homes * size < SMALL_BYTES { SMALL_TAIL_SLOTS } else { TAIL_SLOTS };
+        // A large table moves as ever, which holds no second copy and stops on time.
+        if len <= self.kept && self.bytes() <= SMALL_BYTES {
+            return self.grow_in_place(homes, len, vacant);
+        }
         self.charge.set(bytes_while_growing(self.bytes(), len * size, BLOCK_BYTES))?;
         // A small table is quickest filled by copying, as slots of odd sizes are slow to write one by one.
         let mut slots = if len * size < SMALL_BYTES { [vacant].repeat(len) } else { Vec::new() };
@@ -155,8 +178,20 @@ impl<S: Slot> Flat<S> {
         }
         slots.resize(slots.len().max(len), vacant);
         self.room = capacity(homes, size) - capacity(self.homes, size);
-        (self.slots, self.homes) = (slots, homes);
+        (self.slots, self.homes, self.kept, self.spare) = (slots, homes, 0, Vec::new());
         self.charge.set(len * size)
+    }
+
+    fn grow_in_place(&mut self, homes: usize, len: usize, vacant: S) -> Result<(), Exhausted> {
+        self.spare.clear();
+        for &slot in self.slots.iter().filter(|slot| !slot.is_vacant()) {
+            self.charge.push(&mut self.spare, slot)?;
+        }
+        self.slots.clear();
+        self.slots.resize(len, vacant);
+        self.spare.iter().for_each(|&slot| place(&mut self.slots, homes, slot));
+        (self.homes, self.room) = (homes, capacity(homes, size_of::<S>()) - self.spare.len());
+        Ok(())
     }
 
     #[inline(never)]

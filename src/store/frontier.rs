@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::batch::{look_up_all, suits_batches};
 use super::layout::Query;
 use super::threshold::WAITING_OFFERS;
-use super::{Arrival, Budget, Exhausted, OpenList, Probe, Way, Ways};
+use super::{Arrival, Budget, Exhausted, LastingWays, OpenList, Probe, Way, Ways};
 use crate::problem::{Cost, SearchProblem};
 
 /// How far ahead of the queue's front its states are prefetched.
@@ -130,6 +130,30 @@ impl<P: SearchProblem, W: Ways<P>, R: Cost> Frontier<P, W, R> {
         self.open
             .items()
             .map(|ticket| (self.ways.queued_state(problem, ticket), self.ways.queued_cost(ticket)))
+    }
+}
+
+impl<P: SearchProblem, W: LastingWays<P>, R: Cost> Frontier<P, W, R> {
+    /// Forgets every state and keeps the memory, for a search of `problem`.
+    #[inline]
+    pub(crate) fn clear(&mut self, problem: &P) {
+        self.ways.clear(problem);
+        self.open.clear();
+        self.waiting.clear();
+        self.waits_at = None;
+    }
+
+    /// The offers that the table has yet to hear of. Reading them leaves the search as it is, where a
+    /// [`flush`](Self::flush) would change how it breaks ties.
+    pub(crate) fn waiting(&self) -> impl Iterator<Item = (&P::State, Way<P::Cost>)> {
+        self.waiting.iter().map(|(probe, way)| (&probe.state, *way))
+    }
+
+    /// The cheapest known way to any state that was offered.
+    pub(crate) fn way_to(&self, problem: &P, key: &P::Key) -> Option<Way<P::Cost>> {
+        let offered = self.waiting.iter().filter(|(probe, _)| *probe.key(problem) == *key);
+        let ways = self.ways.known_way(problem, key).into_iter().chain(offered.map(|&(_, way)| way));
+        ways.reduce(|best, way| if way.cost < best.cost { way } else { best })
     }
 }
 

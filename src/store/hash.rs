@@ -115,6 +115,22 @@ pub(crate) fn integer_key<K>(key: &K) -> Option<u64> {
     None
 }
 
+/// Undoes [`integer_key`] for each of `integers`.
+pub(super) fn keys_of_integers<K>(integers: impl Iterator<Item = u64>) -> Vec<K> {
+    let mut keys = Vec::new();
+    for integer in integers {
+        macro_rules! try_each {
+            ($($integer:ty)*) => {$(
+                if let Ok(keys) = cast!(&mut keys, &mut Vec<$integer>) {
+                    keys.push(integer as $integer);
+                }
+            )*};
+        }
+        try_each!(u64 u32 u16 u8 usize i64 i32 i16 i8 isize);
+    }
+    keys
+}
+
 #[inline]
 pub(crate) fn hash_integer(key: u64) -> u64 {
     KeyHasher.hash_one(key)

@@ -15,6 +15,8 @@ const NONE: u32 = u32::MAX;
 /// The two highest numbers are left free, to mean "none".
 const MOST_ITEMS: usize = NONE as usize - 1;
 const FIRST_PLACES: usize = if cfg!(test) { 4 } else { 256 };
+/// Wiping this many places takes no longer than storing one item.
+const PLACES_WIPED_PER_ITEM: usize = 32;
 
 /// Where an item that was not found belongs.
 pub(super) struct Vacancy {
@@ -128,6 +130,17 @@ impl Index {
         }
     }
 
+    /// Forgets its `items`. An index that is large, or was mostly empty, starts small again in the same memory.
+    #[inline]
+    pub(super) fn clear(&mut self, items: usize) {
+        if !self.misses_cache && self.places.len() <= FIRST_PLACES.max(items * PLACES_WIPED_PER_ITEM) {
+            self.places.fill(NONE);
+        } else {
+            self.places.clear();
+            (self.number_mask, self.misses_cache, self.full_at) = (0, false, 0);
+        }
+    }
+
     /// Makes room for more items, and forgets all that it had.
     pub(super) fn enlarge(&mut self, may_chain: bool, charge: &mut Charge) -> Result<(), Exhausted> {
         if self.full_at == MOST_ITEMS {
@@ -142,13 +155,16 @@ impl Index {
             Ok(_) => len / 2,
             Err(_) => MOST_ITEMS,
         };
-        charge.add((len - self.places.len()).saturating_mul(size_of::<u32>()))?;
-        discard(std::mem::replace(self, Self::new()).places);
-        let mut places = Vec::new();
-        places.try_reserve_exact(len).map_err(|_| Exhausted::Memory)?;
-        if misses_cache {
-            advise_huge_pages(&mut places);
+        charge.add(len.saturating_sub(self.places.capacity()).saturating_mul(size_of::<u32>()))?;
+        let mut places = std::mem::replace(self, Self::new()).places;
+        if places.capacity() < len {
+            discard(std::mem::take(&mut places));
+            places.try_reserve_exact(len).map_err(|_| Exhausted::Memory)?;
+            if misses_cache {
+                advise_huge_pages(&mut places);
+            }
         }
+        places.clear();
         places.resize(len, NONE);
         let number_mask = if may_chain && !misses_cache { 0 } else { (len - 1) as u32 };
         *self = Self { places, number_mask, misses_cache, full_at };

@@ -88,6 +88,20 @@ impl<V: Copy> IntegerMap<V> {
         Self { array: Dense::new(), key_bound, is_on_trial: false, table: Flat::new(budget), zero: None }
     }
 
+    /// Empties the map and keeps its memory, for keys below another bound.
+    #[inline]
+    pub(super) fn clear(&mut self, key_bound: Option<u64>) {
+        self.array.clear();
+        self.table.clear();
+        (self.key_bound, self.zero) = (key_bound, None);
+    }
+
+    /// The keys and values of a map that is no set, in an order that changes only with the map.
+    pub(super) fn entries(&self) -> impl Iterator<Item = (u64, V)> {
+        let hashed = self.hashed().map(|entry| (entry.key, entry.value));
+        self.array.entries().chain(hashed).chain(self.zero.map(|value| (0, value)))
+    }
+
     #[inline(always)]
     pub(super) fn misses_cache(&self) -> bool {
         // A search mostly moves between nearby keys, so an array stays quick for longer.
@@ -295,6 +309,24 @@ mod tests {
                 oracle.entry(key).and_modify(|held| *held = value.min(*held)).or_insert(value);
             }
             assert!(map.array.pages_covered() > 1000, "{key_bound:?}");
+        }
+    }
+
+    #[test]
+    fn a_cleared_map_holds_only_what_came_after() {
+        for (key_bound, shift) in [(None, 0), (None, 40), (Some(3000), 0), (Some(1 << 22), 8)] {
+            let (mut random, budget) = (fastrand::Rng::with_seed(2), Budget::new(None, None, None));
+            let mut map = IntegerMap::new(&budget, key_bound);
+            for (round, count) in [2000, 3, 1, 400, 0, 5, 3000, 2, 40].repeat(4).into_iter().enumerate() {
+                let mut oracle = HashMap::new();
+                for key in std::iter::repeat_with(|| random.u64(..5000) << shift).take(count) {
+                    let expected = oracle.insert(key, round).map_or(Offer::New, Offer::Replaced);
+                    assert_eq!(map.offer(key, round, |_| true), Ok(expected));
+                }
+                assert_eq!(map.entries().count(), oracle.len());
+                assert!(map.entries().all(|(key, value)| oracle[&key] == value));
+                map.clear(key_bound);
+            }
         }
     }
 

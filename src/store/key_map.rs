@@ -2,6 +2,7 @@ use std::borrow::Cow;
 use std::hash::Hash;
 
 use super::arena::Arena;
+use super::hash::keys_of_integers;
 use super::integer_map::IntegerMap;
 use super::layout::may_be_integer;
 use super::{Budget, Exhausted, Offer, hash_key, integer_key};
@@ -18,6 +19,24 @@ impl<K: Hash + Eq + Clone, V: Copy> KeyMap<K, V> {
     #[inline]
     pub(crate) fn new(budget: &Budget, key_bound: Option<u64>) -> Self {
         Self { integers: IntegerMap::new(budget, key_bound), others: Arena::new(budget) }
+    }
+
+    /// Empties the map and keeps its memory.
+    #[inline]
+    pub(super) fn clear(&mut self, key_bound: Option<u64>) {
+        self.integers.clear(key_bound);
+        self.others.clear();
+    }
+
+    /// The bare integer keys, which are not held as `K` and so cannot be lent.
+    pub(super) fn integer_keys(&self) -> Vec<K> {
+        keys_of_integers(self.integers.entries().map(|(integer, _)| integer))
+    }
+
+    /// Every key and value, given the [`integer_keys`](Self::integer_keys). Not for a set.
+    pub(super) fn entries<'a>(&'a self, integer_keys: &'a [K]) -> impl Iterator<Item = (&'a K, V)> {
+        let integers = integer_keys.iter().zip(self.integers.entries().map(|(_, value)| value));
+        integers.chain(self.others.iter().map(|(key, &value)| (key, value)))
     }
 
     /// True only if the map has `key`, and can tell from one bit.

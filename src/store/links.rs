@@ -19,6 +19,11 @@ impl Links {
         Self(MeteredVec::new(budget))
     }
 
+    #[inline]
+    pub(super) fn clear(&mut self) {
+        self.0.truncate(0);
+    }
+
     /// Adds a node, and gives its number.
     #[inline(always)]
     pub(crate) fn push(&mut self, tag: Tag, parent: u32) -> Result<u32, Exhausted> {

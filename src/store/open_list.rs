@@ -24,6 +24,8 @@ const MOST_SORTED: usize = 1 << 23;
 pub(crate) struct OpenList<C, T> {
     /// Each slot is a chain of these, newest first. One vector for all keeps a short search to one allocation.
     links: Vec<Link<C, T>>,
+    /// The length at which to [add links](Self::add_links): their capacity, unless the list was cleared.
+    full_at: usize,
     first_free: u32,
     /// The slots of level 0, and [`DIGITS`] more for each further level in use.
     near_heads: [u32; DIGITS],
@@ -33,6 +35,9 @@ pub(crate) struct OpenList<C, T> {
     /// In a long queue of whole priorities, level 0 also has a vector for each slot. That is smaller than
     /// a chain, and can be sorted and read ahead.
     piles: Vec<Pile<C, T>>,
+    /// The piles of a list that was cleared, and the number of links at which they come into use.
+    idle_piles: Vec<Pile<C, T>>,
+    piles_from: usize,
     /// The key of the slot that was sorted last.
     last_sorted: u64,
     /// What does not fit the scheme: costs that are no numbers, and priorities below the floor.
@@ -72,16 +77,33 @@ impl<C: Cost, T> OpenList<C, T> {
     pub(crate) fn new(budget: &Budget) -> Self {
         Self {
             links: Vec::new(),
+            full_at: 0,
             first_free: END,
             near_heads: [END; DIGITS],
             far_heads: Vec::new(),
             occupied: [0; LEVELS],
             floor: 0,
             piles: Vec::new(),
+            idle_piles: Vec::new(),
+            piles_from: 0,
             last_sorted: 0,
             aside: BinaryHeap::new(),
             arrivals_aside: 0,
             charge: budget.charge(),
+        }
+    }
+
+    /// Empties the list and keeps its memory. It then breaks ties as a new one does.
+    #[inline]
+    pub(super) fn clear(&mut self) {
+        self.links.clear();
+        self.near_heads = [END; DIGITS];
+        self.far_heads.fill(END);
+        self.aside.clear();
+        (self.first_free, self.occupied, self.floor, self.last_sorted) = (END, [0; LEVELS], 0, 0);
+        if !self.piles.is_empty() {
+            self.piles.iter_mut().for_each(|pile| pile.items.clear());
+            (self.idle_piles, self.full_at) = (std::mem::take(&mut self.piles), self.piles_from);
         }
     }
 
@@ -103,7 +125,7 @@ impl<C: Cost, T> OpenList<C, T> {
             self.links[index as usize] = Link { priority, next, item: Some(item) };
             return Ok(());
         }
-        if self.links.len() == self.links.capacity() {
+        if self.links.len() == self.full_at {
             self.add_links()?;
         }
         let next = self.replace_head(slot, self.links.len() as u32);
@@ -155,10 +177,14 @@ impl<C: Cost, T> OpenList<C, T> {
     fn add_links(&mut self) -> Result<(), Exhausted> {
         if LINKED_QUEUE.is_passed_by(size_of_val(&self.links[..])) && is_whole::<C>() && self.piles.is_empty()
         {
-            self.charge.add(DIGITS * size_of::<Pile<C, T>>())?;
+            self.charge.add((DIGITS - self.idle_piles.len()) * size_of::<Pile<C, T>>())?;
+            (self.piles, self.piles_from) = (std::mem::take(&mut self.idle_piles), self.links.len());
             self.piles.resize_with(DIGITS, || Pile { priority: C::ZERO, items: Vec::new() });
         }
-        grow(&mut self.links, 1, &mut self.charge)?;
+        if self.links.len() == self.links.capacity() {
+            grow(&mut self.links, 1, &mut self.charge)?;
+        }
+        self.full_at = self.links.capacity();
         if self.links.capacity() < END as usize { Ok(()) } else { Err(Exhausted::Indices) }
     }
 

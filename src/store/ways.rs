@@ -73,9 +73,9 @@ fn tag_of<P: SearchProblem>(problem: &P, state: &P::State) -> Tag {
 /// Packed, as there is one for each state.
 #[derive(Clone, Copy)]
 #[repr(C, packed)]
-struct Best<C, N> {
-    cost: C,
-    note: N,
+pub(super) struct Best<C, N> {
+    pub(super) cost: C,
+    pub(super) note: N,
     is_closed: bool,
 }
 
@@ -104,14 +104,14 @@ pub(crate) struct Queued<S, C> {
 }
 
 pub(crate) struct WaysByKey<P: SearchProblem, N = (), F = AsState> {
-    best: KeyMap<P::Key, Best<P::Cost, N>>,
+    pub(super) best: KeyMap<P::Key, Best<P::Cost, N>>,
     /// The first states to be closed, with their parents. The later ones leave only `links`, and are numbered on from these.
-    first_closed: MeteredVec<(P::State, u32)>,
-    links: Links,
+    pub(super) first_closed: MeteredVec<(P::State, u32)>,
+    pub(super) links: Links,
     form: PhantomData<F>,
 }
 
-impl<P: SearchProblem> WaysByKey<P, u32> {
+impl<P: SearchProblem, F> WaysByKey<P, u32, F> {
     /// The cheapest known way to any state that was reached.
     pub(crate) fn way_to(&self, key: &P::Key) -> Option<Way<P::Cost>> {
         self.best.get(key).map(|best| Way { cost: best.cost, parent: best.note })
@@ -242,7 +242,7 @@ impl<P: SearchProblem, N: ParentNote, F: Form<P>> Ways<P> for WaysByKey<P, N, F>
 }
 
 /// The handle of a state is its number.
-pub(crate) struct WaysByState<P: SearchProblem>(Arena<P::State, Best<P::Cost, u32>>);
+pub(crate) struct WaysByState<P: SearchProblem>(pub(super) Arena<P::State, Best<P::Cost, u32>>);
 
 impl<P: SearchProblem> WaysByState<P> {
     fn kept(&self, number: u32) -> Option<(&P::State, u32)> {
