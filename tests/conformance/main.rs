@@ -5,6 +5,8 @@ mod distance_tables;
 mod distances;
 mod engines;
 mod explicit;
+mod fallible;
+mod held;
 mod keys;
 mod landmarks;
 mod limits;

@@ -40,6 +40,37 @@ fn dominoes_match_kasteleyns_formula() {
 }
 
 #[test]
+fn agents_take_the_shortest_way_to_each_errand_or_as_near_as_they_can() {
+    let program = include_str!("../../examples/agents.rs");
+    let map: Vec<&str> =
+        program.lines().filter_map(|line| line.strip_prefix("    \"")?.strip_suffix("\",")).collect();
+    let find = |mark| (0..).zip(&map).find_map(|(y, row)| Some((row.find(mark)?, y))).unwrap();
+    let steps = |&(x, y): &(usize, usize)| {
+        let around = [(x + 1, y), (x, y + 1), (x.wrapping_sub(1), y), (x, y.wrapping_sub(1))];
+        around.into_iter().filter(|&(x, y)| {
+            map.get(y).and_then(|row| row.get(x..x.saturating_add(1))).is_some_and(|at| at != "#")
+        })
+    };
+    let log = output("agents", "", "");
+    for name in 'A'..='F' {
+        let mut at = find(name);
+        for errand in '1'..='3' {
+            let to = find(errand);
+            let apart = |&(x, y): &(usize, usize)| x.abs_diff(to.0) + y.abs_diff(to.1);
+            let nearest = pathfinding::prelude::bfs_reach(at, steps).min_by_key(apart).unwrap();
+            let length = pathfinding::prelude::bfs(&at, steps, |&at| at == nearest).unwrap().len() - 1;
+            let line = format!(
+                "{name} goes {} {errand} in {length} steps",
+                if nearest == to { "to" } else { "towards" }
+            );
+            assert!(log.contains(&line), "no `{line}` in {log}");
+            at = nearest;
+        }
+    }
+    assert!(log.contains("towards") && !log.starts_with("frame 1:"), "{log}");
+}
+
+#[test]
 fn a_custom_engine_joins_the_table() {
     let table = output("custom_engine", "", "");
     let rows: Vec<Vec<&str>> =

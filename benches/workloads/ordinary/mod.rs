@@ -53,6 +53,26 @@ pub(crate) fn rows() -> Vec<Row> {
         row!("everyday: crucible", "dijkstra", crucible::plain),
         row!("everyday: amphipods", "dijkstra", amphipods::plain),
         row!("everyday: amphipods, guided", "astar", amphipods::guided),
+        Row::new(
+            "held search: routes within 3",
+            ("Search", || queries::held_routes(3, 20_000)),
+            ("pathfinding::astar", || queries::routes::<Peer>(3, 20_000, Plain)),
+        ),
+        Row::new(
+            "held search: routes within 10",
+            ("Search", || queries::held_routes(10, 10_000)),
+            ("pathfinding::astar", || queries::routes::<Peer>(10, 10_000, Plain)),
+        ),
+        Row::new(
+            "held search: routes within 60",
+            ("Search", || queries::held_routes(60, 500)),
+            ("pathfinding::astar", || queries::routes::<Peer>(60, 500, Plain)),
+        ),
+        Row::new(
+            "held search: a long route in stretches",
+            ("500 a call", || queries::long_route(500)),
+            ("one call", || queries::long_route(u64::MAX)),
+        ),
         Row::new("derived key: crucible", ("packed", crucible::packed::<141>), peer_crucible),
         Row::new(
             "derived key: crucible, ranges of 1024",

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use fastrand::Rng;
 use pathfinding::prelude::bfs_reach;
+use statewalk::{Adapt, Options, Search, SearchProblem, Status};
 
 use super::super::{Work, work};
 use super::grids::{HEADINGS, Square};
@@ -30,6 +31,22 @@ impl Terrain {
         })
     }
 
+    fn route(&self, (from, to): (Square, Square)) -> impl SearchProblem<State = Square, Cost = u32> {
+        statewalk::from_weighted_fn(from, |&square| self.steps(square), move |&square| square == to)
+            .with_heuristic(move |&(x, y)| x.abs_diff(to.0) + y.abs_diff(to.1))
+    }
+
+    /// The sum of the costs of `trips`, from one search that advances so many `expansions` a call.
+    fn held_costs(&self, trips: &[(Square, Square)], expansions: u64) -> u64 {
+        let mut search = Search::new(self.route(trips[0]), Options::new());
+        let cost = |&trip| {
+            search.restart(self.route(trip));
+            while search.advance(expansions).unwrap() == Status::Running {}
+            u64::from(search.solution().unwrap().cost)
+        };
+        trips.iter().map(cost).sum()
+    }
+
     /// Pairs of squares that have a route, at most `radius` apart along each axis.
     fn trips(&self, radius: i32, count: usize, rng: &mut Rng) -> Vec<(Square, Square)> {
         let neighbours = |&square: &Square| self.steps(square).map(|(to, _)| to);
@@ -46,7 +63,7 @@ fn number(&(x, y): &Square) -> usize {
     (y * SIDE + x) as usize
 }
 
-pub(super) fn routes<S: Solver>(radius: i32, count: usize, keys: Keys) -> Work {
+fn map_and_trips(radius: i32, count: usize) -> (Terrain, Vec<(Square, Square)>) {
     let mut rng = Rng::with_seed(7);
     let mut random_square = || match rng.u8(..15) {
         0..3 => 0,
@@ -55,7 +72,11 @@ pub(super) fn routes<S: Solver>(radius: i32, count: usize, keys: Keys) -> Work {
     };
     let terrain = Terrain((0..SIDE * SIDE).map(|_| random_square()).collect());
     let trips = terrain.trips(radius, count, &mut rng);
-    work((terrain, trips), move |(terrain, trips)| {
+    (terrain, trips)
+}
+
+pub(super) fn routes<S: Solver>(radius: i32, count: usize, keys: Keys) -> Work {
+    work(map_and_trips(radius, count), move |(terrain, trips)| {
         let route = |&(from, to): &(Square, Square)| {
             let steps = |&square: &Square| terrain.steps(square);
             let manhattan = |&(x, y): &Square| x.abs_diff(to.0) + y.abs_diff(to.1);
@@ -69,4 +90,16 @@ pub(super) fn routes<S: Solver>(radius: i32, count: usize, keys: Keys) -> Work {
         };
         trips.iter().map(route).sum::<u64>()
     })
+}
+
+/// The same routes, from one restarted search.
+pub(super) fn held_routes(radius: i32, count: usize) -> Work {
+    work(map_and_trips(radius, count), |(terrain, trips)| terrain.held_costs(trips, u64::MAX))
+}
+
+/// The longest of many routes, at so many `expansions` a call.
+pub(super) fn long_route(expansions: u64) -> Work {
+    let (terrain, trips) = map_and_trips(SIDE, 1000);
+    let longest = trips.into_iter().max_by_key(|(from, to)| from.0.abs_diff(to.0) + from.1.abs_diff(to.1));
+    work((terrain, longest), move |(terrain, trip)| terrain.held_costs(trip.as_slice(), expansions))
 }

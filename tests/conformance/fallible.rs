@@ -1,0 +1,87 @@
+//! Problems that fail with an error of their own.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use statewalk::{Adapt, CancelToken, Fallible, Options, Reason};
+
+use crate::engines::run_all;
+use crate::explicit::Explicit;
+
+#[derive(Debug, PartialEq)]
+struct Unreadable(u64);
+
+#[test]
+fn every_engine_gives_the_error_if_a_call_failed_and_else_the_oracles_answer() {
+    let (mut failures, mut answers) = (0, 0);
+    for seed in 0..400 {
+        let (graph, calls, fatal_call) = (Explicit::random(seed, &[1_u32]), AtomicU64::new(0), seed % 90);
+        let next = |&node: &usize| match calls.fetch_add(1, Relaxed) {
+            call if call == fatal_call => Err(Unreadable(call)),
+            _ => Ok(graph.edges.iter().filter(move |edge| edge.0 == node).map(|edge| (edge.1, edge.2))),
+        };
+        let problem = statewalk::try_from_weighted_fn(0, next, |node| graph.goals.contains(node))
+            .with_heuristic(|&node| graph.heuristic[node])
+            .adapt(|problem| problem.with_starts(graph.starts.clone()));
+        let ended = problem.run(&Options::new(), |problem, options| {
+            let outcomes = run_all(&statewalk::Abilities::new(), problem, options);
+            for (name, outcome) in outcomes.iter().filter(|(name, _)| !crate::engines::INEXACT.contains(name))
+            {
+                match outcome {
+                    Ok(report) => {
+                        assert_eq!(report.solution.as_ref().map(|path| path.cost), graph.optimum(), "{name}")
+                    }
+                    Err(error) => assert_eq!(error.reason, Reason::Cancelled, "{name}, seed {seed}"),
+                }
+            }
+        });
+        if calls.load(Relaxed) > fatal_call {
+            assert_eq!((ended, calls.load(Relaxed)), (Err(Unreadable(fatal_call)), fatal_call + 1));
+            failures += 1;
+        } else {
+            assert_eq!(ended, Ok(()));
+            answers += 1;
+        }
+    }
+    assert!(failures > 50 && answers > 50, "{failures} {answers}");
+}
+
+fn tree(
+    fatal: u64,
+) -> Fallible<impl statewalk::SearchProblem<State = u64, Key = u64, Cost = u32> + Sync, Unreadable> {
+    let children = move |&n: &u64| if n == fatal { Err(Unreadable(n)) } else { Ok([2 * n, 2 * n + 1]) };
+    statewalk::try_from_fn(1, children, |_| false)
+}
+
+#[test]
+fn a_failure_stops_an_endless_search_without_draining_its_queue() {
+    let token = CancelToken::new();
+    let mut expanded = 0;
+    let ended = tree(50_000).run(&Options::new().cancel_token(token.clone()), |problem, options| {
+        expanded = statewalk::solve_with(problem, options).err().unwrap().stats.expanded;
+    });
+    assert_eq!(ended, Err(Unreadable(50_000)));
+    assert!((50_000..52_000).contains(&expanded) && !token.is_cancelled(), "{expanded}");
+}
+
+#[test]
+fn the_error_wins_even_if_the_search_ignores_its_options() {
+    assert_eq!(
+        tree(1).run(&Options::new(), |problem, _| statewalk::solve(problem).is_ok()),
+        Err(Unreadable(1))
+    );
+}
+
+#[test]
+fn the_callers_limits_still_hold() {
+    let token = CancelToken::new();
+    token.cancel();
+    for (options, reason) in [
+        (Options::new().cancel_token(token), Reason::Cancelled),
+        (Options::new().time_limit(std::time::Duration::ZERO), Reason::TimeLimit),
+        (Options::new().memory_limit(50_000), Reason::MemoryLimit),
+        (Options::new().max_states(100), Reason::StateLimit),
+        (Options::new().max_cost(3), Reason::CostBound),
+    ] {
+        assert_eq!(tree(0).run(&options, statewalk::solve_with).unwrap().err().unwrap().reason, reason);
+    }
+}
