@@ -54,11 +54,12 @@ fn compete<S: Clone, C: Cost>(
     state: &S,
     way: Way<C>,
     heuristic: C,
-    bound: &Option<C>,
+    bound: Option<C>,
 ) {
     let heuristic = at_least_zero(heuristic);
     let is_closer = |best: &Closest<S, C>| {
-        heuristic <= best.heuristic && (heuristic < best.heuristic || way.cost < best.way.cost)
+        // One branch is mispredicted less often than three.
+        (heuristic < best.heuristic) | ((heuristic == best.heuristic) & (way.cost < best.way.cost))
     };
     if closest.as_ref().is_none_or(is_closer) && !bound.is_some_and(|bound| bound.is_below(way.cost)) {
         *closest = Some(Closest { heuristic, way, state: state.clone() });
@@ -99,13 +100,14 @@ impl<P: SearchProblem, W: LastingWays<P>> Explored<P, W> {
         if is_first {
             self.tree.clear(problem);
         }
-        let (notes, bound) = (&mut self.notes, &run.options.max_cost);
+        let notes = &mut self.notes;
         notes.is_guided |= matches!(P::HAS_HEURISTIC, Some(true));
         let mut search = self.tree.ranked_by(
             problem,
             run,
             #[inline(always)]
-            |run, state, way| {
+            move |run, state, way| {
+                let bound = run.options.max_cost;
                 let rank = AStar::rank(problem, run, state, way.cost, || {
                     let heuristic = problem.heuristic(state);
                     compete(&mut notes.closest, state, way, heuristic, bound);
@@ -140,7 +142,7 @@ impl<P: SearchProblem, W: LastingWays<P>> Explored<P, W> {
     ) -> Result<Option<SolutionOf<P>>, Reason> {
         let mut closest = self.notes.closest.clone();
         for (state, way) in self.tree.frontier.waiting().filter(|(state, _)| !problem.is_dead_end(state)) {
-            compete(&mut closest, state, way, problem.heuristic(state), &bound);
+            compete(&mut closest, state, way, problem.heuristic(state), bound);
         }
         closest
             .map(|Closest { state, way, .. }| self.retrace(problem, &problem.borrow_key(&state), way))

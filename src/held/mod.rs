@@ -52,6 +52,15 @@ pub struct Search<P: SearchProblem> {
 }
 
 /// Where a [`Search`] stands after [`advance`](Search::advance).
+///
+/// ```
+/// use statewalk::{Options, Search, Status};
+///
+/// let evens = statewalk::from_fn(0_u8, |&n| [(n + 2) % 10], |&n| n == 7);
+/// let mut search = Search::new(evens, Options::new());
+/// assert_eq!([search.advance(3)?, search.advance(3)?], [Status::Running, Status::Exhausted]);
+/// # Ok::<(), statewalk::Error<u32>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Status {
     /// There is more to do.

@@ -220,7 +220,7 @@ impl<'o, C: Cost> Run<'o, C> {
     }
 
     /// As [`conclude`](Self::conclude), for a run that may go on.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn sum_up<T>(&self, answer: Result<T, Reason>) -> Result<(T, Stats), Error<C>> {
         let stats = self.stats();
         let answer = if self.budget().is_cancelled() { Err(Reason::Cancelled) } else { answer };

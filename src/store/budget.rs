@@ -81,6 +81,7 @@ impl Budget {
         Charge { budget: self, bytes: 0 }
     }
 
+    #[inline]
     pub(crate) fn elapsed(&self) -> Duration {
         match self.0.idle.load(Relaxed) {
             0 => self.0.started.elapsed(),

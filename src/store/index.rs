@@ -15,8 +15,8 @@ const NONE: u32 = u32::MAX;
 /// The two highest numbers are left free, to mean "none".
 const MOST_ITEMS: usize = NONE as usize - 1;
 const FIRST_PLACES: usize = if cfg!(test) { 4 } else { 256 };
-/// Wiping this many places takes no longer than storing one item.
-const PLACES_WIPED_PER_ITEM: usize = 32;
+/// Wiping this many places takes less time than storing one item, and a sparse index has short chains.
+const PLACES_WIPED_PER_ITEM: usize = 128;
 
 /// Where an item that was not found belongs.
 pub(super) struct Vacancy {

@@ -434,6 +434,21 @@ mod tests {
     }
 
     #[test]
+    fn a_cleared_list_gives_items_in_the_order_of_a_new_one() {
+        let budget = Budget::new(None, None, None);
+        let order = |list: &mut OpenList<u32, u32>, count: u32| {
+            (0..count).for_each(|n| list.push(n * 37 % 150, n * 11 % 101).unwrap());
+            let pop = |_| list.prefer(|&merit| merit).and_then(|()| list.pop()).unwrap();
+            (0..count / 2 + 1).map(pop).collect::<Vec<_>>()
+        };
+        let mut held = OpenList::new(&budget);
+        for count in [5, 900, 20, 3000, 0, 900, 61] {
+            assert_eq!(order(&mut held, count), order(&mut OpenList::new(&budget), count));
+            held.clear();
+        }
+    }
+
+    #[test]
     fn every_kind_of_priority_comes_out_in_order() {
         assert_in_order(|number| number);
         assert_in_order(|number| u64::MAX - 10_000 + number);
