@@ -25,6 +25,7 @@ type Moves<I> = std::iter::Flatten<std::option::IntoIter<I>>;
 /// assert_eq!(failed.unwrap_err(), "90 is too large");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+#[expect(clippy::type_complexity, reason = "an alias would hide the problem and the error")]
 pub fn try_from_fn<S, E, F, I, G>(
     start: S,
     successors: F,
@@ -50,6 +51,7 @@ where
 /// let failed = statewalk::try_from_weighted_fn(0, flights, |&at| at == 2).solve();
 /// assert_eq!(failed.unwrap_err().kind(), &std::num::IntErrorKind::InvalidDigit);
 /// ```
+#[expect(clippy::type_complexity, reason = "an alias would hide the problem and the error")]
 pub fn try_from_weighted_fn<S, C, E, F, I, G>(
     start: S,
     successors: F,
