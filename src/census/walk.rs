@@ -139,6 +139,10 @@ impl<K: Key> Walk<'_, K> {
                 return Ok(ending);
             }
 
+            // A problem that fails gives too few moves and cancels. That layer must not reach a checkpoint.
+            if self.layers.budget().is_cancelled() {
+                return Err(Reason::Cancelled);
+            }
             let next = self.layers.sift()?;
             let states = self.peers.gather(vec![next.len()])?.iter().sum();
             if states == 0 {

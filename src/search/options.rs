@@ -170,7 +170,7 @@ pub struct Progress<C> {
 /// Stops runs from outside. Clones share one flag.
 ///
 /// A cancel raised before an engine returns always gives an [`Error`](super::Error), even from
-/// inside `successors`. That is how a problem that can fail bails out.
+/// inside `successors`. A problem with an error of its own is better made [`Fallible`](crate::Fallible).
 #[derive(Clone, Debug, Default)]
 pub struct CancelToken(pub(crate) Arc<AtomicBool>);
 

@@ -85,3 +85,23 @@ fn the_callers_limits_still_hold() {
         assert_eq!(tree(0).run(&options, statewalk::solve_with).unwrap().err().unwrap().reason, reason);
     }
 }
+
+#[test]
+fn a_failure_leaves_no_false_checkpoint() {
+    use statewalk::{Engine, census::Disk};
+
+    let folder = tempfile::tempdir().unwrap();
+    // The tree is too large for the checkpoint to compare the moves of the chain behind it.
+    let solve = |fatal: u64| {
+        let next = move |&n: &u64| match n {
+            _ if n == fatal => Err(Unreadable(n)),
+            ..8192 => Ok(vec![2 * n, 2 * n + 1]),
+            _ => Ok(vec![(n + 1).max(20_000)]),
+        };
+        let disk = Disk::new().work_dir(folder.path(), "a tree, then a chain");
+        statewalk::try_from_fn(1, next, |&n| n == 20_010)
+            .run(&Options::new(), |problem, options| disk.solve_with(problem, options))
+    };
+    assert_eq!(solve(20_002).unwrap_err(), Unreadable(20_002));
+    assert_eq!(solve(0).unwrap().unwrap().solution.unwrap().cost, 13 + 11);
+}

@@ -1,5 +1,6 @@
 //! One table of tests over every engine, through the public API.
 
+mod allocations;
 mod costs;
 mod distance_tables;
 mod distances;
