@@ -38,11 +38,12 @@ impl Cube {
         std::array::from_fn(|part| self.coordinates[part].turned[usize::from(cube[part])][turn])
     }
 
+    fn index(&self, low_part: usize, high: u16, low: u16) -> u64 {
+        u64::from(high) * self.coordinates[low_part].turned.len() as u64 + u64::from(low)
+    }
+
     fn entries(&self, cube: &[u16; 6]) -> impl Iterator<Item = (&DistanceTable, u64)> {
-        let index = |[high, low]: [usize; 2]| {
-            u64::from(cube[high]) * self.coordinates[low].turned.len() as u64 + u64::from(cube[low])
-        };
-        self.tables.iter().zip(PAIRS.map(index))
+        self.tables.iter().zip(PAIRS.map(|[high, low]| self.index(low, cube[high], cube[low])))
     }
 }
 
@@ -58,25 +59,28 @@ impl SearchProblem for Cube {
     fn successors(&self, cube: &[u16; 6], emit: &mut impl FnMut(usize, [u16; 6], u32)) {
         self.successors_within(cube, &mut Guide::default(), emit);
     }
-    #[inline]
     fn successors_within(
         &self,
         cube: &[u16; 6],
         guide: &mut Guide<'_, usize, u32>,
         emit: &mut impl FnMut(usize, [u16; 6], u32),
     ) {
-        for turn in 0..TURNS {
+        let [places, twists] = [0, 1].map(|part| &self.coordinates[part].turned[usize::from(cube[part])]);
+        let corners: [u64; TURNS] = std::array::from_fn(|turn| self.index(1, places[turn], twists[turn]));
+        corners.iter().for_each(|&index| self.tables[0].prefetch(index));
+        let last_face = guide.last().map(|turn| turn / 3);
+        for (turn, index) in corners.into_iter().enumerate() {
             // Never the same face twice, and opposite faces, which commute, in one order only.
-            if guide.last().is_none_or(|last| turn / 3 != last / 3 && turn / 3 + 3 != last / 3) {
+            let may_follow = last_face != Some(turn / 3) && last_face != Some(turn / 3 + 3);
+            // The corners alone rule out most turns.
+            if may_follow && guide.allows(1 + self.tables[0].get(index).unwrap_or(0)) {
                 emit(turn, self.turn(cube, turn), 1);
             }
         }
     }
-    #[inline]
     fn heuristic(&self, cube: &[u16; 6]) -> u32 {
         self.entries(cube).map(|(table, index)| table.get(index).unwrap_or(0)).fold(0, u32::max)
     }
-    #[inline]
     fn prefetch(&self, cube: &[u16; 6]) -> bool {
         self.entries(cube).for_each(|(table, index)| table.prefetch(index));
         true

@@ -148,7 +148,8 @@ fn read(path: &Path, identity: &str) -> io::Result<Result<DistanceTable, LoadErr
     let saved_identity = reader.items::<u8>(identity_bytes)?;
     let entries_of = |size| if bits == size { entries } else { 0 };
     let half_entries = usize::try_from(entries_of(4)).map_err(|_| io::ErrorKind::OutOfMemory)?;
-    let halves = reader.items(entries_of(4).div_ceil(2))?;
+    let mut halves = reader.items::<u8>(entries_of(4).div_ceil(2))?;
+    halves.iter_mut().skip(half_entries / 2).for_each(|last| *last |= 0xf0);
     let narrow = reader.items(entries_of(8))?;
     let mut wide = reader.items(entries_of(32))?;
     wide.iter_mut().for_each(|entry| *entry = u32::from_le(*entry));

@@ -24,7 +24,7 @@ pub struct DistanceTable {
     // At most one of these has entries. An entry with all bits set reads as `rest`.
     pub(super) narrow: Vec<u8>,
     pub(super) wide: Vec<u32>,
-    /// Two entries a byte, the first in the low bits.
+    /// Two entries a byte, the first in the low bits. A spare half at the end has all bits set.
     pub(super) halves: Vec<u8>,
     pub(super) half_entries: usize,
     /// One more than the depth limit, if that left entries unfilled.
@@ -41,7 +41,7 @@ impl DistanceTable {
         match self.narrow.get(index) {
             Some(&entry) if entry != u8::MAX => Some(entry.into()),
             _ => match self.halves.get(index / 2).map(|pair| pair >> (index % 2 * 4) & 0xf) {
-                Some(entry) if entry != 0xf && index < self.half_entries => Some(entry.into()),
+                Some(entry) if entry != 0xf => Some(entry.into()),
                 _ => self.get_other(index),
             },
         }

@@ -308,7 +308,7 @@ impl<'o, P: SearchProblem> Expander<'_, 'o, P> {
         let (problem, cost, after) = (self.problem, node.cost, lineage.push(key, node.after)?);
         let parent = lineage.key_ending(node.after);
         let mut guide = Guide::new(node.last.as_ref(), cost, Some(self.limit));
-        guide.least_refused = beyond.least_estimate;
+        guide.set_least_refused(beyond.least_estimate);
         let mut some_step = None;
         self.expanded += 1;
         try_successors_within(
@@ -334,7 +334,7 @@ impl<'o, P: SearchProblem> Expander<'_, 'o, P> {
             },
         )?;
         if !guide.is_ignored
-            && let Some(refused) = guide.least_refused
+            && let Some(refused) = guide.least_refused()
             && (beyond.is_lowered_by(refused) || (beyond.step.is_none() && some_step.is_some()))
         {
             beyond.merge(Beyond { least_estimate: Some(refused), step: some_step });
