@@ -69,6 +69,8 @@ fn whole_costs_are_never_overestimated() {
 #[test]
 fn rounded_costs_are_never_overestimated() {
     assert_sound(&[0.0, 0.1, 0.2, 0.3, 0.7, f64::INFINITY]);
+    assert_sound(&[0.25, 1.0, 1.5, 4096.0]);
+    assert_sound(&[0.25_f32, 1.0, 1.5, 16_777_216.0]);
     assert_sound(&[1e-300, 1e-9, 1.0, 1e9, 1e300]);
     assert_sound(&[0.0_f32, 0.1, 0.2, 0.3, 1.0]);
     assert_sound(&[f32::MAX, f32::MAX / 3.0, 1e37]);
@@ -104,6 +106,17 @@ fn one_very_dear_move_does_not_blur_the_rest() {
     let space = from_weighted_fn(0, next, |_| false).with_key_bound(101);
     let estimate = Landmarks::build(&space, &Options::new()).unwrap().estimate(10, 90);
     assert!((7.999..=8.0).contains(&estimate), "{estimate}");
+}
+
+#[test]
+fn floats_that_add_up_exactly_are_measured_exactly() {
+    fn estimate<C: Cost>(step: C) -> C {
+        let next = move |&n: &u64| [(n.saturating_sub(1), step), ((n + 1).min(99), step)];
+        let line = from_weighted_fn(0, next, |_| false).with_key_bound(100);
+        Landmarks::build(&line, &Options::new()).unwrap().estimate(10, 90)
+    }
+    assert_eq!((estimate(1.25_f64), estimate(1.25_f32)), (100.0, 100.0));
+    assert!((7.99..8.0).contains(&estimate(0.1_f32)));
 }
 
 /// Many orders of the same steps tie, but for their last bits.

@@ -1,5 +1,6 @@
 //! A heuristic for any goal, from the distances between each state and a few far ones.
 
+mod bands;
 mod network;
 mod placement;
 mod scale;
@@ -8,7 +9,7 @@ use std::fmt;
 use std::marker::PhantomData;
 
 use self::network::{Survey, UNSEEN};
-use self::placement::{Row, Table};
+use self::placement::Table;
 use crate::problem::{Cost, OutOfRange, SearchProblem, catch_out_of_range};
 use crate::search::{Error, Options, Reason, Run};
 use crate::store::integer_key;
@@ -59,9 +60,9 @@ impl<C: Cost> Landmarks<C> {
             let rounding = scale::rounding_of::<C>().ok_or_else(|| {
                 Reason::Unfit("landmarks need costs that are primitive numbers or durations".into())
             })?;
-            let Survey { numbers, network } = Survey::of(problem, run, rounding)?;
+            let Survey { numbers, network, is_exact } = Survey::of(problem, run, rounding)?;
             let budget = run.budget().clone();
-            let table = Table::measure(network, rounding, &budget, &mut || run.expand())?;
+            let table = Table::measure(network, is_exact, rounding, &budget, &mut || run.expand())?;
             Ok(Self { numbers, table, cost: PhantomData })
         });
         run.conclude(built).map(|(landmarks, _)| landmarks)
@@ -84,14 +85,14 @@ impl<C: Cost> Landmarks<C> {
     /// No path from the key `from` to the key `to` costs less. This is zero if the build did not reach both.
     #[inline]
     pub fn estimate(&self, from: u64, to: u64) -> C {
-        let rows = self.row(from).zip(self.row(to));
-        rows.and_then(|(from, to)| scale::cost_from(self.table.least_between(from, to))).unwrap_or(C::ZERO)
+        let nodes = self.node(from).zip(self.node(to));
+        nodes.and_then(|(from, to)| scale::cost_from(self.table.least_between(from, to))).unwrap_or(C::ZERO)
     }
 
     #[inline]
-    fn row(&self, key: u64) -> Option<&Row> {
+    fn node(&self, key: u64) -> Option<usize> {
         let number = *self.numbers.get(usize::try_from(key).ok()?)?;
-        if number == UNSEEN { None } else { self.table.rows.get(number as usize - 1) }
+        (number != UNSEEN).then(|| number as usize - 1)
     }
 }
 

@@ -7,7 +7,7 @@ use petgraph::unionfind::UnionFind;
 
 use super::scale::Rounding;
 use crate::problem::{SearchProblem, is_wall};
-use crate::search::{Clock, Reason, Run, check_step, try_successors};
+use crate::search::{Clock, Reason, Run, check_step, starts, try_successors};
 use crate::store::{Budget, Exhausted, Fifo, MeteredVec, integer_key};
 
 /// The number of a key that was not reached. Zero, so that a loose bound leaves its pages untouched.
@@ -31,6 +31,8 @@ pub(super) struct Survey {
     pub(super) numbers: Vec<u32>,
     /// The moves of each node are in the order of their ends, and then of their costs.
     pub(super) network: Network<f32>,
+    /// Whether every cost is as the problem gave it.
+    pub(super) is_exact: bool,
 }
 
 impl Survey {
@@ -45,15 +47,11 @@ impl Survey {
         let numbers = bytemuck::allocation::try_zeroed_vec(bound).map_err(|()| Reason::MemoryLimit)?;
         let budget = run.budget().clone();
         let mut nodes = Nodes { problem, numbers, count: 0, waiting: Fifo::new(&budget) };
-        let mut seeded = Ok(0);
-        problem.starts(&mut |start| {
-            if seeded.is_ok() {
-                seeded = nodes.number(start, run);
-            }
-        });
-        seeded?;
+        for start in starts(problem) {
+            nodes.number(start, run)?;
+        }
 
-        let (mut network, mut block) = (Network::new(&budget), Vec::new());
+        let (mut network, mut block, mut is_exact) = (Network::new(&budget), Vec::new(), true);
         network.firsts.push(0)?;
         while nodes.waiting.pop_block(&mut block) {
             for state in &block {
@@ -64,14 +62,16 @@ impl Survey {
                     check_step(step)?;
                     if !is_wall(step) {
                         let to = nodes.number(next, run)?;
-                        network.moves.push(Move { to, cost: rounding.at_most(step) })?;
+                        let cost = rounding.at_most(step);
+                        is_exact &= cost.is_ok();
+                        network.moves.push(Move { to, cost: cost.unwrap_or_else(|below| below) })?;
                     }
                     Ok(())
                 })?;
                 network.end_node(first)?;
             }
         }
-        Ok(Self { numbers: nodes.numbers, network })
+        Ok(Self { numbers: nodes.numbers, network, is_exact })
     }
 }
 
@@ -121,6 +121,10 @@ impl<C: Copy + Default> Network<C> {
     #[inline]
     pub(super) fn moves(&self, node: usize) -> &[Move<C>] {
         &self.moves[self.firsts[node] as usize..self.firsts[node + 1] as usize]
+    }
+
+    pub(super) fn costs(&self) -> impl Iterator<Item = C> {
+        self.moves.iter().map(|step| step.cost)
     }
 
     pub(super) fn with_costs<D>(

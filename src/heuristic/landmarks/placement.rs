@@ -1,9 +1,11 @@
 //! Choosing the landmarks, and measuring the distances from and to them.
 
+use std::hint::black_box;
+
+use super::bands::Tally;
 use super::network::{Move, Network};
 use super::scale::{HORIZON, Rounding};
 use crate::kernel::{Routes, Step};
-use crate::problem::Cost;
 use crate::search::Reason;
 use crate::store::{Budget, Exhausted, MeteredVec, advise_huge_pages};
 
@@ -23,21 +25,38 @@ pub(super) struct Table {
     is_symmetric: bool,
 }
 
-/// Counts an expansion, and gives the limit that was reached.
-type Tally<'t> = &'t mut dyn FnMut() -> Result<(), Reason>;
-
 impl Table {
-    /// No path between the states of these rows costs less.
+    /// No path between these nodes costs less.
     #[inline]
-    pub(super) fn least_between(&self, from: &Row, to: &Row) -> f64 {
-        let rises = from.0.iter().zip(&to.0).map(|(from, to)| to - from);
-        let units =
-            if self.is_symmetric { rises.map(i32::abs).fold(0, i32::max) } else { rises.fold(0, i32::max) };
-        f64::from(units) * self.unit
+    pub(super) fn least_between(&self, from: usize, to: usize) -> f64 {
+        // Nodes with near numbers lie near each other, and will soon be asked for. Four rows that miss the cache
+        // together take little longer than one.
+        if let Some(near) = self.rows.as_chunks::<4>().0.get(from / 4) {
+            black_box(near.iter().fold(0, |fetched, row| fetched ^ row.0[0]));
+        }
+        let (from, to) = (&self.rows[from], &self.rows[to]);
+
+        // All ones if a fall counts as a rise.
+        let turns = -i32::from(self.is_symmetric);
+        // Numbers from zero up are in the same order as the floats with their bits. Plain x86-64 has a vector
+        // instruction for the greater of two floats, and none for integers.
+        let greater = |a: f32, b: f32| if a > b { a } else { b };
+        let mut most = [0.0_f32; 4];
+        for (from, to) in from.0.as_chunks::<4>().0.iter().zip(to.0.as_chunks::<4>().0) {
+            for lane in 0..4 {
+                let rise = to[lane] - from[lane];
+                let sign = rise >> 31;
+                most[lane] =
+                    greater(most[lane], f32::from_bits((rise & !sign | -rise & sign & turns) as u32));
+            }
+        }
+        let most = greater(greater(most[0], most[2]), greater(most[1], most[3]));
+        f64::from(most.to_bits() as i32) * self.unit
     }
 
     pub(super) fn measure(
         forward: Network<f32>,
+        is_exact: bool,
         rounding: Rounding,
         budget: &Budget,
         tally: Tally<'_>,
@@ -48,7 +67,7 @@ impl Table {
 
         // A first pass, along moves in either direction, shows how wide the space is and where its rim lies.
         let roots = (0..nodes).filter(|&node| components[node] as usize == node);
-        let either_way = |node, _| {
+        let either_way = |node| {
             let against = backward.as_ref().map_or(&[][..], |backward| backward.moves(node));
             forward
                 .moves(node)
@@ -62,6 +81,7 @@ impl Table {
         )?;
         let mut landmarks = most_remote(&remoteness, &components, budget)?;
         let unit = rounding.unit_for(width(&mut remoteness));
+        let rounding = if is_exact { rounding.of_sums(forward.costs(), unit) } else { rounding };
         remoteness.fill(0.0);
 
         let in_units = |network: Network<f32>| network.with_costs(budget, |cost| rounding.units(cost, unit));
@@ -74,20 +94,22 @@ impl Table {
 
         let directions =
             Vec::from_iter([(&forward, 1)].into_iter().chain(backward.iter().map(|to| (to, -1))));
+        let least_move = forward.costs().min().unwrap_or(0);
+        let mut nearest = MeteredVec::new(budget);
+        nearest.resize(nodes, HORIZON)?;
         for first in (0..COLUMNS).step_by(directions.len()) {
             for (column, &(network, sign)) in (first..).zip(&directions) {
-                let within_horizon =
-                    |node, cost| if cost < HORIZON { network.moves(node) } else { &[] }.iter().copied();
-                let sources = landmarks.iter().map(|&node| node as usize);
-                let costs = distances(nodes, sources, budget, tally, within_horizon)?;
-                for (row, cost) in rows.iter_mut().zip(costs.iter()) {
-                    row.0[column] = sign * cost.map_or(HORIZON, |cost| cost.min(HORIZON)) as i32;
-                }
+                let costs = network.distances(&landmarks, least_move, budget, tally)?;
+                rows.iter_mut().zip(costs.iter()).for_each(|(row, &cost)| row.0[column] = sign * cost as i32);
+                nearest
+                    .iter_mut()
+                    .zip(costs.iter())
+                    .for_each(|(nearest, &cost)| *nearest = cost.min(*nearest));
             }
             // Landmarks repel each other as charges do. That puts more of them on the rim, where they lie
             // behind many starts and goals, than the greatest least distance would.
-            for (remoteness, row) in remoteness.iter_mut().zip(&rows) {
-                *remoteness -= 1.0 / f64::from(row.0[first].min(row.0[first + directions.len() - 1].abs()));
+            for (remoteness, nearest) in remoteness.iter_mut().zip(nearest.iter_mut()) {
+                *remoteness -= 1.0 / f64::from(std::mem::replace(nearest, HORIZON));
             }
             landmarks = most_remote(&remoteness, &components, budget)?;
         }
@@ -95,22 +117,22 @@ impl Table {
     }
 }
 
-/// The cost to each node from the nearest of `sources`. `moves` is given a node and its cost.
-fn distances<C: Cost, M: Iterator<Item = Move<C>>>(
+/// The cost to each node from the nearest of `sources`, before there is a unit.
+fn distances<M: Iterator<Item = Move<f64>>>(
     nodes: usize,
     sources: impl Iterator<Item = usize>,
     budget: &Budget,
     tally: Tally<'_>,
-    moves: impl Fn(usize, C) -> M,
-) -> Result<MeteredVec<Option<C>>, Reason> {
-    let sources = sources.map(|to| Step { to, cost: C::ZERO, via: () });
+    moves: impl Fn(usize) -> M,
+) -> Result<MeteredVec<Option<f64>>, Reason> {
+    let sources = sources.map(|to| Step { to, cost: 0.0, via: () });
     let mut limit = None;
-    let routes = Routes::find(nodes, sources, budget, |node, cost, ()| {
+    let routes = Routes::find(nodes, sources, budget, |node, _, ()| {
         tally().map_err(|reason| {
             limit = Some(reason);
             Exhausted::Cancelled
         })?;
-        Ok(moves(node, cost).map(|Move { to, cost }| Step { to: to as usize, cost, via: () }))
+        Ok(moves(node).map(|Move { to, cost }| Step { to: to as usize, cost, via: () }))
     });
     routes.map(|routes| routes.costs).map_err(|exhausted| limit.unwrap_or(exhausted.into()))
 }

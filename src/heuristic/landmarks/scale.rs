@@ -15,7 +15,7 @@ pub(super) const HORIZON: u32 = 1 << 30;
 /// How sums of a cost type are rounded.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Rounding {
-    /// They are whole numbers.
+    /// They are exact.
     None,
     /// By less than a unit.
     Fine,
@@ -47,12 +47,16 @@ pub(super) fn cost_from<C: Cost>(number: f64) -> Option<C> {
 }
 
 impl Rounding {
-    /// A finite number that is no more than `step`, and the same if that is a small integer.
+    /// `step` as a finite number, if that is exact, and else as an error a number just below it.
     #[inline]
-    pub(super) fn at_most<C: Cost>(self, step: C) -> f32 {
-        let nearest = step.to_f64().unwrap_or(0.0) as f32;
-        let is_exact = self == Self::None && nearest < (1 << f32::MANTISSA_DIGITS) as f32;
-        if is_exact { nearest } else { nearest.next_down().max(0.0) }
+    pub(super) fn at_most<C: Cost>(self, step: C) -> Result<f32, f32> {
+        let number = step.to_f64().unwrap_or(0.0);
+        let nearest = number as f32;
+        let is_exact = match self {
+            Self::None => nearest < (1 << f32::MANTISSA_DIGITS) as f32,
+            Self::Fine | Self::Coarse => f64::from(nearest) == number && cost_from(number) == Some(step),
+        };
+        if is_exact { Ok(nearest) } else { Err(nearest.next_down().max(0.0)) }
     }
 
     /// The least unit that keeps `distance` within the horizon. As a power of two, it multiplies exactly.
@@ -66,15 +70,30 @@ impl Rounding {
         unit
     }
 
-    /// The units in `step`, less what a search can lose to rounding when it adds that step. So cost plus
-    /// estimate never falls along a path, not even in its last bit.
-    #[inline]
-    pub(super) fn units(self, step: f32, unit: f64) -> u32 {
-        let margin = match self {
+    /// The units that a search can lose to rounding when it adds a step.
+    fn margin(self) -> u32 {
+        match self {
             Self::None => 0,
             Self::Fine => 1,
             Self::Coarse => 4 * (HORIZON >> f32::MANTISSA_DIGITS),
-        };
-        ((f64::from(step) / unit) as u32).min(HORIZON).saturating_sub(margin)
+        }
+    }
+
+    /// How sums of these exact `steps` are rounded: not at all, if none has a bit that a sum could lose.
+    pub(super) fn of_sums(self, mut steps: impl Iterator<Item = f32>, unit: f64) -> Self {
+        let grain = unit * f64::from(self.margin());
+        let is_whole = |number: f64| number == number as i64 as f64;
+        if self == Self::None || steps.all(|step| is_whole(f64::from(step) / grain)) {
+            Self::None
+        } else {
+            self
+        }
+    }
+
+    /// The units in `step`, less the margin. So cost plus estimate never falls along a path, not even in its
+    /// last bit.
+    #[inline]
+    pub(super) fn units(self, step: f32, unit: f64) -> u32 {
+        ((f64::from(step) / unit) as u32).min(HORIZON).saturating_sub(self.margin())
     }
 }
