@@ -58,8 +58,8 @@ impl Direction {
     }
 
     #[inline]
-    pub(super) fn length(self) -> f64 {
-        [1.0, std::f64::consts::SQRT_2][self as usize / 4]
+    pub(super) fn is_diagonal(self) -> bool {
+        self as u8 >= Self::NorthEast as u8
     }
 }
 
@@ -165,6 +165,16 @@ impl Map {
     /// The map's character for a square, in upper case, or `None` off the map.
     pub fn terrain(&self, square: Square) -> Option<char> {
         self.contains(square).then(|| self.terrain[self.index(square)].into())
+    }
+
+    /// The passable squares that are not water, in blocks of two by two. Landmarks fetch four together.
+    pub(super) fn land(&self) -> impl Iterator<Item = Square> {
+        let two_rows =
+            |top| (0..self.width as u16).flat_map(move |x| [top, top + 1].map(|y| Square { x, y }));
+        (0..self.height as u16)
+            .step_by(2)
+            .flat_map(two_rows)
+            .filter(|&square| self.footing(square) == Footing::Land)
     }
 
     pub(super) fn check_end(&self, square: Square) -> Result<(), GridError> {

@@ -12,6 +12,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod landmarks;
+mod lengths;
 mod map;
 mod picture;
 mod reader;
@@ -21,7 +23,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use statewalk::cli::{Flag, Flags, InputError, Plugin, Source};
-use statewalk::{Abilities, SolutionOf};
+use statewalk::{Abilities, Error, Options, SolutionOf};
 
 pub use map::{Direction, GridError, Map, Square};
 pub use reader::{read, read_map};
@@ -41,18 +43,32 @@ impl Plugin for GridPlugin {
         "shortest paths on an eight-way map (Moving AI .scen files)"
     }
     fn flags(&self) -> Vec<Flag> {
-        vec![Flag::value(
-            "map",
-            "FILE",
-            "The map [default: the one that the scenario names, found beside it]",
-        )]
+        vec![
+            Flag::value("map", "FILE", "The map [default: the one that the scenario names, found beside it]"),
+            Flag::choice(
+                "heuristic",
+                &["octile", "landmarks"],
+                "The heuristic [default: landmarks once a map has been searched enough]",
+            ),
+        ]
     }
     fn read(&self, source: &Source, flags: &Flags) -> Result<Vec<Route>, InputError> {
-        read(source, flags.get("map").map(Path::new))
+        let mut routes = read(source, flags.get("map").map(Path::new))?;
+        match flags.get("heuristic") {
+            Some("octile") => {}
+            chosen => landmarks::share(&mut routes, chosen.is_some()),
+        }
+        Ok(routes)
     }
     #[inline]
     fn abilities(&self) -> Abilities<Route> {
         Abilities::new().parallel().backward()
+    }
+    fn prepare(&self, route: &mut Route, options: &Options<f64>) -> Result<(), Error<f64>> {
+        landmarks::prepare(route, options)
+    }
+    fn prepares_only_heuristic(&self) -> bool {
+        true
     }
     fn state_label(&self, _: &Route, square: &Square) -> String {
         square.to_string()

@@ -3,15 +3,27 @@ use std::sync::Arc;
 
 use statewalk::{Backward, SearchProblem};
 
+use super::landmarks::Guidance;
 use super::{Direction, GridError, Map, Square};
 
 /// A start and a goal on a map, which many routes can share.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Route {
     map: Arc<Map>,
     start: Square,
     goal: Square,
     pub(super) stated_length: Option<f64>,
+    /// The cost of a diagonal step: √2, less its last few bits if landmarks guide the route.
+    pub(super) diagonal: f64,
+    pub(super) guidance: Guidance,
+}
+
+/// The heuristic is no part of what a route is.
+impl PartialEq for Route {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.map, self.start, self.goal, self.stated_length)
+            == (&other.map, other.start, other.goal, other.stated_length)
+    }
 }
 
 impl Route {
@@ -23,7 +35,7 @@ impl Route {
     pub fn new(map: Arc<Map>, start: Square, goal: Square) -> Result<Self, GridError> {
         map.check_end(start)?;
         map.check_end(goal)?;
-        Ok(Self { map, start, goal, stated_length: None })
+        Ok(Self { map, start, goal, stated_length: None, diagonal: SQRT_2, guidance: Guidance::Octile })
     }
 
     /// The map.
@@ -39,6 +51,18 @@ impl Route {
     /// The rounded optimal length that the scenario file gave. No search uses it.
     pub fn stated_length(&self) -> Option<f64> {
         self.stated_length
+    }
+
+    #[inline]
+    fn length(&self, direction: Direction) -> f64 {
+        [1.0, self.diagonal][usize::from(direction.is_diagonal())]
+    }
+
+    /// The length on an empty map.
+    #[inline]
+    pub(super) fn octile(&self, square: Square) -> f64 {
+        let (across, down) = (square.x.abs_diff(self.goal.x), square.y.abs_diff(self.goal.y));
+        f64::from(across.abs_diff(down)) + self.diagonal * f64::from(across.min(down))
     }
 }
 
@@ -58,7 +82,7 @@ impl SearchProblem for Route {
         while exits != 0 {
             let direction = Direction::ALL[exits.trailing_zeros() as usize];
             exits &= exits - 1;
-            emit(direction, square.moved(direction.offset()), direction.length());
+            emit(direction, square.moved(direction.offset()), self.length(direction));
         }
     }
 
@@ -72,11 +96,10 @@ impl SearchProblem for Route {
         self.map.index(*square) as u64
     }
 
-    /// The length on an empty map.
+    /// The length on an empty map, or what the landmarks give if that is more.
     #[inline]
     fn heuristic(&self, square: &Square) -> f64 {
-        let (across, down) = (square.x.abs_diff(self.goal.x), square.y.abs_diff(self.goal.y));
-        f64::from(across.abs_diff(down)) + SQRT_2 * f64::from(across.min(down))
+        self.guidance.estimate(self, *square)
     }
 
     fn key_bound(&self) -> Option<u64> {
@@ -96,7 +119,7 @@ impl Backward for Route {
             let (right, down) = direction.offset();
             let previous = square.moved((-right, -down));
             if self.map.contains(previous) && self.map.exits(previous) >> direction as u8 & 1 == 1 {
-                emit(previous, direction.length());
+                emit(previous, self.length(direction));
             }
         }
     }

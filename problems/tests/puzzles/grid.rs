@@ -121,3 +121,91 @@ fn show_draws_the_path_on_the_map() {
         "{shown}"
     );
 }
+
+/// A folder with `a.scen`: 150 routes on a map of rooms, which has a lake and a part that is walled off.
+fn rooms() -> tempfile::TempDir {
+    let mut random = fastrand::Rng::with_seed(1);
+    let terrain = |x: usize, y: usize| match (x, y) {
+        (40, _) => '@',
+        (2..6, 2..6) => 'W',
+        _ if x % 8 == 7 && y % 8 != x % 5 || y % 8 == 7 && x % 8 != y % 5 => '@',
+        _ => '.',
+    };
+    let rows: Vec<String> = (0..47).map(|y| (0..47).map(|x| terrain(x, y)).collect()).collect();
+    let squares = std::iter::repeat_with(|| (random.usize(..47), random.usize(..47)));
+    let mut ends = [(3, 3), (30, 30), (30, 30), (3, 3), (9, 14), (17, 14)].into_iter().chain(squares);
+    let mut end = || ends.find(|&(x, y)| terrain(x, y) != '@').map(|(x, y)| format!("{x} {y}")).unwrap();
+    let routes: String = (0..150).map(|_| format!("0 a.map 47 47 {} {} 0\n", end(), end())).collect();
+    let folder = tempfile::tempdir().unwrap();
+    let map = format!("type octile\nheight 47\nwidth 47\nmap\n{}", rows.join("\n"));
+    std::fs::write(folder.path().join("a.map"), map).unwrap();
+    std::fs::write(folder.path().join("a.scen"), routes).unwrap();
+    folder
+}
+
+fn run_on(folder: &tempfile::TempDir, arguments: &str) -> Output {
+    run_command(command(arguments).arg(folder.path().join("a.scen")), "")
+}
+
+/// One field of each route's record.
+fn field(folder: &tempfile::TempDir, flags: &str, name: &str) -> Vec<serde_json::Value> {
+    let output = run_on(folder, &format!("solve grid --format json {flags}"));
+    let records = output.stdout.lines().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap());
+    let values: Vec<_> = records.map(|record| record[name].clone()).collect();
+    assert_eq!(values.len(), 150, "{}", output.stderr);
+    values
+}
+
+#[test]
+fn every_heuristic_gives_the_same_answers() {
+    let folder = rooms();
+    let expected = field(&folder, "--engine dijkstra", "cost");
+    assert!(expected[0].is_number() && expected[1].is_null() && expected[2].is_number());
+    for flags in ["", "--heuristic octile", "--heuristic landmarks"] {
+        for (cost, expected) in field(&folder, flags, "cost").iter().zip(&expected) {
+            let [cost, expected] = [cost, expected].map(|cost| cost.as_f64().unwrap_or(-1.0));
+            assert!((cost - expected).abs() <= 1e-13 * expected.abs(), "{flags}: {cost} for {expected}");
+        }
+    }
+    for arguments in
+        ["check grid --case 1", "check grid --case 3", "compare grid --case 3 --max-states 50000"]
+    {
+        let output = run_on(&folder, &format!("{arguments} --heuristic landmarks"));
+        assert_eq!(output.status, Some(0), "{arguments}: {}{}", output.stdout, output.stderr);
+        assert!(!output.stdout.contains("falls"), "{}", output.stdout);
+    }
+}
+
+#[test]
+fn landmarks_are_built_once_they_would_have_paid_and_if_they_fit() {
+    let folder = rooms();
+    let work = |flags| field(&folder, flags, "expanded");
+    let (octile, landmarks, default) = (work("--heuristic octile"), work("--heuristic landmarks"), work(""));
+    let total = |work: &[serde_json::Value]| work.iter().map(|count| count.as_u64().unwrap()).sum::<u64>();
+    let costs = field(&folder, "", "cost");
+    let solved = |work: &[serde_json::Value]| {
+        Vec::from_iter(
+            work.iter().zip(&costs).filter(|(_, cost)| cost.is_number()).map(|(work, _)| work.clone()),
+        )
+    };
+    assert!(total(&solved(&landmarks)) < total(&solved(&octile)) / 2);
+    assert_eq!(total(&field(&folder, "--heuristic landmarks", "reopened")), 0);
+    assert_eq!((&default[..10], &default[120..]), (&octile[..10], &landmarks[120..]));
+
+    assert_eq!(work("--memory-limit 150KB"), work("--memory-limit 150KB --heuristic octile"));
+    assert!(!field(&folder, "--memory-limit 150KB", "status").contains(&"stopped".into()));
+    assert_eq!(field(&folder, "--memory-limit 150KB --heuristic landmarks", "reason")[0], "memory-limit");
+}
+
+#[test]
+fn landmarks_stay_right_where_their_units_are_too_fine_for_the_map() {
+    // Two corridors with a zigzag between them, too long for distances to be held exactly.
+    let zigzag = |phase| (0..12_000).map(|x| if x % 8 == phase { '@' } else { '.' }).collect::<String>();
+    let folder = tempfile::tempdir().unwrap();
+    let map = format!("type octile\nheight 2\nwidth 12000\nmap\n{}\n{}", zigzag(2), zigzag(6));
+    std::fs::write(folder.path().join("a.map"), map).unwrap();
+    std::fs::write(folder.path().join("a.scen"), "0 a.map 12000 2 0 1 11999 0 0").unwrap();
+    let length: f64 = run_on(&folder, "solve grid --heuristic landmarks").stdout.trim().parse().unwrap();
+    // It changes sides between each two of the 3,000 walls.
+    assert!((length - (9000.0 + 2999.0 * 2f64.sqrt())).abs() < 1e-7, "{length}");
+}

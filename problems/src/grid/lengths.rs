@@ -1,0 +1,57 @@
+//! Lengths that tie exactly.
+//!
+//! Sums of 1 and √2 differ in their last bits by the order of the steps. Landmarks know the way so well that
+//! most of what is left to expand ties with the optimum, and A* can skip a tie only if it is exact.
+
+use std::f64::consts::SQRT_2;
+
+/// The steps in whole units. As `DIAGONAL² + 1 = 2 STRAIGHT²`, their ratio is just under √2, by 3.2e-10.
+pub(super) const STRAIGHT: u32 = 33_461;
+pub(super) const DIAGONAL: u32 = 47_321;
+
+/// √2 rounded down, so that sums are exact up to 1.5 times `length`, or to 2¹⁷ if that is less.
+///
+/// A step loses less than three times the last bit of `length`, and a sum that long rounds away up to half of that
+/// bit anyway. It is at most 2⁻³⁶. Unequal lengths whose diagonal steps differ by `n` in number are over
+/// `1 / (3n + 1)` apart, so they keep their order while `n` is below 150,000.
+pub(super) fn diagonal_for(length: f64) -> f64 {
+    let whole_bits = ((1.5 * length) as u32).clamp(1, (1 << 17) - 1).ilog2() + 1;
+    let scale = (1_u64 << (f64::MANTISSA_DIGITS - whole_bits)) as f64;
+    (SQRT_2 * scale).floor() / scale
+}
+
+/// The length of the straight and diagonal steps that add up to `units`. Either number may be negative.
+///
+/// This is no more than the length of any path of at least `units`, on a map of any size. The length of a path is
+/// its units over [`STRAIGHT`], plus a surplus for each diagonal step. Here the surplus is less than one unit, which
+/// settles paths of more units; and no path of the same units has fewer diagonal steps.
+#[inline]
+pub(super) fn from_units(units: u32, diagonal: f64) -> f64 {
+    let (units, modulus) = (u64::from(units), u64::from(STRAIGHT));
+    // Modulo `STRAIGHT`, the inverse of `DIAGONAL` is its negative.
+    let inverse = 2 * modulus - u64::from(DIAGONAL);
+    let diagonals = ((units * inverse + modulus / 2) % modulus) as i64 - modulus as i64 / 2;
+    let straights = (units as i64 - diagonals * i64::from(DIAGONAL)) / modulus as i64;
+    straights as f64 + diagonals as f64 * diagonal
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn units_give_back_their_steps_and_never_more_than_a_path() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..20_000 {
+            let (straights, diagonals) = (random.u32(..40_000), random.u32(..50_000));
+            let diagonal = diagonal_for(f64::from(straights) + SQRT_2 * f64::from(diagonals));
+            assert!((SQRT_2 - 1.5e-11..=SQRT_2).contains(&diagonal));
+            let length = f64::from(straights) + f64::from(diagonals) * diagonal;
+            let units = straights * STRAIGHT + diagonals * DIAGONAL;
+            assert_eq!(from_units(units, diagonal) == length, diagonals <= STRAIGHT / 2);
+            assert!((0..3).all(|less| from_units(units - less, diagonal) <= length));
+        }
+        assert_eq!(from_units(3 * STRAIGHT - 2 * DIAGONAL, 1.25), 0.5);
+        assert_eq!(diagonal_for(f64::MAX), diagonal_for(1e5));
+    }
+}
