@@ -1,5 +1,7 @@
 //! The same engines on puzzles that they were not tuned on.
 
+mod maximize;
+
 use statewalk::cli::Source;
 use statewalk::engine::{AStar, Bfs, IdaStar, ParallelBfs};
 use statewalk::{Adapt, SearchProblem};
@@ -12,7 +14,7 @@ const RUSH: &str = "rush.txt";
 
 pub(crate) fn rows() -> Vec<Row> {
     let bfs: Side = ("bfs", || work([pancakes(10, 0)], |stacks| ours(Bfs::default(), stacks)));
-    vec![
+    let rows = vec![
         Row::new(
             "56 Rush Hour boards",
             ("bfs", || work(rush(), |boards| ours(Bfs::default(), boards))),
@@ -39,7 +41,8 @@ pub(crate) fn rows() -> Vec<Row> {
             ("idastar", || work([pancakes(14, 3)], |stacks| ours(IdaStar::default(), stacks))),
             ("pathfinding::idastar", || work([pancakes(14, 3)], |stacks| peer_idastar::<_, 15>(stacks))),
         ),
-    ]
+    ];
+    rows.into_iter().chain(maximize::rows()).collect()
 }
 
 fn rush() -> Vec<RushHour> {

@@ -39,9 +39,7 @@ impl<P: SearchProblem> Space<'_, P> {
         };
         // An infinite estimate is the heuristic's fault, and not that of `is_dead_end`.
         match estimate.or_else(|| self.heuristic(&self.nodes[node].state)) {
-            None => self.accuse(Kind::FalseDeadEnd, node, &|space| {
-                with_route(space, "`is_dead_end` is true of a state from which a goal can be reached".into())
-            }),
+            None => self.accuse_dead_end(node, routes),
             Some(estimate) if self.graph.classes[class].is_goal => {
                 if !self.is_rounding(node, estimate, P::Cost::ZERO) {
                     self.accuse_state(Kind::EstimateAtGoal, node, &|_| {
@@ -69,6 +67,13 @@ impl<P: SearchProblem> Space<'_, P> {
                 }
             }
         }
+    }
+
+    pub(super) fn accuse_dead_end(&mut self, node: usize, routes: &[Option<Route<P::Cost>>]) {
+        self.accuse(Kind::FalseDeadEnd, node, &|space| {
+            let message = "`is_dead_end` is true of a state from which a goal can be reached";
+            (message.into(), vec![space.witness("state", node), space.route_witness(node, routes)])
+        });
     }
 
     fn check_consistent(&mut self, class: usize) {
@@ -114,15 +119,17 @@ impl<P: SearchProblem> Space<'_, P> {
         let mut witness = self.lone_witness("goal", &state);
         let mut class = self.nodes[node].class;
         while let Some(next_class) = routes[class].and_then(|route| route.next) {
-            let mut cheapest: Option<(P::Action, P::State, P::Cost)> = None;
+            let mut best: Option<(P::Action, P::State, P::Cost)> = None;
             self.successors(&state, &mut |action, next, cost| {
                 if self.class_of(&next) == Some(next_class)
-                    && cheapest.as_ref().is_none_or(|known| cost < known.2)
+                    && best
+                        .as_ref()
+                        .is_none_or(|known| if self.has_rewards { cost > known.2 } else { cost < known.2 })
                 {
-                    cheapest = Some((action, next, cost));
+                    best = Some((action, next, cost));
                 }
             });
-            let Some((action, next, _)) = cheapest else {
+            let Some((action, next, _)) = best else {
                 witness.role = "state with the key of one that leads to a goal";
                 break;
             };

@@ -24,6 +24,7 @@ mod guided;
 mod looks;
 mod panics;
 mod report;
+mod rewards;
 mod space;
 mod visit;
 
@@ -123,8 +124,36 @@ impl<P: SearchProblem<State: Debug, Action: Debug>> Checker<P> {
     ///
     /// Any other limit ends the exploration early; what was seen until then is still reported.
     pub fn run_with(&self, problem: &P, options: &Options<P::Cost>) -> Report {
-        let labels = Labels { state: &|state| format!("{state:?}"), action: &|action| format!("{action:?}") };
-        self.run_labelled(problem, options, labels)
+        self.run_labelled(problem, options, Self::debug_labels())
+    }
+
+    /// As [`run_with`](Self::run_with), for a problem and a `bound` that are meant for
+    /// [`maximize_bounded`](crate::dp::maximize_bounded).
+    ///
+    /// Costs are read as rewards and may be negative, and the bound is tested in place of the heuristic.
+    ///
+    /// ```
+    /// use statewalk::{Options, check::{Checker, Kind}};
+    ///
+    /// // Each of the turns that are left earns 1 or 3.
+    /// let turns = |&left: &u32| left.checked_sub(1).into_iter().flat_map(|left| [(left, 1), (left, 3)]);
+    /// let game = statewalk::from_weighted_fn(5, turns, |&left| left == 0);
+    /// Checker::default().run_bounded(&game, |&left| 3 * left, &Options::new()).assert_no_faults();
+    ///
+    /// let report = Checker::default().run_bounded(&game, |&left| 2 * left, &Options::new());
+    /// assert_eq!(report.faults[0].kind, Kind::LowBound);
+    /// ```
+    pub fn run_bounded(
+        &self,
+        problem: &P,
+        mut bound: impl FnMut(&P::State) -> P::Cost,
+        options: &Options<P::Cost>,
+    ) -> Report {
+        self.examine(problem, options, Self::debug_labels(), true, &mut |space| space.check_bound(&mut bound))
+    }
+
+    fn debug_labels<'a>() -> Labels<'a, P> {
+        Labels { state: &|state| format!("{state:?}"), action: &|action| format!("{action:?}") }
     }
 
     pub(crate) fn run_labelled(
@@ -133,11 +162,23 @@ impl<P: SearchProblem<State: Debug, Action: Debug>> Checker<P> {
         options: &Options<P::Cost>,
         labels: Labels<'_, P>,
     ) -> Report {
+        self.examine(problem, options, labels, false, &mut |space| space.check_estimates())
+    }
+
+    fn examine(
+        &self,
+        problem: &P,
+        options: &Options<P::Cost>,
+        labels: Labels<'_, P>,
+        has_rewards: bool,
+        check_paths: &mut dyn FnMut(&mut Space<'_, P>),
+    ) -> Report {
         let mut options = options.clone();
         let size = usize::try_from(options.max_states.take().unwrap_or(DEFAULT_STATES)).unwrap_or(usize::MAX);
         let mut space = Space::new(problem, &self.declared, labels, Run::new(&options), size);
+        space.has_rewards = has_rewards;
         let explored = space.explore(self.seed);
-        space.check_estimates();
+        check_paths(&mut space);
         space.check_reversible();
         let finished = explored.and_then(|()| space.check_backward());
         space.into_report(self.seed, finished)

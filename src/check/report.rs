@@ -113,6 +113,8 @@ pub enum Kind {
     RefusedMove,
     /// Pruning by the last move, in `successors_within`, leaves no cheapest path.
     LostOptimum,
+    /// A bound on rewards is less than a path to a goal earns.
+    LowBound,
 }
 
 impl Kind {
@@ -141,6 +143,7 @@ impl Kind {
             Self::InventedMove => "invented-move",
             Self::RefusedMove => "refused-move",
             Self::LostOptimum => "lost-optimum",
+            Self::LowBound => "low-bound",
         }
     }
 }

@@ -7,7 +7,8 @@ use super::graph::{Edge, Graph};
 use super::looks::Looks;
 use super::report::{Coverage, Kind, Report, Witness};
 use crate::abilities::BackwardCalls;
-use crate::problem::{SearchProblem, is_wall};
+use crate::dp::Purpose;
+use crate::problem::{Cost, SearchProblem, is_wall};
 use crate::search::{Reason, Run, Stats};
 use crate::store::KeyHasher;
 
@@ -57,6 +58,8 @@ pub(super) struct Space<'a, P: SearchProblem> {
     pub(super) run: Run<'a, P::Cost>,
     /// The most keys to explore.
     pub(super) size: usize,
+    /// Whether costs are read as rewards, as `dp` reads them.
+    pub(super) has_rewards: bool,
     pub(super) key_bound: Option<u64>,
     pub(super) nodes: Vec<Node<P>>,
     pub(super) graph: Graph<P::Cost>,
@@ -86,6 +89,7 @@ impl<'a, P: SearchProblem> Space<'a, P> {
             labels,
             run,
             size,
+            has_rewards: false,
             key_bound: problem.key_bound(),
             nodes: Vec::new(),
             graph: Graph::new(),
@@ -131,15 +135,16 @@ impl<'a, P: SearchProblem> Space<'a, P> {
     #[inline(never)]
     pub(super) fn successors(&self, state: &P::State, emit: &mut EmitMove<'_, P>) {
         self.problem.successors(state, &mut |action, next, cost| {
-            if !is_wall(cost) {
+            if !(if self.has_rewards { Purpose::Maximize.forbids(cost) } else { is_wall(cost) }) {
                 emit(action, next, cost);
             }
         });
     }
 
-    /// The heuristic, unless `is_dead_end` keeps solvers from asking for it.
+    /// The heuristic, unless `is_dead_end` keeps solvers from asking for it. With rewards it is not used.
     pub(super) fn heuristic(&self, state: &P::State) -> Option<P::Cost> {
-        (!self.problem.is_dead_end(state)).then(|| self.problem.heuristic(state))
+        (!self.problem.is_dead_end(state))
+            .then(|| if self.has_rewards { P::Cost::ZERO } else { self.problem.heuristic(state) })
     }
 
     #[inline(never)]

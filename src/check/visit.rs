@@ -58,7 +58,7 @@ impl<P: SearchProblem<State: Debug>> Space<'_, P> {
                 (Some((parent, action)), depth + 1, cost.checked_add(step).unwrap_or(cost), is_past_end)
             }
         };
-        let is_past_end = is_past_end || is_goal || estimate.is_none();
+        let is_past_end = is_past_end || (is_goal && !self.has_rewards) || estimate.is_none();
         self.nodes.push(Node { state, class, parent, depth, cost, estimate, is_past_end, is_visited: false });
         self.looks.insert(look);
         if known.is_none() {
@@ -123,7 +123,16 @@ impl<P: SearchProblem<State: Debug>> Space<'_, P> {
         let mut picked = None;
         let mut edges = Vec::with_capacity(moves.len());
         for (number, (action, next, cost)) in moves.into_iter().enumerate() {
-            if !is_valid_step(cost) {
+            if self.has_rewards {
+                if P::Cost::ZERO.checked_add(cost).is_none() {
+                    self.accuse_state(Kind::InvalidCost, node, &|space| {
+                        let (next, cost) = ((space.labels.state)(&next), cost_text(cost));
+                        format!(
+                            "the move to {next} earns {cost}, but no reward may be NaN or positive infinity"
+                        )
+                    });
+                }
+            } else if !is_valid_step(cost) {
                 self.accuse_state(Kind::InvalidCost, node, &|space| {
                     let (next, cost) = ((space.labels.state)(&next), cost_text(cost));
                     format!("the move to {next} costs {cost}, but no cost may be negative or NaN")

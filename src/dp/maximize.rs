@@ -5,7 +5,7 @@ use super::memo::{Memo, Move, Purpose, evaluate};
 use crate::problem::{Cost, SearchProblem, cost_text};
 use crate::search::{Error, Options, Reason, Run};
 
-/// A path with the greatest total reward. It has been walked move by move from the real start.
+/// The path with the greatest total reward that was found. It has been walked move by move from the real start.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Best<S, A, C> {
@@ -15,6 +15,10 @@ pub struct Best<S, A, C> {
     pub actions: Vec<A>,
     /// The states, from the start to a goal.
     pub states: Vec<S>,
+    /// No path earns more than this. It is the `reward` if that is `optimal`.
+    pub upper_bound: C,
+    /// Whether no path earns more. Only [`maximize_bounded`](super::maximize_bounded) gives `false`, when it is stopped.
+    pub optimal: bool,
 }
 
 /// A [`Best`] path of the problem `P`.
@@ -88,7 +92,8 @@ fn walk_best<P: SearchProblem>(
     });
     let Some((mut state, reward)) = start else { return Ok(None) };
 
-    let mut best = Best { reward, actions: Vec::new(), states: Vec::new() };
+    let mut best =
+        Best { reward, actions: Vec::new(), states: Vec::new(), upper_bound: reward, optimal: true };
     let mut left = reward;
     while !(left == P::Cost::ZERO && problem.is_goal(&state)) {
         let mut choice = None;

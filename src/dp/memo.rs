@@ -62,7 +62,7 @@ impl<A: Debug, C: Copy + Debug, V: Debug> Debug for Moves<'_, A, C, V> {
 
 /// What a walk is for, which decides where paths end and which moves they take.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Purpose {
+pub(crate) enum Purpose {
     Count,
     Maximize,
     Fold,
@@ -71,7 +71,7 @@ pub(super) enum Purpose {
 impl Purpose {
     /// Whether a move of this cost is no move at all, and so leads to no state and closes no cycle.
     #[inline]
-    fn forbids<C: Cost>(self, cost: C) -> bool {
+    pub(crate) fn forbids<C: Cost>(self, cost: C) -> bool {
         let is_infinite = C::ZERO.checked_add(cost).is_none() && cost.partial_cmp(&cost).is_some();
         match self {
             Self::Count => is_infinite,
@@ -217,16 +217,21 @@ impl<P: SearchProblem<State: Debug>, V> Walk<'_, P, V> {
     #[cold]
     fn cycle(&self, id: u32, closing: &P::State) -> Reason {
         let frames = &self.path[self.path.partition_point(|frame| frame.id < id)..];
-        let text = |frames: &[Frame<P::State>]| -> String {
-            frames.iter().map(|frame| format!("{:?} -> ", frame.state)).collect()
-        };
-        let lead = match frames.len().checked_sub(MOST_STATES_SHOWN) {
-            None | Some(0 | 1) => text(frames),
-            Some(hidden) => {
-                let half = MOST_STATES_SHOWN / 2;
-                format!("{}({hidden} more) -> {}", text(&frames[..half]), text(&frames[half + hidden..]))
-            }
-        };
-        Reason::Cycle(format!("{lead}{closing:?}"))
+        cycle(frames, |frame| &frame.state, closing)
     }
+}
+
+/// The error for the cycle through the states of `frames`, and back to `closing`.
+#[cold]
+pub(super) fn cycle<F, S: Debug>(frames: &[F], state: fn(&F) -> &S, closing: &S) -> Reason {
+    let text =
+        |frames: &[F]| -> String { frames.iter().map(|frame| format!("{:?} -> ", state(frame))).collect() };
+    let lead = match frames.len().checked_sub(MOST_STATES_SHOWN) {
+        None | Some(0 | 1) => text(frames),
+        Some(hidden) => {
+            let half = MOST_STATES_SHOWN / 2;
+            format!("{}({hidden} more) -> {}", text(&frames[..half]), text(&frames[half + hidden..]))
+        }
+    };
+    Reason::Cycle(format!("{lead}{closing:?}"))
 }

@@ -6,6 +6,8 @@
 //! [`Reason::Cycle`] that shows it. Dead ends are not expanded. Every limit
 //! of [`Options`](crate::Options) applies except `max_cost`.
 //!
+//! For a space with too many keys, [`maximize_bounded`] skips what a bound rules out.
+//!
 //! ```
 //! // Climb ten stairs, one or two at a time.
 //! let stairs = statewalk::from_fn(0, |&n| [n + 1, n + 2].into_iter().filter(|&n| n <= 10), |&n| n == 10);
@@ -13,20 +15,24 @@
 //! # Ok::<(), statewalk::Error<u32>>(())
 //! ```
 
+mod bounded;
 mod count;
 mod fold;
 mod maximize;
 mod memo;
 
+pub(crate) use bounded::Ceiling;
+pub use bounded::maximize_bounded;
 pub use count::{Count, count, count_modulo, count_modulo_with, count_with};
 pub use fold::{Values, ValuesOf, fold, fold_with};
 pub use maximize::{Best, BestOf, maximize, maximize_with};
+pub(crate) use memo::Purpose;
 pub use memo::{Move, Moves};
 
 use crate::problem::Cost;
 use crate::search::{Error, Reason, Run, Stats};
 
-/// The result of a run that finished.
+/// The result of a run.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Answer<T> {

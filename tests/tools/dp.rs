@@ -4,7 +4,7 @@ use statewalk::{Adapt, CancelToken, Options, Reason, dp, from_fn, from_weighted_
 
 use crate::net::Net;
 
-fn random_acyclic(seed: u64) -> Net {
+pub(crate) fn random_acyclic(seed: u64) -> Net {
     let mut rng = fastrand::Rng::with_seed(seed);
     let nodes = rng.u64(2..10);
     let edge = |_| {
@@ -16,7 +16,7 @@ fn random_acyclic(seed: u64) -> Net {
 }
 
 /// The reward of every path from `node` to a goal.
-fn every_path(net: &Net, node: u64, passes_goals: bool) -> Vec<i64> {
+pub(crate) fn every_path(net: &Net, node: u64, passes_goals: bool) -> Vec<i64> {
     let mut rewards = Vec::from_iter(net.goals.contains(&node).then_some(0));
     if passes_goals || rewards.is_empty() {
         for &(_, to, reward) in net.edges.iter().filter(|edge| edge.0 == node) {
@@ -44,6 +44,7 @@ fn maximize_and_count_match_a_list_of_every_path() {
             let edges: Vec<_> = best.actions.iter().map(|&place| net.edges[place]).collect();
             assert!(edges.iter().map(|edge| [edge.0, edge.1]).eq(best.states.windows(2)));
             assert_eq!(edges.iter().map(|edge| edge.2).sum::<i64>(), best.reward);
+            assert_eq!((best.optimal, best.upper_bound), (true, best.reward));
             assert!(best.states[0] < 2 && net.goals.contains(best.states.last().unwrap()));
         }
     }
@@ -152,7 +153,7 @@ fn every_limit_stops_an_endless_space() {
 }
 
 /// Two ways from 0 to 3, worth 2 and 5. A shortcut and a move back to the start cost `barred`.
-fn diamond(barred: f64) -> impl statewalk::SearchProblem<State = u8, Cost = f64> {
+pub(crate) fn diamond(barred: f64) -> impl statewalk::SearchProblem<State = u8, Action = (), Cost = f64> {
     let edges = [(0, 3, barred), (0, 1, 1.0), (0, 2, 2.0), (1, 3, 1.0), (2, 3, 3.0), (2, 0, barred)];
     let moves =
         move |&at: &u8| edges.into_iter().filter(move |edge| edge.0 == at).map(|(_, to, cost)| (to, cost));

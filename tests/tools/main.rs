@@ -2,6 +2,7 @@
 //! the public API.
 
 mod adapt;
+mod bounded;
 mod check_backward;
 mod check_correct;
 mod check_faults;
