@@ -86,7 +86,8 @@ impl Guidance {
             }
             Self::Landmarks(landmarks) => {
                 let units = landmarks.estimate(route.memo_key(&square), route.memo_key(&route.goal()));
-                from_units(units as u32, route.diagonal).max(octile)
+                let length = from_units(units as u32, route.diagonal);
+                if length > octile { length } else { octile }
             }
         }
     }

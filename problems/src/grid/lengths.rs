@@ -27,11 +27,13 @@ pub(super) fn diagonal_for(length: f64) -> f64 {
 /// settles paths of more units; and no path of the same units has fewer diagonal steps.
 #[inline]
 pub(super) fn from_units(units: u32, diagonal: f64) -> f64 {
-    let (units, modulus) = (u64::from(units), u64::from(STRAIGHT));
-    // Modulo `STRAIGHT`, the inverse of `DIAGONAL` is its negative.
-    let inverse = 2 * modulus - u64::from(DIAGONAL);
-    let diagonals = ((units * inverse + modulus / 2) % modulus) as i64 - modulus as i64 / 2;
-    let straights = (units as i64 - diagonals * i64::from(DIAGONAL)) / modulus as i64;
+    // One unit is so many diagonal steps less so many straight ones.
+    const PER_UNIT: (i64, i64) = (19_601, 27_720);
+    let (diagonals, straights) = (i64::from(units) * PER_UNIT.0, -i64::from(units) * PER_UNIT.1);
+    // `STRAIGHT` diagonal steps can be traded for `DIAGONAL` straight ones, until the fewest are left.
+    let trades = ((diagonals as u64 + u64::from(STRAIGHT / 2)) / u64::from(STRAIGHT)) as i64;
+    let (diagonals, straights) =
+        (diagonals - trades * i64::from(STRAIGHT), straights + trades * i64::from(DIAGONAL));
     straights as f64 + diagonals as f64 * diagonal
 }
 
