@@ -1,5 +1,7 @@
 //! The depth-first walk of branch and bound.
 
+mod best;
+
 use std::fmt::Debug;
 use std::ops::Range;
 
@@ -271,27 +273,6 @@ impl<'p, P: SearchProblem<State: Debug>, B: FnMut(&P::State) -> P::Cost> Walk<'p
         }
     }
 
-    /// Makes the current path, and then `goal`, the best. A failure leaves the old one whole.
-    #[inline(always)]
-    fn improve(&mut self, goal: ArrivalOf<P>) -> Result<(), Exhausted> {
-        self.copy_path()?;
-        self.best = Ceiling::At(goal.earned);
-        self.best_path.push(goal)
-    }
-
-    /// Copies only what differs, as every state of a long path may be a better goal. It leaves room for one more state.
-    #[cold]
-    #[inline(never)]
-    fn copy_path(&mut self) -> Result<(), Exhausted> {
-        self.best_path.reserve((self.path.len() + 1).saturating_sub(self.best_path.len()))?;
-        let shared = self.path.partition_point(|frame| frame.is_on_best);
-        self.best_path.truncate(shared);
-        self.best_path.extend(self.path[shared..].iter_mut().map(|frame| {
-            frame.is_on_best = true;
-            frame.arrival.clone()
-        }))
-    }
-
     #[cold]
     fn test_for_cycle(&mut self, budget: &Budget) -> Result<(), Reason> {
         // Depths must fit their type until the next test.
@@ -307,29 +288,6 @@ impl<'p, P: SearchProblem<State: Debug>, B: FnMut(&P::State) -> P::Cost> Walk<'p
             }
         }
         Ok(())
-    }
-
-    /// The most that a path which has not been ruled out can earn.
-    pub(super) fn ceiling_of_the_rest(&mut self) -> Ceiling<P::Cost> {
-        let mut most = Ceiling::NoPath;
-        while let Some(Arrival { earned, depth, state, .. }) = self.next.take().or_else(|| self.waiting.pop())
-        {
-            // All that was counted so far lies behind the states that now leave the path.
-            while self.path.len() > depth as usize {
-                let Frame { arrival, .. } = self.path.pop().expect("the path is not empty");
-                most = most.min(self.ceiling(&arrival.state).plus(arrival.earned));
-            }
-            most = most.max(self.by_ending(&state).max(self.ceiling(&state)).plus(earned));
-        }
-        while let Some(Frame { arrival, .. }) = self.path.pop() {
-            most = most.min(self.ceiling(&arrival.state).plus(arrival.earned));
-        }
-        most
-    }
-
-    /// Empty if no goal was reached.
-    pub(super) fn take_best_path(&mut self) -> Vec<ArrivalOf<P>> {
-        self.best_path.drain_from(0).collect()
     }
 }
 
