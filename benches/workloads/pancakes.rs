@@ -8,95 +8,93 @@ use super::{Row, work};
 
 const COUNT: usize = 50;
 
-/// The sizes from the top, and then the plate.
-#[derive(Clone, Copy)]
-struct Stack {
-    sizes: [u8; COUNT + 1],
-    gaps: u8,
+/// The sizes from the top.
+type Stack = [u8; COUNT];
+
+/// 1 if `size` would be no neighbour of what lies under the `top` pancakes, which may be the plate.
+fn gap(size: u8, stack: &Stack, top: usize) -> u8 {
+    u8::from(size.abs_diff(if top == COUNT { COUNT as u8 } else { stack[top] }) > 1)
 }
 
-impl Stack {
-    fn gap(&self, above: usize, below: usize) -> u8 {
-        u8::from(self.sizes[above].abs_diff(self.sizes[below]) > 1)
-    }
+fn gaps(stack: &Stack) -> u8 {
+    (1..=COUNT).map(|top| gap(stack[top - 1], stack, top)).sum()
+}
 
-    fn gaps_after(&self, flipped: usize) -> u8 {
-        self.gaps + self.gap(0, flipped) - self.gap(flipped - 1, flipped)
-    }
+fn gaps_after(stack: &Stack, gaps: u8, top: usize) -> u8 {
+    gaps + gap(stack[0], stack, top) - gap(stack[top - 1], stack, top)
+}
 
-    /// The hand-written IDA*.
-    fn sorts_within(&mut self, flips: u8, last: usize) -> bool {
-        let before = self.gaps;
-        if before == 0 {
-            return true;
-        }
-        for flipped in (2..COUNT + 1).filter(|&flipped| flipped != last) {
-            let after = self.gaps_after(flipped);
-            if after < flips {
-                self.sizes[..flipped].reverse();
-                self.gaps = after;
-                if self.sorts_within(flips - 1, flipped) {
-                    return true;
-                }
-                self.sizes[..flipped].reverse();
-                self.gaps = before;
+/// The hand-written IDA*.
+fn sorts_within(stack: &mut Stack, gaps: u8, flips: u8, last: usize) -> bool {
+    if gaps == 0 {
+        return true;
+    }
+    for top in (2..=COUNT).filter(|&top| top != last) {
+        let gaps = gaps_after(stack, gaps, top);
+        if gaps < flips {
+            stack[..top].reverse();
+            if sorts_within(stack, gaps, flips - 1, top) {
+                return true;
             }
+            stack[..top].reverse();
         }
-        false
     }
+    false
 }
 
-impl SearchProblem for Stack {
-    type State = Self;
+struct Pancakes(Stack);
+
+impl SearchProblem for Pancakes {
+    type State = (Stack, u8);
     type Action = usize;
-    type Key = [u8; COUNT + 1];
+    type Key = Stack;
     type Cost = u32;
 
-    fn start(&self) -> Self {
-        *self
+    fn start(&self) -> (Stack, u8) {
+        (self.0, gaps(&self.0))
     }
-    fn successors(&self, stack: &Self, emit: &mut impl FnMut(usize, Self, u32)) {
-        self.successors_within(stack, &mut Guide::default(), emit);
+    fn successors(&self, state: &(Stack, u8), emit: &mut impl FnMut(usize, (Stack, u8), u32)) {
+        self.successors_within(state, &mut Guide::default(), emit);
     }
     fn successors_within(
         &self,
-        stack: &Self,
+        (stack, gaps): &(Stack, u8),
         guide: &mut Guide<'_, usize, u32>,
-        emit: &mut impl FnMut(usize, Self, u32),
+        emit: &mut impl FnMut(usize, (Stack, u8), u32),
     ) {
         // The engine tries the last move first, so this is the order of the hand-written solver.
-        for flipped in (2..COUNT + 1).rev() {
-            let gaps = stack.gaps_after(flipped);
-            if guide.last() != Some(&flipped) && guide.allows(1 + u32::from(gaps)) {
-                let mut next = Self { gaps, ..*stack };
-                next.sizes[..flipped].reverse();
-                emit(flipped, next, 1);
+        for top in (2..=COUNT).rev() {
+            let gaps = gaps_after(stack, *gaps, top);
+            if guide.allows(1 + u32::from(gaps)) && guide.last() != Some(&top) {
+                let mut next = *stack;
+                next[..top].reverse();
+                emit(top, (next, gaps), 1);
             }
         }
     }
-    fn is_goal(&self, stack: &Self) -> bool {
-        stack.gaps == 0
+    fn is_goal(&self, &(_, gaps): &(Stack, u8)) -> bool {
+        gaps == 0
     }
-    fn memo_key(&self, stack: &Self) -> Self::Key {
-        stack.sizes
+    fn memo_key(&self, &(stack, _): &(Stack, u8)) -> Stack {
+        stack
     }
-    fn heuristic(&self, stack: &Self) -> u32 {
-        stack.gaps.into()
+    fn heuristic(&self, &(_, gaps): &(Stack, u8)) -> u32 {
+        gaps.into()
     }
 }
 
-fn stacks() -> [Stack; 8] {
+fn stacks() -> [Pancakes; 8] {
     let mut rng = fastrand::Rng::with_seed(50);
     [(); 8].map(|()| {
-        let mut stack = Stack { sizes: std::array::from_fn(|size| size as u8), gaps: 0 };
-        rng.shuffle(&mut stack.sizes[..COUNT]);
-        Stack { gaps: (0..COUNT).map(|place| stack.gap(place, place + 1)).sum(), ..stack }
+        let mut stack: Stack = std::array::from_fn(|size| size as u8);
+        rng.shuffle(&mut stack);
+        Pancakes(stack)
     })
 }
 
 pub(crate) fn rows() -> Vec<Row> {
-    fn by_hand(stack: &Stack) -> u64 {
-        score((stack.gaps..).find(|&flips| { *stack }.sorts_within(flips, 0)))
+    fn by_hand(&Pancakes(stack): &Pancakes) -> u64 {
+        score((gaps(&stack)..).find(|&flips| sorts_within(&mut { stack }, gaps(&stack), flips, 0)))
     }
     vec![Row::new(
         "50 pancakes, against a solver",

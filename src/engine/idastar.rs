@@ -12,7 +12,7 @@ use crate::search::{Options, Outcome};
 ///   leaves out. When states repeat a lot, it switches on a transposition table. When passes grow slowly, it
 ///   raises the bound by more than it must.
 /// - **Memory:** the current path, and at most about 128 MiB if the table is on.
-/// - **Ties** go to the move that was emitted last.
+/// - **Ties** go to the move that was emitted last, unless the problem [fetches ahead](SearchProblem::prefetch).
 ///
 /// ```
 /// use statewalk::{Adapt, Engine, engine::IdaStar};

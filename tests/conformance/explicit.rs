@@ -139,6 +139,10 @@ impl<C: Cost, K: Hash + Eq + Clone> SearchProblem for Explicit<C, K> {
     fn heuristic(&self, &(node, _): &State) -> C {
         self.heuristic[node]
     }
+    /// So that IDA* takes half of the graphs in batches.
+    fn prefetch(&self, _: &State) -> bool {
+        self.edges.len() % 2 == 1
+    }
     fn is_dead_end(&self, (node, _): &State) -> bool {
         self.dead_ends.contains(node)
     }

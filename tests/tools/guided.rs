@@ -1,4 +1,4 @@
-//! `successors_within`: in the engines, through the adapters, and under `check`.
+//! `successors_within` and `prefetch`: in the engines, through the adapters, and under `check`.
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -28,6 +28,8 @@ struct Dials {
     blind_to: usize,
     flaw: Flaw,
     pruned: AtomicUsize,
+    /// Counts the calls of `prefetch`, if it says that it fetches.
+    fetched: Option<AtomicUsize>,
 }
 
 /// A dial and a direction. Threads cannot share it, and the engines must not need that.
@@ -36,7 +38,7 @@ struct Turn(Rc<(usize, u8)>);
 
 impl Dials {
     fn new(start: [u8; DIALS], flaw: Flaw) -> Self {
-        Self { start, prices: [1; DIALS], blind_to: 0, flaw, pruned: AtomicUsize::new(0) }
+        Self { start, prices: [1; DIALS], blind_to: 0, flaw, pruned: AtomicUsize::new(0), fetched: None }
     }
 
     fn cost_from(&self, dials: &[u8; DIALS], first: usize) -> u32 {
@@ -78,6 +80,9 @@ impl SearchProblem for Dials {
             emit(Turn(Rc::new((0, 0))), [0; DIALS], 1);
         }
     }
+    fn prefetch(&self, _: &[u8; DIALS]) -> bool {
+        self.fetched.as_ref().inspect(|calls| _ = calls.fetch_add(1, Relaxed)).is_some()
+    }
     fn is_goal(&self, dials: &[u8; DIALS]) -> bool {
         *dials == [0; DIALS]
     }
@@ -99,6 +104,7 @@ fn pruned_searches_find_the_optimum_with_a_table_and_without() {
         let dials = Dials {
             prices: [(); DIALS].map(|()| if round % 2 == 0 { 1 } else { random.u32(2..5) }),
             blind_to: round % 5,
+            fetched: (round % 3 == 0).then(AtomicUsize::default),
             ..Dials::new([(); DIALS].map(|()| random.u8(..5)), Flaw::None)
         };
         let expected = dials.cost_from(&dials.start, 0);
@@ -119,12 +125,15 @@ fn a_search_with_a_table_gets_no_last_move() {
 }
 
 #[test]
-fn adapters_keep_it_unless_they_change_the_estimate() {
+fn adapters_keep_both_unless_they_change_the_estimate() {
     fn prunes<P: SearchProblem<Cost = u32>>(dials: &Dials, problem: P) -> bool {
         cost(IdaStar::textbook(), &problem);
-        dials.pruned.swap(0, Relaxed) > 0
+        problem.prefetch(&problem.start());
+        let prunes = dials.pruned.swap(0, Relaxed) > 0;
+        assert_eq!(dials.fetched.as_ref().unwrap().swap(0, Relaxed), usize::from(prunes));
+        prunes
     }
-    let dials = &Arc::new(Dials::new([0, 1, 0, 4, 0, 0], Flaw::None));
+    let dials = &Arc::new(Dials { fetched: Some(0.into()), ..Dials::new([0, 1, 0, 4, 0, 0], Flaw::None) });
     let kept = Box::new(Arc::clone(dials)).with_start([0, 1, 1, 0, 0, 0]).with_dead_ends(|_| false).packed();
     assert!(prunes(dials, kept.with_key(|dials| dials.to_vec()).undirected([[0; DIALS]])));
     assert!(!prunes(dials, dials.with_heuristic(|_| 0)));

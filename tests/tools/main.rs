@@ -7,6 +7,7 @@ mod check_backward;
 mod check_correct;
 mod check_faults;
 mod compare;
+mod cube;
 mod derive;
 mod dp;
 mod erased;

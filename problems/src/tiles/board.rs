@@ -1,6 +1,7 @@
 //! A board in one integer, and its shape.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::ops::Add;
 
 use super::width::{Array, Entry, Width};
@@ -9,13 +10,47 @@ use super::width::{Array, Entry, Width};
 pub(super) const MAX_SQUARES: usize = u128::SQUARES;
 
 /// An arrangement of the tiles. [`Tiles::tiles`](super::Tiles::tiles) lists them.
-// The blank and the distance follow from the squares, but updating them is quicker than working them out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+// The rest follows from the squares, but updating it is quicker than working it out.
+#[derive(Clone, Copy)]
 #[repr(C, packed(2))]
 pub struct Board<K: Width = u64> {
     pub(super) squares: Squares<K>,
     pub(super) blank: u8,
     pub(super) manhattan: K::Distance,
+    pub(super) sums: Sums,
+}
+
+/// What the distance tables add up to, for a board and for its mirror image.
+pub(super) type Sums = [u8; 2];
+
+/// Only IDA* keeps the sums up to date.
+pub(super) const UNKNOWN: Sums = [0; 2];
+
+impl<K: Width> PartialEq for Board<K> {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        ({ self.squares }) == { other.squares }
+    }
+}
+
+impl<K: Width> Eq for Board<K> {}
+
+impl<K: Width> Hash for Board<K> {
+    #[inline]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        { self.squares }.hash(hasher);
+    }
+}
+
+impl<K: Width> fmt::Debug for Board<K> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { squares, blank, manhattan, .. } = *self;
+        f.debug_struct("Board")
+            .field("squares", &squares)
+            .field("blank", &blank)
+            .field("manhattan", &manhattan)
+            .finish()
+    }
 }
 
 /// The tile on each square. Checkpoints hold these as keys, so the layout must never change.

@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::sync::OnceLock;
 
-use super::board::{Board, Goal, MAX_SQUARES, Move, Shape, Squares, TileSum};
+use super::board::{Board, Goal, MAX_SQUARES, Move, Shape, Squares, TileSum, UNKNOWN};
 use super::width::{Array, Width};
 
 pub(super) struct Geometry<K: Width> {
@@ -23,7 +23,7 @@ struct Neighbours<K: Width> {
 #[derive(Clone, Copy)]
 pub(super) struct Slide<K: Width> {
     pub(super) step: Move,
-    from: u8,
+    pub(super) from: u8,
     /// A 1 on each of the two squares.
     ends: K,
     /// What each tile adds to the Manhattan distance by making this slide.
@@ -36,7 +36,7 @@ impl<K: Width> Slide<K> {
         let tile = board.squares.tile(self.from.into());
         let squares = Squares(board.squares.0 ^ (K::from(tile) * self.ends));
         let manhattan = K::changed(board.manhattan, self.change.as_ref()[usize::from(tile)]);
-        Board { squares, blank: self.from, manhattan }
+        Board { squares, blank: self.from, manhattan, sums: UNKNOWN }
     }
 }
 

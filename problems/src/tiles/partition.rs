@@ -45,18 +45,18 @@ impl Partition {
         shape.squares().max(u64::SQUARES) as u32
     }
 
-    /// What the tile that belongs on `home` adds to the index of each group, when it lies on `square`.
-    pub(super) fn digits(&self, square: usize, home: usize) -> [u64; MOST_GROUPS] {
+    /// The group of the tile that belongs on `home`, and what it adds to that group's index on `square`.
+    pub(super) fn digit(&self, square: usize, home: usize) -> (u8, u32) {
         let side = self.shape.columns;
-        self.groups.map(|View { table, quarter_turns }| {
+        let found = (0..).zip(self.groups).find_map(|(group, View { table, quarter_turns })| {
             let turned_back = |square| {
                 (0..quarter_turns).fold(square, |at: usize, _| (side - 1 - at % side) * side + at / side)
             };
-            let place = self.tables[table].iter().position(|&other| other == turned_back(home));
-            place.map_or(0, |place| {
-                turned_back(square) as u64 * u64::from(Self::radix(self.shape)).pow(place as u32)
-            })
-        })
+            let place = self.tables[table].iter().position(|&other| other == turned_back(home))?;
+            Some((group, turned_back(square) as u32 * Self::radix(self.shape).pow(place as u32)))
+        });
+        // The blank is in no group.
+        found.unwrap_or_default()
     }
 }
 

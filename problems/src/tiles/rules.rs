@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use statewalk::{Backward, Decode, DecodeWide, Error, Guide, Options, Reversible, SearchProblem};
 
-use super::board::{Board, Goal, MAX_SQUARES, Move, Shape, Squares};
+use super::board::{Board, Goal, MAX_SQUARES, Move, Shape, Squares, UNKNOWN};
 use super::geometry::Geometry;
 use super::tables::Tables;
 use super::width::Width;
@@ -129,7 +129,8 @@ impl<K: Width> Tiles<K> {
 
     #[inline]
     fn board(&self, squares: Squares<K>) -> Board<K> {
-        Board { squares, blank: squares.blank() as u8, manhattan: self.geometry.manhattan.of(squares) }
+        let manhattan = self.geometry.manhattan.of(squares);
+        Board { squares, blank: squares.blank() as u8, manhattan, sums: UNKNOWN }
     }
 }
 
@@ -172,8 +173,19 @@ impl<K: Width> SearchProblem for Tiles<K> {
         guide: &mut Guide<'_, Move, u16>,
         emit: &mut impl FnMut(Move, Board<K>, u16),
     ) {
-        for slide in self.geometry.slides_onward(board.blank, guide.last().copied()) {
-            emit(slide.step, slide.made_on(board), 1);
+        let slides = self.geometry.slides_onward(board.blank, guide.last().copied());
+        let Some(tables) = &self.tables else {
+            for slide in slides {
+                emit(slide.step, slide.made_on(board), 1);
+            }
+            return;
+        };
+        let reading = tables.read(board);
+        for slide in slides {
+            let sums = reading.sums_after(board.squares.tile(slide.from.into()), slide.from, board.blank);
+            if guide.allows(1 + u16::from(sums[0].max(sums[1]))) {
+                emit(slide.step, Board { sums, ..slide.made_on(board) }, 1);
+            }
         }
     }
 
@@ -194,14 +206,17 @@ impl<K: Width> SearchProblem for Tiles<K> {
     #[inline(always)]
     fn heuristic(&self, &board: &Board<K>) -> u16 {
         match &self.tables {
-            Some(tables) => tables.estimate(board.squares),
+            Some(tables) => {
+                let [direct, mirrored] = tables.sums(&board);
+                direct.max(mirrored).into()
+            }
             None => board.manhattan.into(),
         }
     }
 
     #[inline(always)]
     fn prefetch(&self, &board: &Board<K>) -> bool {
-        let Some(tables) = &self.tables else { return false };
+        let (Some(tables), UNKNOWN) = (&self.tables, board.sums) else { return false };
         tables.prefetch(board.squares);
         true
     }

@@ -9,10 +9,10 @@ use std::thread;
 use statewalk::heuristic::DistanceTable;
 use statewalk::{Error, Options, Reason, Run};
 
-use super::board::{Goal, Shape, Squares, TileSum};
+use super::board::{Board, Goal, Shape, Squares, Sums, TileSum, UNKNOWN};
 use super::group::Group;
 use super::partition::{MOST_GROUPS, Partition, mirrored};
-use super::width::Width;
+use super::width::{Array, Width};
 
 /// Distance tables for all boards of one size and goal: a far better heuristic than Manhattan distance.
 ///
@@ -22,6 +22,15 @@ pub struct Tables<K: Width = u64> {
     shape: Shape,
     groups: [Arc<DistanceTable>; MOST_GROUPS],
     indices: Box<TileSum<K, Indices>>,
+    roles: Box<K::PerValue<Role<K>>>,
+}
+
+/// How a tile counts: for a board, and for its mirror image.
+#[derive(Clone, Copy)]
+struct Role<K: Width> {
+    groups: [u8; 2],
+    /// What it adds to its group's index on each square.
+    digits: K::PerValue<[u32; 2]>,
 }
 
 /// The indices into each group's table: for a board in the low half, and for its mirror image in the high one.
@@ -51,13 +60,25 @@ impl<K: Width> Tables<K> {
         // Half a turn takes one goal to the other, so both use the same tables.
         let turned =
             |square| if shape.goal == Goal::BlankFirst { square } else { shape.squares() - 1 - square };
-        let indices = TileSum::new(shape, |square, tile| {
-            let (square, home) = (turned(square), turned(shape.home(tile)));
-            let direct = partition.digits(square, home);
-            let mirrored = partition.digits(mirrored(shape, square), mirrored(shape, home));
-            Indices(std::array::from_fn(|group| direct[group] | mirrored[group] << 32))
+        let views = |square| [turned(square), mirrored(shape, turned(square))];
+        let roles = K::PerValue::from_fn(|tile| {
+            let homes = views(shape.home((tile % shape.squares()) as u8));
+            let digits = Array::from_fn(|square| {
+                let squares = views(square % shape.squares());
+                [0, 1].map(|view| partition.digit(squares[view], homes[view]).1)
+            });
+            Role::<K> { groups: homes.map(|home| partition.digit(0, home).0), digits }
         });
-        Ok(Self { shape, groups, indices: Box::new(indices) })
+        let indices = TileSum::new(shape, |square, tile| {
+            let (Role { groups, digits }, mut indices) =
+                (&roles.as_ref()[usize::from(tile)], Indices::default());
+            for view in 0..2 {
+                indices.0[usize::from(groups[view])] +=
+                    u64::from(digits.as_ref()[square][view]) << (32 * view);
+            }
+            indices
+        });
+        Ok(Self { shape, groups, indices: Box::new(indices), roles: Box::new(roles) })
     }
 
     pub(super) fn fit(&self, shape: Shape) -> bool {
@@ -65,13 +86,23 @@ impl<K: Width> Tables<K> {
     }
 
     #[inline(always)]
-    pub(super) fn estimate(&self, board: Squares<K>) -> u16 {
-        let mut sums = (0, 0);
+    pub(super) fn sums(&self, board: &Board<K>) -> Sums {
+        if board.sums == UNKNOWN { self.add_up(board.squares) } else { board.sums }
+    }
+
+    #[inline(never)]
+    fn add_up(&self, board: Squares<K>) -> Sums {
+        let mut sums = [0_u8; 2];
         for (table, indices) in self.groups[..K::GROUPS].iter().zip(self.indices.of(board).0) {
-            sums.0 += table.get(indices % (1 << 32)).unwrap_or(0);
-            sums.1 += table.get(indices >> 32).unwrap_or(0);
+            sums[0] = sums[0].wrapping_add(entry(table, indices as u32));
+            sums[1] = sums[1].wrapping_add(entry(table, (indices >> 32) as u32));
         }
-        sums.0.max(sums.1) as u16
+        sums
+    }
+
+    #[inline(always)]
+    pub(super) fn read(&self, board: &Board<K>) -> Reading<'_, K> {
+        Reading { tables: self, indices: self.indices.of(board.squares), sums: self.sums(board) }
     }
 
     #[inline(always)]
@@ -81,6 +112,35 @@ impl<K: Width> Tables<K> {
             table.prefetch(indices >> 32);
         }
     }
+}
+
+/// Where a board lies in the tables. A slide changes one entry for the board, and one for its mirror image.
+pub(super) struct Reading<'t, K: Width> {
+    tables: &'t Tables<K>,
+    indices: Indices,
+    sums: Sums,
+}
+
+impl<K: Width> Reading<'_, K> {
+    #[inline(always)]
+    pub(super) fn sums_after(&self, tile: u8, from: u8, to: u8) -> Sums {
+        let Role { groups, digits } = &self.tables.roles.as_ref().as_ref()[usize::from(tile) % K::VALUES];
+        let digits = |square: u8| digits.as_ref()[usize::from(square) % K::VALUES];
+        let mut sums = self.sums;
+        for view in 0..2 {
+            let group = usize::from(groups[view]) % MOST_GROUPS;
+            let (table, before) = (&self.tables.groups[group], (self.indices.0[group] >> (32 * view)) as u32);
+            let after = before - digits(from)[view] + digits(to)[view];
+            sums[view] = sums[view].wrapping_add(entry(table, after).wrapping_sub(entry(table, before)));
+        }
+        sums
+    }
+}
+
+/// Sums wrap at 256, which only a long and thin board could reach. They then fall short, which is safe.
+#[inline(always)]
+fn entry(table: &DistanceTable, index: u32) -> u8 {
+    table.get(index.into()).map_or(0, |distance| distance as u8)
 }
 
 /// Whether `cache` has a file for each table of `shape`.

@@ -40,6 +40,11 @@ fn cached(user: &User) -> Vec<PathBuf> {
     files
 }
 
+fn published(name: &str) -> String {
+    let data = std::env::var_os("STATEWALK_DATA").expect("STATEWALK_DATA names the data folder");
+    fs::read_to_string(PathBuf::from(data).join(name)).unwrap()
+}
+
 #[track_caller]
 fn solve_with_tables(user: &User) {
     assert_eq!(user.solve_tiles("--heuristic tables", HARDEST).answer(), "21\n");
@@ -48,7 +53,7 @@ fn solve_with_tables(user: &User) {
 #[test]
 fn tables_agree_with_manhattan_distance_on_every_shape_and_goal() {
     let user = User::new();
-    for (rows, columns) in [(3, 4), (4, 3), (3, 3), (2, 2), (2, 5), (4, 2), (5, 1)] {
+    for (rows, columns) in [(3, 4), (4, 3), (3, 3), (2, 2), (2, 5), (4, 2), (5, 1), (17, 1)] {
         for goal in GOALS {
             let boards = scrambled(rows, columns, goal);
             let solve = |heuristic| {
@@ -86,9 +91,9 @@ fn an_easy_board_needs_no_tables() {
 
 #[test]
 fn tables_are_built_only_for_engines_that_read_the_heuristic() {
-    let uninformed = ["bfs", "parallel-bfs", "dijkstra", "bidirectional", "disk"];
+    let uninformed = ["bfs", "parallel-bfs", "dfs", "dijkstra", "bidirectional", "disk"];
     let uninformed = [&uninformed[..], if cfg!(feature = "timely") { &["timely"] } else { &[] }].concat();
-    let informed = ["memo-dfs", "astar", "idastar", "parallel-idastar", "weighted-astar", "beam"];
+    let informed = ["memo-dfs", "astar", "idastar", "parallel-idastar", "weighted-astar", "beam", "anytime"];
     let builds = |command, engines: &str| {
         let user = User::new();
         let arguments = [command, "tiles", "--heuristic", "tables", "--engine", engines];
@@ -161,6 +166,15 @@ fn a_damaged_or_foreign_table_is_built_again() {
 }
 
 #[test]
+fn processes_may_race_for_the_cache() {
+    let (user, alone) = (User::new(), User::new());
+    std::thread::scope(|scope| (0..4).for_each(|_| drop(scope.spawn(|| solve_with_tables(&user)))));
+    solve_with_tables(&alone);
+    let contents = |user| cached(user).into_iter().map(|file| fs::read(file).unwrap()).collect::<Vec<_>>();
+    assert!(contents(&user) == contents(&alone));
+}
+
+#[test]
 fn an_unwritable_cache_costs_only_the_cache() {
     let user = User::new();
     // A file in the folder's place stops even root, which permissions do not.
@@ -172,13 +186,20 @@ fn an_unwritable_cache_costs_only_the_cache() {
 #[test]
 #[ignore = "needs STATEWALK_DATA"]
 fn korfs_hundred_boards_have_their_published_lengths() {
-    let data =
-        PathBuf::from(std::env::var_os("STATEWALK_DATA").expect("STATEWALK_DATA names the data folder"));
-    let [boards, lengths] =
-        ["korf100.txt", "korf100.out"].map(|name| fs::read_to_string(data.join(name)).unwrap());
+    let [boards, lengths] = ["korf100.txt", "korf100.out"].map(published);
     assert_eq!(lengths.lines().map(|length| length.parse::<u32>().unwrap()).sum::<u32>(), 5305);
 
     let user = User::new();
     assert_eq!(user.solve_tiles("--goal blank-first", boards).answer(), lengths);
     assert!(!cached(&user).is_empty(), "a hard board brings in the tables");
+}
+
+#[test]
+#[ignore = "needs STATEWALK_DATA"]
+fn the_three_easiest_24_puzzles_have_their_published_lengths() {
+    let [boards, lengths] = ["korf24.txt", "korf24.out"].map(|name| {
+        let text = published(name);
+        [38, 40, 25].map(|number| format!("{}\n", text.lines().nth(number - 1).unwrap())).concat()
+    });
+    assert_eq!(User::new().solve_tiles("--goal blank-first --heuristic tables", boards).answer(), lengths);
 }

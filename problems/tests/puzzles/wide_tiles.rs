@@ -186,16 +186,10 @@ fn a_larger_or_faulty_board_is_refused_at_its_place() {
 }
 
 #[test]
-fn tables_are_refused_for_the_wide_boards_of_a_file_alone() {
+fn wide_boards_get_tables_only_once_they_are_hard() {
     let cache = tempfile::tempdir().unwrap();
-    let mut command = command("solve tiles --heuristic tables");
-    let output = run_command(command.env("XDG_CACHE_HOME", cache.path()), format!("{TWO_MOVES}\n1 2 0 3"));
-    assert_eq!((output.status, &*output.stdout), (Some(2), "?\n1\n"));
-    assert!(
-        output.stderr.starts_with("error: case 1: there are no tables for a board of 5 x 5"),
-        "{}",
-        output.stderr
-    );
+    let output = run_command(command("solve tiles").env("XDG_CACHE_HOME", cache.path()), TWO_MOVES);
+    assert_eq!((&*output.stdout, cache.path().read_dir().unwrap().count()), ("2\n", 0));
 }
 
 #[test]
@@ -208,11 +202,12 @@ fn every_command_takes_a_file_of_mixed_sizes() {
     assert_eq!(out("solve tiles --case 2 --all"), "2\n  1: right, down\n");
     assert_eq!(run("solve tiles --max-cost 1", &input).stdout, "1\n?\n?\n");
 
-    // `memo-dfs` needs a space that ends.
+    // `dfs` and `memo-dfs` need a space that ends.
     let compared = out("compare tiles --case 2 --max-states 2000 --format json");
     for record in compared.lines().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap()) {
-        let may_lack =
-            record["engine"] == "memo-dfs" || record["engine"] == "timely" && !cfg!(feature = "timely");
+        let may_lack = record["engine"] == "memo-dfs"
+            || record["engine"] == "dfs"
+            || record["engine"] == "timely" && !cfg!(feature = "timely");
         assert!(record["cost"] == 2 || may_lack, "{record}");
     }
     assert_eq!(out("check tiles --max-states 2000").matches("no faults").count(), 3);

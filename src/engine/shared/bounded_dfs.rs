@@ -5,7 +5,7 @@ use super::lineage::Lineage;
 use crate::problem::{Cost, Guide, Limit, SearchProblem, at_least_zero, cheaper, is_hopeless, is_wall};
 use crate::search::{Reason, Run, check_step, try_successors_within};
 use crate::store::threshold::{DEPTH_WITHOUT_TABLE, SMALL_SPACE};
-use crate::store::{Budget, MeteredVec, hash_key};
+use crate::store::{Budget, MeteredVec};
 
 /// The states that are expanded together, so that their children's table entries are on their way at once.
 const BATCH: usize = 16;
@@ -138,7 +138,9 @@ impl<'p, P: SearchProblem> Descent<'p, P> {
             (Pause::Breather, None, TableUse::WhenItPays)
                 if DEPTH_WITHOUT_TABLE
                     .is_passed_by(self.lineage.len() / if is_batched { BATCH } else { 1 })
-                    || self.gauge.table_pays(Transpositions::<P::Key, P::Cost>::capacity(run.budget())) =>
+                    || self
+                        .gauge
+                        .table_pays::<P::Key>(Transpositions::<P::Key, P::Cost>::capacity(run.budget())) =>
             {
                 Pause::NeedsTable
             }
@@ -184,7 +186,7 @@ impl<'p, P: SearchProblem> Descent<'p, P> {
                 break Pause::Goal(node.cost);
             }
 
-            gauge.note(hash_key(&key));
+            gauge.note(&key, expander.expanded);
             expander.expand(
                 &node,
                 key,
@@ -250,7 +252,7 @@ impl<'p, P: SearchProblem> Descent<'p, P> {
             batch.truncate(0);
             for node in pending.drain_from(first) {
                 let key = problem.memo_key(&node.state);
-                gauge.note(hash_key(&key));
+                gauge.note(&key, expander.expanded);
                 expander.expand(
                     &node,
                     key,

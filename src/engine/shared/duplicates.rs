@@ -6,7 +6,7 @@ use std::hash::Hash;
 
 use crate::problem::Cost;
 use crate::store::threshold::TRANSPOSITIONS;
-use crate::store::{Budget, Charge, Exhausted, KeyHasher, KeyMap, Offer};
+use crate::store::{Budget, Charge, Exhausted, KeyHasher, KeyMap, Offer, hash_key};
 
 #[derive(Clone, Copy)]
 struct Visit<C> {
@@ -103,21 +103,32 @@ pub(crate) struct RepeatGauge {
 impl RepeatGauge {
     pub(crate) const EMPTY: Self = Self { least: [u64::MAX; _], expanded: 0 };
 
+    /// Of keys that are slow to hash, it sees one in four.
+    const fn samples<K>() -> bool {
+        size_of::<K>() > 16
+    }
+
+    /// `key` is that of the `nth` expansion of a stretch.
     #[inline(always)]
-    pub(crate) fn note(&mut self, hash: u64) {
+    pub(crate) fn note<K: Hash>(&mut self, key: &K, nth: u64) {
+        if Self::samples::<K>() && !nth.is_multiple_of(4) {
+            return;
+        }
+        let hash = hash_key(key);
         let least = &mut self.least[hash as usize % 16];
         if hash < *least {
             lower(least, hash);
         }
     }
 
-    pub(crate) fn table_pays(&self, capacity: usize) -> bool {
+    pub(crate) fn table_pays<K>(&self, capacity: usize) -> bool {
         let classes = self.least.len() as f64;
         let distinct =
             classes * classes / self.least.iter().map(|&least| least as f64 / u64::MAX as f64).sum::<f64>();
         let repeats =
             if distinct <= capacity as f64 { REPEATS_THAT_PAY } else { REPEATS_THAT_PAY_A_FULL_TABLE };
-        self.expanded as f64 > repeats * distinct
+        // A sample misses up to three states in four, if they are rare ones, and none of those that repeat.
+        self.expanded as f64 > repeats * distinct * if Self::samples::<K>() { 2.0 } else { 1.0 }
     }
 }
 
