@@ -72,9 +72,8 @@ impl<K: Width> Tables<K> {
         let indices = TileSum::new(shape, |square, tile| {
             let (Role { groups, digits }, mut indices) =
                 (&roles.as_ref()[usize::from(tile)], Indices::default());
-            for view in 0..2 {
-                indices.0[usize::from(groups[view])] +=
-                    u64::from(digits.as_ref()[square][view]) << (32 * view);
+            for (view, &group) in groups.iter().enumerate() {
+                indices.0[usize::from(group)] += u64::from(digits.as_ref()[square][view]) << (32 * view);
             }
             indices
         });
