@@ -1,7 +1,7 @@
 use super::Engine;
-use super::shared::{deepening, run_search};
+use super::shared::{Found, deepening, run_search};
 use crate::problem::SearchProblem;
-use crate::search::{Options, Outcome};
+use crate::search::{Options, Outcome, Run};
 
 /// Iterative-deepening A*: depth-first passes under a rising bound on cost plus heuristic.
 ///
@@ -37,12 +37,15 @@ impl IdaStar {
     pub fn textbook() -> Self {
         Self { is_textbook: true }
     }
+
+    #[inline]
+    pub(crate) fn search<P: SearchProblem>(self, problem: &P, run: &mut Run<'_, P::Cost>) -> Found<P> {
+        deepening::search(problem, run, self.is_textbook, deepening::pass_here)
+    }
 }
 
 impl<P: SearchProblem> Engine<P> for IdaStar {
     fn solve_with(&self, problem: &P, options: &Options<P::Cost>) -> Outcome<P> {
-        run_search::<P>(options, |run| {
-            deepening::search(problem, run, self.is_textbook, deepening::pass_here)
-        })
+        run_search::<P>(options, |run| self.search(problem, run))
     }
 }

@@ -25,7 +25,7 @@ mod memo_dfs;
 mod parallel_bfs;
 mod parallel_idastar;
 mod queue;
-mod shared;
+pub(crate) mod shared;
 mod table;
 mod weighted_astar;
 

@@ -9,12 +9,14 @@ use petgraph::algo::toposort;
 use petgraph::graph::NodeIndex;
 use petgraph::visit::{EdgeFiltered, EdgeRef, NodeFiltered};
 
+use super::explore::near_optimal;
 use super::optimal::OptimalMoves;
 use super::routes::Routes;
 use super::state_graph::Graph;
+use super::survey::{Survey, Until};
 use super::ties::Total;
-use crate::problem::Cost;
-use crate::search::{Clock, Reason};
+use crate::problem::{Cost, SearchProblem};
+use crate::search::{Clock, Error, Options, Reason, Run};
 use crate::store::{Budget, KeyHasher, MeteredVec};
 
 /// An exact number of solutions, of any size.
@@ -48,6 +50,39 @@ impl fmt::Debug for SolutionCount {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
     }
+}
+
+/// Counts the optimal solutions without listing them, in the memory of an A* search through every tie.
+///
+/// The count is that of [`analyze`](super::analyze), but the space may be endless or too large to build. Zero is
+/// a proof that there is no solution.
+///
+/// ```
+/// use statewalk::{Options, graph};
+///
+/// let plane = statewalk::from_fn((0, 0), |&(x, y)| [(x + 1, y), (x, y + 1)], |&at| at == (20, 20));
+/// assert_eq!(graph::count_optimal_solutions(&plane, &Options::new())?.to_u128(), Some(137_846_528_820));
+/// # Ok::<(), statewalk::Error<u32>>(())
+/// ```
+///
+/// # Errors
+///
+/// A limit, or any other [`Reason`] that ends a search.
+pub fn count_optimal_solutions<P: SearchProblem>(
+    problem: &P,
+    options: &Options<P::Cost>,
+) -> Result<SolutionCount, Error<P::Cost>> {
+    let mut run = Run::new(options);
+    let count = run.guard(|run| {
+        let mut survey = Survey::new(problem, run.budget());
+        survey.search(problem, run, Until::LastTie)?;
+        if survey.optimum.is_none() {
+            return run.judge::<(), ()>(Ok(None)).map(|_| SolutionCount(Some(BigUint::ZERO)));
+        }
+        let (graph, _charge) = near_optimal(problem, run, &survey)?;
+        Ok(count_optimal(&graph, run.budget())?.1)
+    });
+    run.conclude(count).map(|(count, _)| count)
 }
 
 /// The optimal cost, and the number of sequences of moves that meet it.

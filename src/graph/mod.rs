@@ -6,6 +6,8 @@
 //! | write it as DOT, GraphML, JSON, CSV or an explorer page | [`Export`] |
 //! | count states, dead ends and optimal solutions | [`analyze`], [`analyze_with`] |
 //! | list optimal solutions, without the graph | [`optimal_solutions`] |
+//! | list them in little memory | [`IdaStar::solutions`](crate::engine::IdaStar::solutions) |
+//! | count them, without the whole graph | [`count_optimal_solutions`] |
 //! | list all solutions, cheapest first | [`cheapest_solutions`] |
 //! | search a petgraph graph of your own | [`GraphProblem`] |
 //!
@@ -24,6 +26,7 @@ mod analysis;
 mod build;
 mod cheapest;
 mod count;
+mod deep;
 mod explore;
 mod export;
 mod listing;
@@ -36,11 +39,13 @@ mod solutions;
 mod state_graph;
 mod survey;
 mod ties;
+mod trails;
 
 pub use analysis::{Analysis, AnalysisOf, analyze, analyze_with};
 pub use build::{build, build_with};
 pub use cheapest::{CheapestSolutions, cheapest_solutions};
-pub use count::SolutionCount;
+pub use count::{SolutionCount, count_optimal_solutions};
+pub use deep::IdaStarSolutions;
 pub use export::{Export, Format};
 pub use problem::GraphProblem;
 pub use solutions::{OptimalSolutions, optimal_solutions};

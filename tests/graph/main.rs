@@ -3,6 +3,7 @@
 mod analysis;
 mod build;
 mod cheapest;
+mod deep;
 mod formats;
 mod maze;
 mod petgraph_problems;

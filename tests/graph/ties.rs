@@ -1,5 +1,6 @@
 //! Float costs that tie, or nearly do.
 
+use statewalk::engine::IdaStar;
 use statewalk::graph::{self, Scope};
 use statewalk::{Adapt, Cost, Options, SearchProblem, from_weighted_fn};
 
@@ -19,6 +20,11 @@ fn listed<P: SearchProblem>(problem: &P) -> Vec<P::Cost> {
     let analysis = graph::analyze(problem).unwrap();
     assert_eq!(analysis.optimal_solutions.to_u128(), Some(paths.len() as u128));
     assert!(analysis.optimal_cost.unwrap() <= optimum);
+    assert_eq!(graph::count_optimal_solutions(problem, &Options::new()).unwrap(), analysis.optimal_solutions);
+    assert_eq!(
+        IdaStar.solutions(problem, &Options::new().max_states(5_000_000)).map(Result::unwrap).count(),
+        paths.len()
+    );
     paths.iter().map(|path| path.cost).collect()
 }
 

@@ -1,9 +1,9 @@
 //! The steps that several engines have in common.
 
-pub(super) mod bounded_dfs;
+pub(crate) mod bounded_dfs;
 pub(super) mod deepening;
 pub(super) mod duplicates;
-pub(super) mod lineage;
+pub(crate) mod lineage;
 pub(super) mod memo;
 pub(super) mod seeker;
 
@@ -11,7 +11,7 @@ use crate::problem::{Cost, SearchProblem, at_least_zero, cheaper, is_hopeless};
 use crate::search::{Options, Outcome, Reason, Run, SolutionOf, starts};
 
 /// What a search comes to, before [`Run::finish`] grades it.
-pub(super) type Found<P> = Result<Option<SolutionOf<P>>, Reason>;
+pub(crate) type Found<P> = Result<Option<SolutionOf<P>>, Reason>;
 
 /// Runs `search` between the start and the finish of a [`Run`].
 #[inline]
@@ -25,7 +25,7 @@ pub(super) fn run_search<P: SearchProblem>(
 }
 
 /// The starts that are not dead ends.
-pub(super) fn live_starts<P: SearchProblem>(problem: &P) -> Vec<P::State> {
+pub(crate) fn live_starts<P: SearchProblem>(problem: &P) -> Vec<P::State> {
     starts(problem).filter(|start| !problem.is_dead_end(start)).collect()
 }
 
