@@ -7,12 +7,12 @@ use std::thread;
 use statewalk::census::{CensusEngine, Disk, Frontier, Plan};
 use statewalk::check::{Checker, Kind};
 use statewalk::compare::Contest;
-use statewalk::engine::{Bfs, Bidirectional, ParallelBfs};
+use statewalk::engine::{Anytime, Bfs, Bidirectional, Dfs, IdaStar, ParallelBfs};
 use statewalk::graph::{self, Scope};
 use statewalk::heuristic::DistanceTable;
 use statewalk::{
-    Abilities, Adapt, Backward, Decode, DecodeWide, Engine, Error, Options, Pack, Reason, Reversible,
-    SearchProblem, Solution, dp, from_fn,
+    Abilities, Adapt, Backward, Decode, DecodeWide, Engine, Error, Options, Pack, Reason, Reversible, Search,
+    SearchProblem, Solution, dp, from_fn, try_from_fn,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Pack)]
@@ -121,6 +121,15 @@ fn so_does_every_other_entry() {
     assert_strays(graph::build_with(&board, Scope::Optimal, &options));
     assert_strays(graph::analyze(&board));
     assert_strays(graph::optimal_solutions(&board, &options).last().unwrap());
+    assert_strays(graph::cheapest_solutions(&board, &options).last().unwrap());
+    assert_strays(graph::count_optimal_solutions(&board, &options));
+    assert_strays(IdaStar.solutions(&board, &options).last().unwrap());
+    assert_strays(Anytime.solutions(&board, &options).last().unwrap());
+    assert_strays(Anytime.solve(&board));
+    assert_strays(Dfs.solve(&board));
+    assert_strays(Search::new(&board, Options::new()).advance(u64::MAX));
+    let rightward = |spot: &Spot| Ok::<_, ()>([Spot { x: spot.x + 1, y: 0 }]);
+    assert_strays(try_from_fn(HOME, rightward, |_| false).adapt(Adapt::packed).solve().unwrap());
     assert_strays(dp::count(&board));
     assert_strays(dp::count_modulo(&board, 7));
     assert_strays(dp::maximize(&board));

@@ -3,10 +3,14 @@
 use statewalk::census::{CensusEngine, Frontier};
 use statewalk::check::{self, Checker, Kind};
 use statewalk::compare::Contest;
-use statewalk::engine::{AStar, Beam, Bfs, Bidirectional, Dijkstra, IdaStar, MemoDfs, WeightedAStar};
+use statewalk::engine::{
+    AStar, Anytime, Beam, Bfs, Bidirectional, Dfs, Dijkstra, IdaStar, MemoDfs, WeightedAStar,
+};
 use statewalk::graph::{self, Export, Format, Scope};
 use statewalk::heuristic::DistanceTable;
-use statewalk::{Abilities, Adapt, Cost, Engine, Options, Reason, dp, from_weighted_fn};
+use statewalk::{
+    Abilities, Adapt, Cost, Engine, Options, Reason, Search, Status, dp, from_weighted_fn, try_from_fn,
+};
 
 use crate::custom_engine::CustomAStar;
 use crate::lamps::{ALL_LIT, LAYERS, Lamps, ORDERS, Switches, assert_solves, unweighted, weighted};
@@ -28,12 +32,15 @@ cases! {
     unweighted_lamps: every_entry_point(unweighted);
     weighted_lamps: every_entry_point(weighted);
     a_first_weighted_program: first_weighted_program();
+    moves_that_can_fail: failing_moves();
     floats_and_states_that_are_no_integers: uneven_costs();
 }
 
 fn every_entry_point<P: Lamps + Copy>(lamps: fn(Switches) -> P) {
     let both_ways = lamps(Switches::OnAndOff);
     engines(both_ways);
+    lists(both_ways);
+    held_search(both_ways);
     distances(both_ways);
     state_graph(both_ways);
     censuses(both_ways);
@@ -53,8 +60,33 @@ fn engines<P: Lamps + Copy>(lamps: P) {
     {
         assert_solves(engine, &lamps);
     }
+    assert_solves(&Anytime, &lamps);
+    let any = Dfs.solve(&lamps).unwrap().solution.unwrap();
+    assert!(any.states.last() == Some(&ALL_LIT) && any.cost == lamps.cost(any.actions.len() as u32));
     assert_solves(&CustomAStar, &lamps);
     assert_solves(&Bidirectional, &lamps.undirected([ALL_LIT]));
+}
+
+fn lists<P: Lamps + Copy>(lamps: P) {
+    let options = Options::new();
+    assert_eq!(Anytime.solutions(&lamps, &options).last().unwrap().unwrap().cost, lamps.cost(6));
+    assert_eq!(IdaStar.solutions(&lamps, &options).map(Result::unwrap).count() as u128, ORDERS);
+    assert_eq!(graph::count_optimal_solutions(&lamps, &options).unwrap().to_u128(), Some(ORDERS));
+    let runner_up = graph::cheapest_solutions(&lamps, &options).nth(ORDERS as usize);
+    assert_eq!(runner_up.unwrap().unwrap().cost, lamps.cost(8));
+}
+
+fn held_search<P: Lamps + Copy>(lamps: P) {
+    let mut search = Search::new(lamps, Options::new());
+    assert_eq!(search.advance(1).unwrap(), Status::Running);
+    assert_eq!(search.advance(64).unwrap(), Status::Solved);
+    assert_eq!(search.closest().unwrap().unwrap().cost, lamps.cost(6));
+}
+
+fn failing_moves() {
+    let next = |&n: &u8| n.checked_add(100).map(|next| [next]).ok_or(n);
+    assert_eq!(try_from_fn(0, next, |&n| n == 200).solve().unwrap().unwrap().solution.unwrap().cost, 2);
+    assert_eq!(try_from_fn(0, next, |&n| n == 7).solve().unwrap_err(), 200);
 }
 
 fn distances<P: Lamps + Copy>(lamps: P) {
