@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use super::draft::{Cells, Draft};
 use super::mirror::{Sampler, SharedSample};
 use super::{DistanceTable, TableBuilder};
-use crate::problem::{Backward, Cost, Decode, cost_text};
+use crate::problem::{Backward, Cost, Decode};
 use crate::search::{Reason, Run};
 
 /// The entries that a thread takes at a time: whole words, so that no two threads share a byte.
@@ -159,7 +159,7 @@ impl<P: Backward + Decode + Sync> Scan<'_, P> {
                 }
             });
             if let Some(step) = odd_cost {
-                return Err(self.not_uniform(step));
+                return Err(Reason::not_uniform(self.cost, step));
             }
             if batch.len() >= BATCH {
                 found += self.set_all(cells, run, pass, &mut batch)?;
@@ -225,7 +225,7 @@ impl<P: Backward + Decode + Sync> Scan<'_, P> {
             });
             run.stats.generated += moves;
             if let Some(step) = odd_cost {
-                return Err(self.not_uniform(step));
+                return Err(Reason::not_uniform(self.cost, step));
             }
             if let Some(key) = stray {
                 return Err(self.draft.past_the_end(key));
@@ -251,12 +251,6 @@ impl<P: Backward + Decode + Sync> Scan<'_, P> {
             same if same == key as u64 => sampler.offer(self.problem, &state).map(|()| state),
             other => Err(misread(key, other)),
         }
-    }
-
-    #[cold]
-    fn not_uniform(&self, step: P::Cost) -> Reason {
-        let (promised, step) = (cost_text(self.cost), cost_text(step));
-        Reason::BrokenPromise(format!("`uniform_cost` is {promised}, but a move costs {step}"))
     }
 }
 

@@ -53,6 +53,12 @@ pub enum Reason {
 }
 
 impl Reason {
+    #[cold]
+    pub(crate) fn not_uniform<C: Cost>(promised: C, step: C) -> Self {
+        let (promised, step) = (cost_text(promised), cost_text(step));
+        Self::BrokenPromise(format!("`uniform_cost` is {promised}, but a move costs {step}"))
+    }
+
     /// Whether the run only ran out of something, so that one with more room might answer.
     pub fn is_limit(&self) -> bool {
         matches!(

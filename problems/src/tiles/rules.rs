@@ -214,13 +214,6 @@ impl<K: Width> SearchProblem for Tiles<K> {
         }
     }
 
-    #[inline(always)]
-    fn prefetch(&self, &board: &Board<K>) -> bool {
-        let (Some(tables), UNKNOWN) = (&self.tables, board.sums) else { return false };
-        tables.prefetch(board.squares);
-        true
-    }
-
     // Moves keep the parity, so it is not worth working out once the start is known to be right.
     #[inline]
     fn is_dead_end(&self, &board: &Board<K>) -> bool {

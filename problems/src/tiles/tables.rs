@@ -103,14 +103,6 @@ impl<K: Width> Tables<K> {
     pub(super) fn read(&self, board: &Board<K>) -> Reading<'_, K> {
         Reading { tables: self, indices: self.indices.of(board.squares), sums: self.sums(board) }
     }
-
-    #[inline(always)]
-    pub(super) fn prefetch(&self, board: Squares<K>) {
-        for (table, indices) in self.groups[..K::GROUPS].iter().zip(self.indices.of(board).0) {
-            table.prefetch(indices % (1 << 32));
-            table.prefetch(indices >> 32);
-        }
-    }
 }
 
 /// Where a board lies in the tables. A slide changes one entry for the board, and one for its mirror image.

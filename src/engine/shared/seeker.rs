@@ -38,12 +38,7 @@ impl<C: Cost> Steps<C> {
         check_step(step)?;
         match self.unit {
             Some(unit) if step == unit => {}
-            Some(unit) if self.is_uniform => {
-                let (unit, step) = (cost_text(unit), cost_text(step));
-                return Err(Reason::BrokenPromise(format!(
-                    "`uniform_cost` is {unit}, but a move costs {step}"
-                )));
-            }
+            Some(unit) if self.is_uniform => return Err(Reason::not_uniform(unit, step)),
             None if step > C::ZERO => self.unit = Some(step),
             Some(unit) if step > C::ZERO && !self.ignores_costs => {
                 return Err(Reason::Unfit(format!(
