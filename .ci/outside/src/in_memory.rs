@@ -148,6 +148,9 @@ fn dynamic_programming<P: Lamps + Copy>(lamps: P) {
     assert_eq!(dp::count(&lamps).unwrap().value.to_u128(), Some(ORDERS));
     assert_eq!(dp::count_modulo(&lamps, 100).unwrap().value, 20);
     assert_eq!(dp::maximize(&lamps).unwrap().value.unwrap().reward, lamps.cost(6));
+    let bounded = dp::maximize_bounded(&lamps, |_| lamps.cost(6), &Options::new()).unwrap().value.unwrap();
+    assert!(bounded.optimal && bounded.reward == lamps.cost(6));
+    assert!(Checker::default().run_bounded(&lamps, |_| lamps.cost(6), &Options::new()).faults.is_empty());
     let longest = dp::fold(&lamps, |_, moves| moves.map(|next| next.value + 1).max().unwrap_or(0_u32));
     assert_eq!(longest.unwrap().value.start(), Some(&6));
 }
