@@ -20,7 +20,17 @@ impl<C: Cost> Paused<C> {
     pub(crate) fn resume(self, options: &Options<C>, stats: Stats) -> Run<'_, C> {
         let Self { lower_bound, cheapest_cut, overflowed, charge, polls } = self;
         charge.budget().set_elapsed(stats.time);
-        Run { options, stats, charge, lower_bound, overflowed, cheapest_cut, team: None, polls }
+        Run {
+            options,
+            stats,
+            charge,
+            lower_bound,
+            overflowed,
+            cheapest_cut,
+            best_cost: None,
+            team: None,
+            polls,
+        }
     }
 }
 
