@@ -54,7 +54,7 @@ fn compete<S: Clone, C: Cost>(
     state: &S,
     way: Way<C>,
     heuristic: C,
-    bound: Option<C>,
+    bound: &Option<C>,
 ) {
     let heuristic = at_least_zero(heuristic);
     let is_closer = |best: &Closest<S, C>| {
@@ -107,7 +107,7 @@ impl<P: SearchProblem, W: LastingWays<P>> Explored<P, W> {
             run,
             #[inline(always)]
             move |run, state, way| {
-                let bound = run.options.max_cost;
+                let bound = &run.options.max_cost;
                 let rank = AStar::rank(problem, run, state, way.cost, || {
                     let heuristic = problem.heuristic(state);
                     compete(&mut notes.closest, state, way, heuristic, bound);
@@ -142,7 +142,7 @@ impl<P: SearchProblem, W: LastingWays<P>> Explored<P, W> {
     ) -> Result<Option<SolutionOf<P>>, Reason> {
         let mut closest = self.notes.closest.clone();
         for (state, way) in self.tree.frontier.waiting().filter(|(state, _)| !problem.is_dead_end(state)) {
-            compete(&mut closest, state, way, problem.heuristic(state), bound);
+            compete(&mut closest, state, way, problem.heuristic(state), &bound);
         }
         closest
             .map(|Closest { state, way, .. }| self.retrace(problem, &problem.borrow_key(&state), way))

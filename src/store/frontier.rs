@@ -104,20 +104,29 @@ impl<P: SearchProblem, W: Ways<P>, R: Cost> Frontier<P, W, R> {
             if !self.waiting.is_empty() && !self.waits_at.is_some_and(|rank| self.open.has_at_hand(rank)) {
                 self.admit_waiting(problem, judge)?;
             }
-            // Of equal rank, the deepest states are nearest to a goal, and their children are deeper still. On
-            // puzzles, taking them first saves over half of the expansions.
-            if const { !matches!(P::HAS_HEURISTIC, Some(false)) } {
-                self.open.prefer(|ticket| self.ways.queued_cost(ticket).to_index())?;
-            }
-            let Some((rank, ticket)) = self.open.pop()? else { return Ok(None) };
+            let Some((rank, ticket)) = self.next_ticket(problem)? else { return Ok(None) };
             self.waits_at = self.ways.misses_cache().then_some(rank);
-            if let Some(upcoming) = self.open.upcoming(QUEUE_LOOKAHEAD) {
-                self.ways.prefetch_queued(problem, upcoming);
-            }
             if let Some((handle, Way { cost, parent: number })) = self.ways.close(problem, ticket)? {
                 return Ok(Some(Closed { handle, rank, cost, number }));
             }
         }
+    }
+
+    #[inline(always)]
+    fn next_ticket(&mut self, problem: &P) -> Result<Option<(R, W::Ticket)>, Exhausted> {
+        if let Some(next) = self.open.pop_if_short() {
+            return Ok(Some(next));
+        }
+        // Of equal rank, the deepest states are nearest to a goal, and their children are deeper still. On
+        // puzzles, taking them first saves over half of the expansions.
+        if const { !matches!(P::HAS_HEURISTIC, Some(false)) } {
+            self.open.prefer(|ticket| self.ways.queued_cost(ticket).to_index())?;
+        }
+        let next = self.open.pop()?;
+        if let Some(upcoming) = self.open.upcoming(QUEUE_LOOKAHEAD) {
+            self.ways.prefetch_queued(problem, upcoming);
+        }
+        Ok(next)
     }
 
     /// No open state has a lower rank than this. Call [`flush`](Self::flush) first.

@@ -110,12 +110,21 @@ impl<C: Cost, T> OpenList<C, T> {
     #[inline(always)]
     pub(crate) fn push(&mut self, priority: C, item: T) -> Result<(), Exhausted> {
         let Some(slot) = self.slot_for(priority) else { return self.set_aside(priority, item) };
-        if slot < self.piles.len() {
-            return self.pile_up(slot, priority, item);
+        if slot < DIGITS {
+            if !self.piles.is_empty() {
+                return self.pile_up(slot, priority, item);
+            }
+            // Linking here too spares level 0 the tests for the other levels.
+            return self.link(slot, priority, item);
         }
         if slot >= DIGITS + self.far_heads.len() {
             add_levels(&mut self.far_heads, slot, &mut self.charge)?;
         }
+        self.link(slot, priority, item)
+    }
+
+    #[inline(always)]
+    fn link(&mut self, slot: usize, priority: C, item: T) -> Result<(), Exhausted> {
         // In a short queue freed links are left, as taking them as they come is a mispredicted branch.
         if self.links.len() >= FIRST_LINKS
             && let Some(free) = self.links.get(self.first_free as usize)
@@ -288,11 +297,24 @@ impl<C: Cost, T> OpenList<C, T> {
             }
             return Ok(Some((priority, item)));
         }
+        Ok(self.unlink(slot))
+    }
+
+    /// As [`pop`](Self::pop), if the list is short and the item is at hand. That takes fewer tests.
+    #[inline(always)]
+    pub(super) fn pop_if_short(&mut self) -> Option<(C, T)> {
+        let is_plain = self.occupied[0] != 0 && self.piles.is_empty() && self.aside.is_empty();
+        if is_plain { self.unlink(self.lowest_slot()) } else { None }
+    }
+
+    /// Takes the newest item of a chain on level 0.
+    #[inline(always)]
+    fn unlink(&mut self, slot: usize) -> Option<(C, T)> {
         let index = self.near_heads[slot];
         let next = self.links[index as usize].next;
         self.near_heads[slot] = next;
         self.occupied[0] &= !(u64::from(next == END) << slot);
-        Ok(self.free(index))
+        self.free(index)
     }
 
     #[inline(never)]
