@@ -1,5 +1,7 @@
 //! What a held search has explored: the tree of A*, its closest state, and what it can prove of each path.
 
+use std::hint::select_unpredictable;
+
 use crate::engine::AStar;
 use crate::kernel::{SearchTree, retrace};
 use crate::problem::{Cost, SearchProblem, at_least_zero, cheaper};
@@ -57,12 +59,18 @@ fn compete<S: Clone, C: Cost>(
     bound: &Option<C>,
 ) {
     let heuristic = at_least_zero(heuristic);
-    let is_closer = |best: &Closest<S, C>| {
-        // One branch is mispredicted less often than three.
-        (heuristic < best.heuristic) | ((heuristic == best.heuristic) & (way.cost < best.way.cost))
-    };
-    if closest.as_ref().is_none_or(is_closer) && !bound.is_some_and(|bound| bound.is_below(way.cost)) {
-        *closest = Some(Closest { heuristic, way, state: state.clone() });
+    if bound.is_some_and(|bound| bound.is_below(way.cost)) {
+        return;
+    }
+    let candidate = || Closest { heuristic, way, state: state.clone() };
+    let best = closest.get_or_insert_with(candidate);
+    let is_closer =
+        (heuristic < best.heuristic) | ((heuristic == best.heuristic) & (way.cost < best.way.cost));
+    if const { size_of::<S>() <= 16 && !std::mem::needs_drop::<S>() } {
+        // Writing a small state where nothing reads it is cheaper than a branch that is often mispredicted.
+        *select_unpredictable(is_closer, best, &mut candidate()) = candidate();
+    } else if is_closer {
+        *best = candidate();
     }
 }
 

@@ -122,16 +122,20 @@ impl<P: SearchProblem> Search<P> {
 
     fn work(&mut self, expansions: u64) {
         let (problem, layout) = (&self.problem, &mut self.layout);
-        let (mut run, is_first) = match std::mem::replace(&mut self.stage, Stage::Interrupted) {
-            Stage::Running(paused) => (paused.resume(&self.options, self.stats), false),
-            _ => {
-                if !self.is_whole {
-                    *layout = None;
-                }
-                self.budget.set_elapsed(Duration::ZERO);
-                self.budget.forget_peak();
-                (Run::drawing_on(&self.options, self.budget.clone()), true)
+        let is_first = matches!(self.stage, Stage::NotBegun);
+        let mut run = if is_first {
+            self.stage = Stage::Interrupted;
+            if !self.is_whole {
+                *layout = None;
             }
+            self.budget.set_elapsed(Duration::ZERO);
+            self.budget.forget_peak();
+            Run::drawing_on(&self.options, self.budget.clone())
+        } else {
+            let Stage::Running(paused) = std::mem::replace(&mut self.stage, Stage::Interrupted) else {
+                unreachable!("a search that has ended does no work")
+            };
+            paused.resume(&self.options, self.stats)
         };
         self.is_whole = false;
         let until = run.stats.expanded.saturating_add(expansions);
@@ -140,12 +144,20 @@ impl<P: SearchProblem> Search<P> {
             with_explored!(layout, P, explored => explored.advance(problem, run, is_first, until))
         });
         self.is_whole = !ended.as_ref().is_err_and(|reason| run.may_have_lost_states(reason));
-        let answer = ended.transpose().map(|found| run.judge(found)).transpose();
-        (self.stats, self.stage) = match run.sum_up(answer) {
-            Ok((None, stats)) => (stats, Stage::Running(run.pause())),
-            Ok((Some(solution), stats)) => (stats, Stage::Answered(solution)),
-            Err(error) => (error.stats, Stage::Stopped(error)),
+        // The solution is put in its place at once. Each move through a `Result` shows in a short query.
+        let has_ended = match ended {
+            Ok(None) => Ok(false),
+            Ok(Some(found)) => run.judge(Ok(found)).map(|solution| {
+                self.stage = Stage::Answered(solution);
+                true
+            }),
+            Err(reason) => Err(reason),
         };
+        match run.sum_up(has_ended) {
+            Ok((true, stats)) => self.stats = stats,
+            Ok((false, stats)) => (self.stats, self.stage) = (stats, Stage::Running(run.pause())),
+            Err(error) => (self.stats, self.stage) = (error.stats, Stage::Stopped(error)),
+        }
     }
 
     /// The path to a goal, once the search is [`Solved`](Status::Solved).

@@ -147,9 +147,7 @@ impl<'o, C: Cost> Run<'o, C> {
     /// Records a proof that no solution costs less than `cost`.
     #[inline]
     pub fn raise_lower_bound(&mut self, cost: C) {
-        if cost > self.lower_bound {
-            self.lower_bound = cost;
-        }
+        self.lower_bound = std::hint::select_unpredictable(cost > self.lower_bound, cost, self.lower_bound);
     }
 
     /// Ends the run. `Ok(None)` means that the engine ran out of states to explore.

@@ -172,9 +172,15 @@ pub(super) fn lineage<'k, S: 'k, T>(
     number: u32,
     describe: impl Fn(&S) -> T,
 ) -> Vec<T> {
-    let back = std::iter::successors(kept(number), |&(_, parent)| kept(parent));
-    let mut line = Vec::with_capacity(back.clone().count() + 1);
-    back.for_each(|(state, _)| line.push(describe(state)));
+    let back = || {
+        let mut next = number;
+        let kept = &kept;
+        std::iter::from_fn(move || kept(next).inspect(|&(_, parent)| next = parent))
+    };
+    let mut line = Vec::with_capacity(back().count() + 1);
+    for (state, _) in back() {
+        line.push(describe(state));
+    }
     line.reverse();
     line
 }
