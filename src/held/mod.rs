@@ -168,8 +168,8 @@ impl<P: SearchProblem> Search<P> {
     /// The path to the state with the least heuristic so far, and of those the cheapest to reach. Once there is
     /// a solution, it is that.
     ///
-    /// Dead ends and states past the cost bound do not count. `None` means that no other state has been reached,
-    /// as before the first advance. The path promises what one from [`path_to`](Self::path_to) does.
+    /// Dead ends do not count, nor states whose cost plus heuristic is past the cost bound. `None` means that no
+    /// other state has been reached, as before the first advance. The path promises what one from [`path_to`](Self::path_to) does.
     ///
     /// # Errors
     ///

@@ -84,7 +84,8 @@ fn test_bound<P: SearchProblem<State: Debug>>(
     {
         None => Ok(()),
         Some(step) => Err(Reason::BrokenPromise(format!(
-            "the bound is too low at {:?}, from where a path goes on from a reward of {} to one of {}",
+            "the bound is too low at {:?}, where a path has earned {} and goes on to earn {} in all \
+             (`Checker::run_bounded` tests a bound)",
             step.state,
             cost_text(step.earned),
             cost_text(goal.earned)
