@@ -50,6 +50,11 @@ impl<P: SearchProblem> Space<'_, P> {
             return;
         }
 
+        let is_harmless = |&node: &usize| budget.check_time().is_ok() && self.prunes_only_the_way_back(node);
+        if catching(|| nodes.iter().all(is_harmless)).unwrap_or(false) {
+            return;
+        }
+
         // States near a goal come first: they take the least work, and show a fault by the fewest moves.
         let cost_to_goal =
             |space: &Self, node: usize| routes[space.nodes[node].class].map(|route| route.cost);
@@ -147,6 +152,21 @@ impl<P: SearchProblem> Space<'_, P> {
             }
         }
         (by_class(&genuine), offered.least_refused)
+    }
+
+    /// Whether, after each move from `node`, only moves back to it are left out. That loses no path, and is common.
+    fn prunes_only_the_way_back(&self, node: usize) -> bool {
+        let (problem, state) = (self.problem, &self.nodes[node].state);
+        let key = problem.memo_key(state);
+        let onward = |next: &P::State, last: Option<&P::Action>| -> Vec<(P::Key, P::Cost)> {
+            let moves = self.offered(next, last, P::Cost::ZERO, None).moves.into_iter();
+            moves.map(|(_, to, cost)| (problem.memo_key(&to), cost)).filter(|(to, _)| *to != key).collect()
+        };
+        self.offered(state, None, P::Cost::ZERO, None).moves.iter().all(|(action, next, _)| {
+            problem.is_goal(next)
+                || problem.is_dead_end(next)
+                || onward(next, Some(action)) == onward(next, None)
+        })
     }
 
     /// Searches from `node` as IDA* would, with the cost of a known path as the threshold. If that ends with no

@@ -133,7 +133,8 @@ fn so_does_every_other_entry() {
     assert_strays(dp::count(&board));
     assert_strays(dp::count_modulo(&board, 7));
     assert_strays(dp::maximize(&board));
-    assert_strays(dp::maximize_bounded(&board, |_| u32::MAX, &options));
+    // Branch and bound asks for no key until its path is long.
+    assert_strays(dp::maximize_bounded(&self::board(7, ANY_WAY), |_| u32::MAX, &options));
     assert_strays(dp::fold(&board, |_, _| ()));
     assert_strays(DistanceTable::build(&board, &options));
     assert_strays(DistanceTable::build_projected(&board, 1, |_| 0, &options));

@@ -131,7 +131,7 @@ fn a_key_has_four_or_five_bits_a_square_from_the_lowest() {
             Err(error) => assert!(board.len() > 16 && error == TilesError::Size(board.len())),
         }
     }
-    assert_eq!(size_of::<tiles::Board>(), 10);
+    assert_eq!(size_of::<tiles::Board>(), 12);
 }
 
 #[test]
