@@ -1,13 +1,11 @@
 //! Choosing the landmarks, and measuring the distances from and to them.
 
-use std::hint::black_box;
-
 use super::bands::Tally;
 use super::network::{Move, Network};
 use super::scale::{HORIZON, Rounding};
 use crate::kernel::{Routes, Step};
 use crate::search::Reason;
-use crate::store::{Budget, Exhausted, MeteredVec, advise_huge_pages};
+use crate::store::{Budget, Exhausted, MeteredVec, advise_huge_pages, prefetch};
 
 const COLUMNS: usize = 16;
 
@@ -29,10 +27,9 @@ impl Table {
     /// No path between these nodes costs less.
     #[inline]
     pub(super) fn least_between(&self, from: usize, to: usize) -> f64 {
-        // Nodes with near numbers lie near each other, and will soon be asked for. Four rows that miss the cache
-        // together take little longer than one.
-        if let Some(near) = self.rows.as_chunks::<4>().0.get(from / 4) {
-            black_box(near.iter().fold(0, |fetched, row| fetched ^ row.0[0]));
+        // Nodes with near numbers lie near each other, and will soon be asked for.
+        for near in from & !7..(from | 7) + 1 {
+            prefetch(&self.rows, near);
         }
         let (from, to) = (&self.rows[from], &self.rows[to]);
 
