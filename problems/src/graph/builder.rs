@@ -3,7 +3,7 @@ use std::fmt;
 
 use statewalk::Cost;
 
-use super::rules::{Link, Node};
+use super::rules::{Link, Node, Passage};
 use super::{Graph, Weight};
 
 /// Why a number is no weight, or nodes and edges are no graph to search.
@@ -41,16 +41,24 @@ impl std::error::Error for GraphError {}
 /// numbered from 0 in that order.
 #[derive(Clone, Debug)]
 pub struct GraphBuilder {
-    pub(super) is_directed: bool,
+    is_directed: bool,
     pub(super) nodes: Vec<Node>,
     pub(super) links: Vec<Link>,
+    /// One for each link.
+    pub(super) passages: Vec<Passage>,
     numbers: HashMap<String, usize>,
 }
 
 impl GraphBuilder {
     /// A graph whose edges lead from source to target.
     pub fn directed() -> Self {
-        Self { is_directed: true, nodes: Vec::new(), links: Vec::new(), numbers: HashMap::new() }
+        Self {
+            is_directed: true,
+            nodes: Vec::new(),
+            links: Vec::new(),
+            passages: Vec::new(),
+            numbers: HashMap::new(),
+        }
     }
 
     /// A graph whose edges lead both ways.
@@ -63,6 +71,7 @@ impl GraphBuilder {
     pub fn edge(mut self, source: &str, target: &str, weight: impl Into<Weight>) -> Self {
         let (source, target) = (self.number(source), self.number(target));
         self.links.push(Link { source, target, weight: weight.into(), action: None });
+        self.passages.push(Passage::new(self.is_directed));
         self
     }
 
@@ -104,7 +113,8 @@ impl GraphBuilder {
             link.weight = link.weight.of_kind(whole);
         }
         self.nodes.iter_mut().for_each(|node| node.heuristic = node.heuristic.of_kind(whole));
-        Ok(Graph::new(self.nodes, self.links, self.is_directed))
+        drop(self.numbers);
+        Ok(Graph::new(self.nodes, self.links, &self.passages))
     }
 
     /// The number of the node called `id`, which is added if it is new.

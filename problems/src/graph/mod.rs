@@ -1,4 +1,4 @@
-//! An explicit graph, from NetworkX's node-link JSON or a CSV edge list.
+//! An explicit graph, from an edge list, NetworkX's node-link JSON, GraphML or DIMACS.
 //!
 //! ```
 //! use statewalk::{Engine, engine::Dijkstra};
@@ -18,6 +18,8 @@ mod weight;
 use statewalk::Abilities;
 use statewalk::cli::{Flag, Flags, InputError, Plugin, Source};
 
+use reader::Settings;
+
 pub use builder::{GraphBuilder, GraphError};
 pub use reader::read;
 pub use rules::{Edge, Graph};
@@ -34,16 +36,13 @@ impl Plugin for GraphPlugin {
         "graph"
     }
     fn about(&self) -> &str {
-        "the cheapest path in a graph (node-link JSON, or a CSV edge list)"
+        "the cheapest path in a graph (edge list, node-link JSON, GraphML or DIMACS)"
     }
     fn flags(&self) -> Vec<Flag> {
-        vec![
-            Flag::value("from", "NODE", "A start, in place of the file's; may be repeated"),
-            Flag::value("to", "NODE", "A goal, in place of the file's; may be repeated"),
-        ]
+        Settings::flags()
     }
     fn read(&self, source: &Source, flags: &Flags) -> Result<Vec<Graph>, InputError> {
-        read(source, &flags.all("from").collect::<Vec<_>>(), &flags.all("to").collect::<Vec<_>>())
+        reader::read_with(source, &Settings::new(flags)?)
     }
     #[inline]
     fn abilities(&self) -> Abilities<Graph> {

@@ -20,6 +20,20 @@ pub(super) struct Link {
     pub(super) action: Option<Box<str>>,
 }
 
+/// The ways in which a link can be taken.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Passage {
+    OneWay,
+    TwoWay,
+    Closed,
+}
+
+impl Passage {
+    pub(super) fn new(is_directed: bool) -> Self {
+        if is_directed { Self::OneWay } else { Self::TwoWay }
+    }
+}
+
 /// An edge, in the direction that it is taken.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -45,12 +59,13 @@ pub struct Graph {
 }
 
 impl Graph {
-    pub(super) fn new(nodes: Vec<Node>, links: Vec<Link>, is_directed: bool) -> Self {
+    pub(super) fn new(nodes: Vec<Node>, links: Vec<Link>, passages: &[Passage]) -> Self {
         let (mut outgoing, mut incoming) = (vec![Vec::new(); nodes.len()], vec![Vec::new(); nodes.len()]);
-        for (index, link) in links.iter().enumerate() {
+        for (index, link) in links.iter().enumerate().filter(|&(index, _)| passages[index] != Passage::Closed)
+        {
             outgoing[link.source].push(index);
             incoming[link.target].push(index);
-            if !is_directed && link.source != link.target {
+            if passages[index] == Passage::TwoWay && link.source != link.target {
                 outgoing[link.target].push(index);
                 incoming[link.source].push(index);
             }

@@ -136,6 +136,15 @@ fn graph_csv() {
 }
 
 #[test]
+fn graph_other_forms() {
+    let flags = Flags::new().with("from", "1").with("to", "3");
+    for name in ["dimacs.gr", "spaces.edgelist", "float-ids.csv", "streets.graphml"] {
+        let seed = case(&format!("graph-files/{name}")).replace("910000000", "");
+        fuzz_plugin(&graph::GraphPlugin, &flags, &[seed]);
+    }
+}
+
+#[test]
 fn rush_hour() {
     let seeds = [sample("rush-hour.txt"), format!("9 {} 99\n", sample("rush-hour.txt").replace('\n', ""))];
     fuzz_plugin(&rush_hour::RushHourPlugin, &Flags::new(), &seeds);

@@ -81,7 +81,7 @@ fn what_export_writes_is_read_back() {
     ];
     for (puzzle, input) in inputs {
         let answer = solve(&format!("{puzzle} --engine dijkstra"), &input);
-        for format in ["json", "csv"] {
+        for format in ["json", "csv", "graphml"] {
             assert_eq!(
                 solve("graph", printed(&format!("export {puzzle} --format {format}"), &input)),
                 answer
@@ -92,7 +92,7 @@ fn what_export_writes_is_read_back() {
 
 #[test]
 fn an_export_that_was_cut_short_never_claims_that_there_is_no_solution() {
-    for format in ["json", "csv"] {
+    for format in ["json", "csv", "graphml"] {
         let part = run(&format!("export snake samples/snake.txt --max-depth 2 --format {format}"), "").stdout;
         let refused = run("solve graph", &part);
         assert_eq!(
@@ -118,10 +118,10 @@ fn bad_graphs_are_refused() {
             (&weighing("1e999"), "1:95", "a finite number"),
             (&weighing(&"9".repeat(40)), "1:95", "2^128"),
             (&json(r#"{"source":"a","target":"z"}"#), "1:82", "one of the nodes"),
-            (&json(r#"{"source":"a"}"#), "1:72", "target"),
+            (&json(r#"{"source":"a"}"#), "1:59", "no target"),
             (&json(&"[".repeat(100_000)), "1:100060", "JSON"),
             (r#"{"nodes":[{"id":"a"},{"id":"a"}],"edges":[]}"#, "1:28", "two nodes"),
-            (r#"{"nodes":[{"id":[0,1]}],"edges":[]}"#, "1:17", "a string or an integer"),
+            (r#"{"nodes":[{"id":null}],"edges":[]}"#, "1:17", "a string, a number"),
             (
                 r#"{"graph":{"format":"statewalk-graph","version":2},"nodes":[],"edges":[]}"#,
                 "1:48",
@@ -132,7 +132,6 @@ fn bad_graphs_are_refused() {
             ("source,target,weight", "1:21", "an edge"),
             ("source,target,weight\na,b", "2:4", "3 fields but found 2"),
             ("source,target,weight\na,b,1,5", "2:7", "3 fields but found 4"),
-            ("source;target;weight\na;b;1,5", "2:5", "with a point"),
             ("source,target,weight\na,b,", "2:5", "a finite number"),
             ("source,target,weight\na,b,NaN", "2:5", "a finite number"),
             ("source,target,weight\na,,1", "2:3", "a node's name"),
@@ -140,7 +139,7 @@ fn bad_graphs_are_refused() {
             ("source,target,weight,weight\na,b,1,2", "1:22", "two columns"),
             ("a,b,0.5\na,b,9007199254740993", "2:5", "lose digits"),
             ("a,b,1\nsource,target,weight\na,b,2", "1:1", "above the header"),
-            ("from,to,cost\na,b,2", "1:9", "call the columns"),
+            ("here,there,cost\na,b,2", "1:12", "call the columns"),
             ("a,c,1", "1:1", "--to names b"),
         ],
     );
@@ -168,7 +167,7 @@ fn names_cannot_drive_the_terminal() {
 #[test]
 fn names_survive_a_round_trip() {
     let edges = "a,\"=1,\n\"\"2\"\"\"\n\"=1,\n\"\"2\"\"\",b";
-    for format in ["json", "csv"] {
+    for format in ["json", "csv", "graphml"] {
         let exported = printed(&format!("export graph --from a --to b --format {format}"), edges);
         let graph = read(&source(&exported), &[], &[]).unwrap().remove(0);
         assert_eq!(GraphPlugin.state_label(&graph, &1), "=1,\n\"2\"");

@@ -2,6 +2,7 @@
 
 mod fuzz;
 mod graph;
+mod graph_files;
 mod grid;
 mod pattern;
 mod published;

@@ -1,18 +1,21 @@
 //! NetworkX's node-link JSON. Values are kept as raw text, which preserves their places and digits.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
+use std::fmt;
 
+use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 use statewalk::cli::{InputError, Source, Span};
 
-use super::{Draft, read_weight};
-use crate::graph::rules::Link;
-use crate::graph::{GraphBuilder, Weight};
+use super::draft::{Draft, EXPORT_FORMAT, check_export_version};
+use super::ids;
+use super::numbers::{is_number, read_weight};
+use super::settings::Settings;
+use crate::graph::rules::Passage;
 
-/// What `export` writes in a graph's attributes.
-const EXPORT_FORMAT: &str = "statewalk-graph";
-const EXPORT_VERSION: u64 = 1;
+const MAX_TUPLE_DEPTH: usize = 16;
 
 #[derive(Deserialize)]
 #[serde(expecting = "a graph: an object with nodes and edges")]
@@ -22,7 +25,7 @@ struct File<'s> {
     graph: Option<&'s RawValue>,
     nodes: Vec<NodeEntry<'s>>,
     #[serde(alias = "links")]
-    edges: Vec<EdgeEntry<'s>>,
+    edges: Vec<&'s RawValue>,
 }
 
 #[derive(Deserialize)]
@@ -36,26 +39,26 @@ struct NodeEntry<'s> {
     heuristic: Option<&'s RawValue>,
 }
 
-#[derive(Deserialize)]
-#[serde(expecting = "an edge: an object with a source and a target")]
-struct EdgeEntry<'s> {
-    #[serde(borrow)]
-    source: &'s RawValue,
-    target: &'s RawValue,
-    #[serde(default, deserialize_with = "even_if_null")]
-    weight: Option<&'s RawValue>,
-    action: Option<&'s RawValue>,
-}
+/// Reads an edge's names and values, whatever they are.
+struct EdgeEntries;
 
-/// A weight of `null` is an error, and not the default.
-fn even_if_null<'s, D: Deserializer<'s>>(value: D) -> Result<Option<&'s RawValue>, D::Error> {
-    Deserialize::deserialize(value).map(Some)
+impl<'j> Visitor<'j> for EdgeEntries {
+    type Value = Vec<(&'j RawValue, &'j RawValue)>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an edge: an object with a source and a target")
+    }
+
+    fn visit_map<M: MapAccess<'j>>(self, mut map: M) -> Result<Self::Value, M::Error> {
+        std::iter::from_fn(|| map.next_entry().transpose()).collect()
+    }
 }
 
 #[derive(PartialEq, Eq, Hash)]
 enum Id {
     Text(String),
-    Integer(i128),
+    /// A number or a tuple, as Python prints it.
+    Printed(String),
 }
 
 pub(super) fn is_start(line: &str) -> bool {
@@ -64,7 +67,39 @@ pub(super) fn is_start(line: &str) -> bool {
         || inside.is_some_and(|inside| inside.is_empty() || inside.starts_with(['{', '[', ']']))
 }
 
-pub(super) fn read(source: &Source) -> Result<Vec<Draft<'_>>, InputError> {
+/// `text` with Python's `NaN` and `Infinity` as numbers of the same length, so that places are kept.
+fn without_python_words(text: &str) -> Cow<'_, str> {
+    if !text.contains("NaN") && !text.contains("Infinity") {
+        return text.into();
+    }
+    let (mut strict, mut copied) = (String::with_capacity(text.len()), 0);
+    let (mut in_string, mut is_escaped) = (false, false);
+    for (at, byte) in text.bytes().enumerate() {
+        match byte {
+            b'\n' => (in_string, is_escaped) = (false, false),
+            _ if is_escaped => is_escaped = false,
+            b'\\' => is_escaped = in_string,
+            b'"' => in_string = !in_string,
+            b'N' | b'I' if !in_string && at >= copied => {
+                let words = [("NaN", "0e0"), ("Infinity", "0e000000")];
+                if let Some((word, number)) = words.iter().find(|(word, _)| text[at..].starts_with(word)) {
+                    strict.extend([&text[copied..at], number]);
+                    copied = at + word.len();
+                }
+            }
+            _ => {}
+        }
+    }
+    (strict + &text[copied..]).into()
+}
+
+pub(super) fn read<'s>(source: &'s Source, settings: &Settings<'_>) -> Result<Vec<Draft<'s>>, InputError> {
+    let strict = without_python_words(source.text());
+    // Values are read from the file's own text, where NaN is still NaN.
+    let span = |value: &RawValue| {
+        let start = value.get().as_ptr().addr() - strict.as_ptr().addr();
+        source.span().slice(start..start + value.get().len())
+    };
     let mut lines = source.lines_where(|line| is_start(line) || line.contains("\"nodes\""))?;
     let mut drafts = Vec::new();
     while let Some(line) = lines.peek() {
@@ -72,9 +107,9 @@ pub(super) fn read(source: &Source) -> Result<Vec<Draft<'_>>, InputError> {
             return Err(line.first_char().expected("{ to begin a graph"));
         }
         let text = line.onward();
-        let mut stream = serde_json::Deserializer::from_str(text.as_str()).into_iter::<File<'_>>();
+        let mut stream = serde_json::Deserializer::from_str(&strict[text.range()]).into_iter::<File<'_>>();
         let Some(file) = stream.next() else { break };
-        drafts.push(convert(file.map_err(|error| syntax_error(text, &error))?, text)?);
+        drafts.push(convert(&file.map_err(|error| syntax_error(text, &error))?, text, &span, settings)?);
         lines.seek(text.slice(stream.byte_offset()..));
     }
     Ok(drafts)
@@ -91,25 +126,26 @@ fn syntax_error(text: Span<'_>, error: &serde_json::Error) -> InputError {
     line.slice(column..).error(format_args!("bad node-link JSON: {cause:.200}"))
 }
 
-fn convert<'s>(file: File<'s>, text: Span<'s>) -> Result<Draft<'s>, InputError> {
-    let span = |value: &RawValue| text.locate(value.get());
-    if file.directed.is_none() {
-        text.note("the graph does not say \"directed\": true, so its edges lead both ways, as in NetworkX");
+fn convert<'s>(
+    file: &File<'_>,
+    text: Span<'s>,
+    span: &dyn Fn(&RawValue) -> Span<'s>,
+    settings: &Settings<'_>,
+) -> Result<Draft<'s>, InputError> {
+    if file.directed.is_none() && settings.passage.is_none() {
+        text.note("the graph does not say \"directed\": true, so its edges lead both ways, as in NetworkX; --directed overrules");
     }
-    let builder =
-        if file.directed == Some(true) { GraphBuilder::directed() } else { GraphBuilder::undirected() };
-    let mut draft = Draft::new(text.first_char(), builder);
+    let passage = Passage::new(file.directed == Some(true));
+    let mut draft = Draft::new(text.first_char(), settings);
     if let Some(attributes) = file.graph {
-        draft.is_part = is_cut_export(span(attributes))?;
+        draft.is_part = is_cut_export(attributes, span)?;
     }
 
     let mut numbers = HashMap::new();
     for entry in &file.nodes {
         let id = read_id(span(entry.id))?;
-        let node = draft.builder.push_node(&match &id {
-            Id::Text(text) => text.clone(),
-            Id::Integer(integer) => integer.to_string(),
-        });
+        let (Id::Text(name) | Id::Printed(name)) = &id;
+        let node = draft.builder.push_node(name);
         node.label = entry.label.and_then(as_text);
         (node.is_start, node.is_goal) = (entry.start == Some(true), entry.goal == Some(true));
         if let Some(estimate) = entry.heuristic {
@@ -124,16 +160,40 @@ fn convert<'s>(file: File<'s>, text: Span<'s>) -> Result<Draft<'s>, InputError> 
     let number = |id: Span<'_>| {
         numbers.get(&read_id(id)?).copied().ok_or_else(|| id.expected("the id of one of the nodes"))
     };
-    for entry in &file.edges {
-        draft.builder.links.push(Link {
-            source: number(span(entry.source))?,
-            target: number(span(entry.target))?,
-            weight: entry.weight.map_or(Ok(Weight::from(1)), |weight| read_weight(span(weight)))?,
-            action: entry.action.and_then(as_text),
-        });
-        draft.weights.push(span(entry.weight.unwrap_or(entry.source)));
+    for &edge in &file.edges {
+        let entries = serde_json::Deserializer::from_str(edge.get()).deserialize_map(EdgeEntries);
+        let entries = entries.map_err(|error| syntax_error(span(edge), &error))?;
+        let end = |wanted: &str| {
+            let mut found = entries.iter().filter(|(name, _)| unquoted(name) == wanted);
+            match (found.next(), found.next()) {
+                (Some((_, id)), None) => number(span(id)),
+                (_, Some((name, _))) => Err(span(name).error(format_args!("this edge has {wanted} twice"))),
+                (None, None) => Err(span(edge).error(format_args!("this edge has no {wanted}"))),
+            }
+        };
+        let edge = draft.add_edge(end("source")?, end("target")?, passage, span(edge));
+        for &(key, value) in &entries {
+            let name = unquoted(key);
+            match &*name {
+                "source" | "target" => continue,
+                "action" => draft.builder.links[edge].action = as_text(value),
+                _ => {}
+            }
+            // A graph that has been through GraphML often has its numbers as strings.
+            let value = span(value);
+            let digits = Some(value.as_str().trim_matches('"')).filter(|digits| is_number(digits));
+            let field = draft.fields.number(&name, span(key))?;
+            draft.fields.give(field, Some(edge), digits.map_or(value, |digits| value.locate(digits)))?;
+        }
     }
     Ok(draft)
+}
+
+fn unquoted(name: &RawValue) -> Cow<'_, str> {
+    match name.get() {
+        text if text.contains('\\') => as_text(name).map_or(text.into(), |text| text.into_string().into()),
+        text => text.trim_matches('"').into(),
+    }
 }
 
 fn read_id(id: Span<'_>) -> Result<Id, InputError> {
@@ -141,9 +201,27 @@ fn read_id(id: Span<'_>) -> Result<Id, InputError> {
     let read = if text.starts_with('"') {
         serde_json::from_str(text).ok().map(Id::Text)
     } else {
-        text.parse().ok().map(Id::Integer)
+        printed(text, 0).map(Id::Printed)
     };
-    read.ok_or_else(|| id.expected("a string or an integer as a node's id"))
+    read.ok_or_else(|| id.expected("a string, a number or a list of them as a node's id"))
+}
+
+/// An id as Python prints it, but for `3.0`, which Python takes for the same node as `3`.
+fn printed(json: &str, depth: usize) -> Option<String> {
+    if json.starts_with('"') {
+        let text: String = serde_json::from_str(json).ok()?;
+        return Some(format!("'{}'", text.replace('\\', "\\\\").replace('\'', "\\'")));
+    }
+    if json.starts_with('[') && depth < MAX_TUPLE_DEPTH {
+        let parts: Vec<&RawValue> = serde_json::from_str(json).ok()?;
+        let parts = parts.iter().map(|part| printed(part.get(), depth + 1)).collect::<Option<Vec<_>>>()?;
+        return Some(format!("({}{})", parts.join(", "), if parts.len() == 1 { "," } else { "" }));
+    }
+    match ids::whole(json) {
+        Some("-0") => Some("0".to_owned()),
+        Some(whole) => Some(whole.to_owned()),
+        None => json.parse::<f64>().ok().filter(|real| real.is_finite()).map(|real| real.to_string()),
+    }
 }
 
 fn as_text(value: &RawValue) -> Option<Box<str>> {
@@ -151,16 +229,14 @@ fn as_text(value: &RawValue) -> Option<Box<str>> {
 }
 
 /// Other programs put what they like in a graph's attributes, so only our own are judged.
-fn is_cut_export(attributes: Span<'_>) -> Result<bool, InputError> {
-    let fields: HashMap<String, &RawValue> = serde_json::from_str(attributes.as_str()).unwrap_or_default();
+fn is_cut_export<'s>(
+    attributes: &RawValue,
+    span: &dyn Fn(&RawValue) -> Span<'s>,
+) -> Result<bool, InputError> {
+    let fields: HashMap<String, &RawValue> = serde_json::from_str(attributes.get()).unwrap_or_default();
     if fields.get("format").copied().and_then(as_text).as_deref() != Some(EXPORT_FORMAT) {
         return Ok(false);
     }
-    let version = fields.get("version").map_or(attributes, |version| attributes.locate(version.get()));
-    if version.number() != Ok(EXPORT_VERSION) {
-        return Err(version
-            .expected(format_args!("version {EXPORT_VERSION} of {EXPORT_FORMAT}"))
-            .hint("a later release may read it"));
-    }
+    check_export_version(span(fields.get("version").copied().unwrap_or(attributes)))?;
     Ok(fields.get("complete").is_some_and(|complete| complete.get() == "false"))
 }

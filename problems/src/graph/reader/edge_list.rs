@@ -1,0 +1,161 @@
+//! An edge on each row: CSV, and the lists split by spaces that SNAP and NetworkX have.
+
+use statewalk::cli::{InputError, Source, Span};
+
+use super::columns::Columns;
+use super::draft::Draft;
+use super::ids;
+use super::layout::{self, Layout, cells};
+use super::numbers::is_digits;
+use super::records::{self, Field, SPACES};
+use super::settings::Settings;
+use crate::graph::rules::Passage;
+
+pub(super) fn read<'s>(source: &'s Source, settings: &Settings<'_>) -> Result<Draft<'s>, InputError> {
+    let Layout { delimiter, titles, mut first, has_header } = Layout::find(source, settings)?;
+    titles.iter().copied().for_each(Span::note_skipped);
+    if !has_header && delimiter == SPACES {
+        first = pass_size_line(first);
+    }
+    let mut draft = Draft::new(first, settings);
+    draft.delimiter = Some(delimiter);
+
+    let mut rest = first.onward();
+    let opening = take_record(&mut { rest }, delimiter)?;
+    let header = if has_header {
+        Some(take_record(&mut rest, delimiter)?)
+    } else {
+        commented_header(&titles, delimiter, opening.len())
+    };
+    let names: Vec<_> = header.iter().flatten().map(|field| field.span.as_str()).collect();
+    let ends = layout::ends(&names).or(has_header.then_some(["source", "target"]));
+    let mut columns = match header.as_ref().zip(ends) {
+        Some((header, ends)) => {
+            let columns = Columns::named(header, ends, &mut draft)?;
+            if !has_header {
+                columns.fall_back_on_third(header, &mut draft);
+            }
+            columns
+        }
+        None => {
+            // Between commas, a fourth field is more likely the rest of a number or of a name.
+            let count =
+                opening.len().clamp(2, if matches!(delimiter, SPACES | '\t') { usize::MAX } else { 3 });
+            let columns = Columns::unnamed(&opening, count, &mut draft)?;
+            first.note(match count {
+                2 => "no header names a source and a target, so the columns are read as source,target",
+                _ => "no header names a source and a target, so the columns are read as source,target,weight; --cost-field none counts moves",
+            });
+            columns
+        }
+    };
+
+    let stated = titles.iter().find_map(|&title| Some((title, stated_passage(title)?)));
+    let usual = stated.map_or(Passage::OneWay, |(_, passage)| passage);
+    while !rest.is_empty() {
+        let record = take_record(&mut rest, delimiter)?;
+        // As happens where two files were joined.
+        let is_header = names.len() > 2
+            && record.len() >= names.len()
+            && names.iter().zip(&record).all(|(name, field)| field.span.as_str().eq_ignore_ascii_case(name));
+        match record[..] {
+            [] => {}
+            [first, ..] if is_header || is_comment(first, &record) => first.span.note_skipped(),
+            _ => columns.read_edge(&record, usual, &mut draft)?,
+        }
+    }
+    if draft.builder.nodes.is_empty() {
+        return Err(source.span().trim().end().expected("an edge"));
+    }
+    draft.lacks_header = header.is_none();
+    if draft.lacks_header
+        && opening.len() > 3
+        && draft.edges.len() == opening.len()
+        && settings.cost_field.is_none()
+        && opening[0].span.as_str() == "0"
+        && opening.iter().all(|field| is_digits(field.span.as_str()))
+    {
+        let error = first.error("this square of numbers looks like an adjacency matrix, which is not read");
+        return Err(error.hint("if each row is an edge, give --cost-field weight"));
+    }
+    if settings.passage.is_none() && !columns.gave_direction {
+        let is_plain = has_header && !matches!(ends, Some(["u" | "node1", _]));
+        let hints_otherwise = titles.iter().any(|title| title.as_str().to_lowercase().contains("undirected"));
+        match stated {
+            Some((title, Passage::TwoWay)) => {
+                title.note("edges lead both ways, as this line says; --directed overrules")
+            }
+            None if !is_plain || hints_otherwise => {
+                first.note("each edge is read as one-way; --undirected makes it lead both ways")
+            }
+            _ => {}
+        }
+    }
+    ids::join_floats(&mut draft.builder, settings.ids_are_numbers, first);
+    Ok(draft)
+}
+
+/// The first edge, past a line that gives the numbers of nodes and of edges.
+fn pass_size_line(first: Span<'_>) -> Span<'_> {
+    let [nodes, edges] = cells(first, SPACES)[..] else { return first };
+    let mut rows = first
+        .onward()
+        .split('\n')
+        .skip(1)
+        .filter(|row| row.trim().as_str().starts_with(|start| !matches!(start, '#' | '%')));
+    if !is_digits(nodes) || !is_digits(edges) || edges.parse() != Ok(rows.clone().count()) {
+        return first;
+    }
+    match rows.next() {
+        Some(row) if cells(row, SPACES).len() > 2 => {
+            first.note("this line is read as the numbers of nodes and of edges");
+            return row;
+        }
+        Some(_) => {
+            first.note("this line is read as an edge; if it counts the nodes and edges, put # before it")
+        }
+        None => {}
+    }
+    first
+}
+
+/// SNAP names the columns in the last comment above them.
+fn commented_header<'s>(titles: &[Span<'s>], delimiter: char, width: usize) -> Option<Vec<Field<'s>>> {
+    let line = titles.last()?.trim();
+    let body = line.locate(line.as_str().strip_prefix(['#', '%'])?).trim();
+    [delimiter, SPACES].into_iter().find_map(|delimiter| {
+        let names = cells(body, delimiter);
+        let is_header =
+            names.len() == width && layout::ends(&names).is_some() && !body.as_str().contains('"');
+        is_header.then(|| names.into_iter().map(|name| Field::bare(body.locate(name))).collect())
+    })
+}
+
+/// What a title says of direction, in the words of SNAP (`# Undirected graph`) or KONECT (`% sym`).
+fn stated_passage(title: Span<'_>) -> Option<Passage> {
+    let text = title.trim().as_str();
+    let word = text.split(|character: char| !character.is_alphabetic()).find(|word| !word.is_empty())?;
+    // A line such as "directed: false" is not such a statement.
+    let is_setting = text.split_once(word)?.1.trim_start().starts_with([':', '=', '?']);
+    match &*word.to_lowercase() {
+        _ if is_setting => None,
+        "undirected" => Some(Passage::TwoWay),
+        "directed" => Some(Passage::OneWay),
+        "sym" if text.starts_with('%') => Some(Passage::TwoWay),
+        "asym" if text.starts_with('%') => Some(Passage::OneWay),
+        _ => None,
+    }
+}
+
+/// A record, with no fields if all are empty.
+fn take_record<'s>(rest: &mut Span<'s>, delimiter: char) -> Result<Vec<Field<'s>>, InputError> {
+    let record =
+        if delimiter == SPACES { records::take_words(rest)? } else { records::take(rest, delimiter)? };
+    Ok(if record.iter().all(|field| field.span.is_empty()) { Vec::new() } else { record })
+}
+
+fn is_comment(first: Field<'_>, record: &[Field<'_>]) -> bool {
+    let text = first.span.as_str();
+    ["#", "%", "//", "```"].iter().any(|marker| text.starts_with(marker))
+        && record[1..].iter().all(|field| field.span.is_empty())
+}

@@ -1,0 +1,250 @@
+//! GraphML, as NetworkX, OSMnx, igraph, Gephi, yEd and `export` write it.
+
+use std::collections::HashMap;
+
+use statewalk::cli::{InputError, Source, Span};
+
+use super::draft::{Draft, EXPORT_FORMAT, check_export_version, read_mark};
+use super::numbers::read_weight;
+use super::settings::Settings;
+use super::xml::{Element, Xml};
+use crate::graph::rules::{Node, Passage};
+
+/// More keys with a default than any program writes. Each is applied to every graph of the file.
+const MAX_DEFAULTS: usize = 256;
+
+/// The text of a `<data>` or a `<default>`, and its place.
+type Value<'s> = (String, Span<'s>);
+
+#[derive(Default)]
+struct Keys<'s> {
+    /// The name of each id.
+    names: HashMap<String, String>,
+    node_defaults: Vec<(String, Value<'s>)>,
+    edge_defaults: Vec<(String, Value<'s>)>,
+}
+
+/// The reader of one top-level `<graph>`.
+struct GraphReader<'r, 's> {
+    xml: &'r mut Xml<'s>,
+    keys: &'r Keys<'s>,
+    settings: &'r Settings<'r>,
+    draft: Draft<'s>,
+    /// Whether each node has had its `<node>`, which may come after its edges.
+    is_declared: Vec<bool>,
+}
+
+pub(super) fn is_start(line: &str) -> bool {
+    ["<?xml", "<graphml", "<!DOCTYPE", "<!--", "<gexf"].iter().any(|start| line.starts_with(start))
+}
+
+pub(super) fn read<'s>(source: &'s Source, settings: &Settings<'_>) -> Result<Vec<Draft<'s>>, InputError> {
+    let start = source.lines_where(is_start)?.require("GraphML")?;
+    let (mut xml, mut drafts) = (Xml::new(start.onward()), Vec::new());
+    while let Some(root) = xml.child()? {
+        if root.name() != "graphml" {
+            return Err(root.place.expected("<graphml>").hint("GraphML is the only XML that is read"));
+        }
+        let mut keys = Keys::default();
+        while let Some(element) = xml.child()? {
+            match element.name() {
+                "key" => keys.declare(&element, &mut xml)?,
+                "graph" => drafts.push(GraphReader::read(&element, &mut xml, &keys, settings)?),
+                _ => pass_over(&element, &mut xml)?,
+            }
+        }
+    }
+    if drafts.is_empty() {
+        return Err(start.error("this file has no <graph>"));
+    }
+    Ok(drafts)
+}
+
+fn pass_over(element: &Element<'_>, xml: &mut Xml<'_>) -> Result<(), InputError> {
+    let place = element.place;
+    match element.name() {
+        "hyperedge" => return Err(place.error("a hyperedge cannot be searched").hint("write it as edges")),
+        "locator" => return Err(place.error("this points to a graph in another file, which is not opened")),
+        name @ ("node" | "edge") => {
+            return Err(place.error(format_args!("this <{name}> is not directly in a <graph>")));
+        }
+        "desc" | "port" | "data" => {}
+        name => {
+            place.note(format_args!("skipped the element <{name:.40}>, which GraphML does not have here"))
+        }
+    }
+    xml.content().map(drop)
+}
+
+impl<'s> Keys<'s> {
+    fn declare(&mut self, key: &Element<'s>, xml: &mut Xml<'s>) -> Result<(), InputError> {
+        let [id, name, owner] = key.attributes(["id", "attr.name", "for"])?;
+        let id = key.require("id", id)?;
+        let name = name.unwrap_or_else(|| id.clone());
+        while let Some(child) = xml.child()? {
+            let value = xml.content()?;
+            for (kind, defaults) in [("node", &mut self.node_defaults), ("edge", &mut self.edge_defaults)] {
+                if child.name() == "default"
+                    && owner.as_deref().is_none_or(|owner| owner == kind || owner == "all")
+                {
+                    if defaults.len() == MAX_DEFAULTS {
+                        return Err(child
+                            .place
+                            .error(format_args!("at most {MAX_DEFAULTS} keys have a default")));
+                    }
+                    defaults.push((name.clone(), value.clone()));
+                }
+            }
+        }
+        match self.names.insert(id, name.clone()) {
+            Some(earlier) if earlier != name => Err(key.place.error("two keys have this id")),
+            _ => Ok(()),
+        }
+    }
+
+    fn name_of(&self, data: &Element<'_>) -> Result<&str, InputError> {
+        let [key] = data.attributes(["key"])?;
+        let key = data.require("key", key)?;
+        let name = self.names.get(&key).map(String::as_str);
+        name.ok_or_else(|| data.place.error(format_args!("no <key> above has the id {key:.40}")))
+    }
+}
+
+impl<'r, 's> GraphReader<'r, 's> {
+    fn read(
+        graph: &Element<'s>,
+        xml: &'r mut Xml<'s>,
+        keys: &'r Keys<'s>,
+        settings: &'r Settings<'r>,
+    ) -> Result<Draft<'s>, InputError> {
+        let mut draft = Draft::new(graph.place, settings);
+        for (name, (_, value)) in &keys.edge_defaults {
+            let field = draft.fields.number(name, *value)?;
+            draft.fields.give(field, None, *value)?;
+        }
+        let mut reader = Self { xml, keys, settings, draft, is_declared: Vec::new() };
+        reader.graph(graph)?;
+        let Self { draft, is_declared, .. } = reader;
+        for (link, place) in draft.builder.links.iter().zip(&draft.edges) {
+            if let Some(node) = [link.source, link.target].into_iter().find(|&node| !is_declared[node]) {
+                return Err(
+                    place.error(format_args!("no <node> has the id {:.40}", draft.builder.nodes[node].id))
+                );
+            }
+        }
+        Ok(draft)
+    }
+
+    fn graph(&mut self, graph: &Element<'s>) -> Result<(), InputError> {
+        let [direction] = graph.attributes(["edgedefault"])?;
+        let passage = match direction.as_deref() {
+            Some("directed") => Passage::OneWay,
+            Some("undirected") => Passage::TwoWay,
+            Some(other) => {
+                return Err(graph
+                    .place
+                    .error(format_args!("edgedefault is directed or undirected, not {other:.40}")));
+            }
+            None if self.settings.passage.is_some() => Passage::TwoWay,
+            None => {
+                graph
+                    .place
+                    .note("the graph has no edgedefault, so its edges lead both ways; --directed overrules");
+                Passage::TwoWay
+            }
+        };
+        let mut data = HashMap::new();
+        while let Some(element) = self.xml.child()? {
+            match element.name() {
+                "node" => self.node(&element)?,
+                "edge" => self.edge(&element, passage)?,
+                "data" => drop(data.insert(self.keys.name_of(&element)?, self.xml.content()?.1)),
+                _ => self.other(&element)?,
+            }
+        }
+        if data.get("format").is_some_and(|format| format.as_str() == EXPORT_FORMAT) {
+            check_export_version(data.get("version").copied().unwrap_or(graph.place))?;
+            self.draft.is_part |=
+                data.get("complete").is_some_and(|complete| read_mark(complete.as_str()) == Some(false));
+        }
+        Ok(())
+    }
+
+    fn node(&mut self, node: &Element<'s>) -> Result<(), InputError> {
+        let [id] = node.attributes(["id"])?;
+        let id = node.require("id", id)?;
+        let number = self.number(&id);
+        if std::mem::replace(&mut self.is_declared[number], true) {
+            return Err(node.place.error(format_args!("two nodes have the id {id:.40}")));
+        }
+        for (name, value) in &self.keys.node_defaults {
+            self.describe(number, name, value)?;
+        }
+        while let Some(element) = self.xml.child()? {
+            if element.name() == "data" {
+                let (name, value) = (self.keys.name_of(&element)?, self.xml.content()?);
+                self.describe(number, name, &value)?;
+            } else {
+                self.other(&element)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn describe(&mut self, node: usize, name: &str, (text, place): &Value<'s>) -> Result<(), InputError> {
+        let Node { label, is_start, is_goal, heuristic, .. } = &mut self.draft.builder.nodes[node];
+        match (name, read_mark(text.trim())) {
+            ("label", _) => *label = Some(text.as_str().into()),
+            ("heuristic", _) => *heuristic = read_weight(*place)?,
+            ("start", Some(mark)) => *is_start = mark,
+            ("goal", Some(mark)) => (*is_goal, self.draft.marks_goals) = (mark, true),
+            ("start", None) if self.settings.from.is_empty() => return Err(place.expected("true or false")),
+            ("goal", None) if self.settings.to.is_empty() => return Err(place.expected("true or false")),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn edge(&mut self, edge: &Element<'s>, usual: Passage) -> Result<(), InputError> {
+        let [source, target, directed] = edge.attributes(["source", "target", "directed"])?;
+        let source = self.number(&edge.require("source", source)?);
+        let target = self.number(&edge.require("target", target)?);
+        let passage = match directed.as_deref().map(read_mark) {
+            None => usual,
+            Some(Some(is_directed)) => Passage::new(is_directed),
+            Some(None) => return Err(edge.place.error("an edge's directed is true or false")),
+        };
+        let number = self.draft.add_edge(source, target, passage, edge.place);
+        while let Some(element) = self.xml.child()? {
+            if element.name() == "graph" {
+                return Err(element.place.error("a graph inside an edge cannot be searched"));
+            } else if element.name() != "data" {
+                pass_over(&element, self.xml)?;
+                continue;
+            }
+            let (name, (text, place)) = (self.keys.name_of(&element)?, self.xml.content()?);
+            if name == "action" {
+                self.draft.builder.links[number].action = Some(text.into());
+            }
+            let field = self.draft.fields.number(name, element.place)?;
+            self.draft.fields.give(field, Some(number), place)?;
+        }
+        Ok(())
+    }
+
+    fn other(&mut self, element: &Element<'s>) -> Result<(), InputError> {
+        if element.name() != "graph" {
+            return pass_over(element, self.xml);
+        }
+        element
+            .place
+            .note("this nested graph is read as part of the whole; no edge joins a group to its members");
+        self.graph(element)
+    }
+
+    fn number(&mut self, id: &str) -> usize {
+        let number = self.draft.builder.number(id);
+        self.is_declared.resize(self.draft.builder.nodes.len(), false);
+        number
+    }
+}

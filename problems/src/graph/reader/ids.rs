@@ -1,0 +1,81 @@
+//! One node under several spellings: `3` and `3.0`, or `(0, 1)` and `[0,1]`.
+
+use std::collections::HashMap;
+
+use statewalk::cli::{InputError, Span};
+
+use super::numbers::is_digits;
+use crate::graph::GraphBuilder;
+use crate::graph::rules::Node;
+
+/// A whole number without its fraction of zeros, if it has one.
+pub(super) fn whole(id: &str) -> Option<&str> {
+    let (number, zeros) = id.split_once(['.', ',']).unwrap_or((id, "0"));
+    let is_whole = is_digits(number.strip_prefix('-').unwrap_or(number));
+    (is_whole && !zeros.is_empty() && zeros.bytes().all(|byte| byte == b'0')).then_some(number)
+}
+
+fn is_float(id: &str) -> bool {
+    whole(id).is_some_and(|number| number != id)
+}
+
+/// The node that a flag names. Another spelling counts only if no node has this one.
+pub(super) fn find(nodes: &[Node], id: &str, flag: &str, graph: Span<'_>) -> Result<usize, InputError> {
+    let parts = |id: &str| id.replace(['(', ')', '[', ']', ' ', '\'', '"'], "");
+    let is_alike = |own: &str| {
+        whole(id).is_some_and(|number| whole(own) == Some(number))
+            || own.starts_with(['(', '[']) && own.contains(',') && parts(own) == parts(id)
+    };
+    let matching = |test: &dyn Fn(&str) -> bool| {
+        (0..nodes.len()).filter(|&node| test(&nodes[node].id)).take(2).collect::<Vec<_>>()
+    };
+    let cause = match (&matching(&|own| own == id)[..], || matching(&is_alike)) {
+        (&[node], _) => return Ok(node),
+        ([], alike) => match alike()[..] {
+            [node] => return Ok(node),
+            [] => "but this graph has no such node",
+            _ => "which could be either of two nodes",
+        },
+        _ => "which is both a number and a string here",
+    };
+    Err(graph.error(format_args!("{flag} names {id}, {cause}")))
+}
+
+/// Joins `3.0` to `3`, since pandas writes a column of integers as floats once it has had a gap.
+pub(super) fn join_floats(builder: &mut GraphBuilder, are_numbers: Option<bool>, graph: Span<'_>) {
+    let GraphBuilder { nodes, links, .. } = builder;
+    if are_numbers == Some(false) || !nodes.iter().any(|node| is_float(&node.id)) {
+        return;
+    }
+    let mut firsts = HashMap::new();
+    let first_of: Vec<usize> = (0..nodes.len())
+        .map(|node| whole(&nodes[node].id).map_or(node, |number| *firsts.entry(number).or_insert(node)))
+        .collect();
+    let Some(twin) = (0..nodes.len()).find(|&node| first_of[node] != node) else { return };
+    if are_numbers.is_none() {
+        let pair = format!("{:.40} and {:.40}", nodes[first_of[twin]].id, nodes[twin].id);
+        // Among other names, such as 1.1, these may well be two sections or versions.
+        if !(nodes.iter().all(|node| whole(&node.id).is_some())
+            || links.iter().all(|link| is_float(&nodes[link.source].id))
+            || links.iter().all(|link| is_float(&nodes[link.target].id)))
+        {
+            return graph.note(format_args!("ids such as {pair} are two nodes; --ids numbers joins them"));
+        }
+        graph.note(format_args!("ids such as {pair} are one node; --ids text keeps them apart"));
+    }
+    let mut numbers = Vec::with_capacity(nodes.len());
+    for (node, first) in std::mem::take(nodes).into_iter().zip(first_of) {
+        if let Some(&number) = numbers.get(first) {
+            let kept: &mut Node = &mut nodes[number];
+            kept.is_start |= node.is_start;
+            kept.is_goal |= node.is_goal;
+            numbers.push(number);
+        } else {
+            numbers.push(nodes.len());
+            nodes.push(Node { id: whole(&node.id).unwrap_or(&node.id).into(), ..node });
+        }
+    }
+    for link in links {
+        (link.source, link.target) = (numbers[link.source], numbers[link.target]);
+    }
+}

@@ -1,0 +1,227 @@
+//! How an edge list is laid out: what splits its fields, and where its titles, header and edges are.
+
+use statewalk::cli::{InputError, Source, Span};
+
+use super::numbers::{is_digits, is_number};
+use super::records::{SPACES, split_outside};
+use super::settings::Settings;
+
+const DELIMITERS: [char; 3] = [',', ';', '\t'];
+const MAX_TITLES: usize = 100;
+
+/// What a header may call the two ends, in small letters and without `_` or spaces.
+const ENDS: [[&str; 2]; 11] = [
+    ["source", "target"],
+    ["from", "to"],
+    ["u", "v"],
+    ["src", "dst"],
+    ["source", "destination"],
+    ["origin", "destination"],
+    ["node1", "node2"],
+    ["fromnodeid", "tonodeid"],
+    ["fromnode", "tonode"],
+    ["fromid", "toid"],
+    ["sourceid", "targetid"],
+];
+
+/// How the files of other forms begin, which would else pass for edge lists.
+const OTHER_FORMS: [(&str, &str); 7] = [
+    ("%%MatrixMarket", "Matrix Market"),
+    ("*Vertices", "Pajek"),
+    ("graph [", "GML"),
+    ("graph {", "DOT"),
+    ("digraph ", "DOT"),
+    ("strict digraph", "DOT"),
+    ("nodedef>", "GDF"),
+];
+
+pub(super) struct Layout<'s> {
+    pub(super) delimiter: char,
+    pub(super) titles: Vec<Span<'s>>,
+    /// The header, or else the first edge.
+    pub(super) first: Span<'s>,
+    pub(super) has_header: bool,
+}
+
+pub(super) fn plain_name(name: &str) -> String {
+    name.trim().trim_matches('"').to_lowercase().replace(['_', ' '], "")
+}
+
+/// The names that these columns have for the two ends, if they are a header.
+pub(super) fn ends(columns: &[&str]) -> Option<[&'static str; 2]> {
+    let names: Vec<_> = columns.iter().map(|name| plain_name(name)).collect();
+    // Nodes may well be called source and target.
+    let is_edge = columns.iter().any(|name| name.trim().trim_matches('"').parse::<f64>().is_ok());
+    ENDS.into_iter().find(|ends| !is_edge && ends.iter().all(|end| names.iter().any(|name| name == end)))
+}
+
+pub(super) fn cells(line: Span<'_>, delimiter: char) -> Vec<&str> {
+    let cells = split_outside(line.trim(), delimiter).map(|cell| cell.trim().as_str());
+    cells
+        .filter(|cell| !cell.is_empty())
+        .take_while(|cell| delimiter != SPACES || *cell != "#")
+        .take(1000)
+        .collect()
+}
+
+/// Whether this is a header that no other form of file could be meant by.
+pub(super) fn is_header(line: Span<'_>) -> bool {
+    DELIMITERS.into_iter().any(|delimiter| ends(&cells(line, delimiter)) == Some(ENDS[0]))
+}
+
+/// `#1` could be a node, so a mark alone does not make a comment.
+fn is_remark(line: Span<'_>) -> bool {
+    let text = line.trim().as_str();
+    let is_marked = text.starts_with(['#', '%']) || text.starts_with("//") || text.starts_with("```");
+    let body = line.trim().slice(text.len() - text.trim_start_matches(['#', '%', '/']).len()..);
+    let is_header = |&delimiter: &char| ends(&cells(body, delimiter)).is_some();
+    is_marked
+        && (body.as_str().starts_with(' ') || !text.contains(DELIMITERS) || DELIMITERS.iter().any(is_header))
+        || text.starts_with("sep=") && text.len() <= 5
+}
+
+fn commonest_delimiter(line: Span<'_>) -> Option<char> {
+    let count = |&delimiter: &char| split_outside(line.trim(), delimiter).count();
+    DELIMITERS.into_iter().max_by_key(count).filter(|delimiter| count(delimiter) > 1)
+}
+
+/// Whether spaces split this line, though it may have a decimal comma or a comment with commas.
+fn is_spaced(line: Span<'_>) -> bool {
+    let words = cells(line, SPACES);
+    let is_bare = |word: &&str| {
+        word.starts_with(['(', '[', '{', '"']) && word.ends_with([')', ']', '}', '"']) && word.len() > 1
+            || !word.contains([',', ';', '|'])
+    };
+    let has_dictionary = words.last().is_some_and(|word| word.starts_with('{'));
+    let has_tabs = line.trim().as_str().contains('\t');
+    let is_quoted_csv = words
+        .iter()
+        .take(2)
+        .any(|word| [',', ';'].iter().any(|&mark| split_outside(line.locate(word), mark).count() > 1));
+    words.len() >= 2
+        && (has_dictionary || !has_tabs)
+        && !is_quoted_csv
+        && words.iter().enumerate().all(|(at, word)| is_bare(word) || at >= 2 && is_number(word))
+}
+
+impl<'s> Layout<'s> {
+    pub(super) fn find(source: &'s Source, settings: &Settings<'_>) -> Result<Self, InputError> {
+        let lines = source.span().split('\n').filter(|line| !line.trim().is_empty());
+        let sample: Vec<_> = lines.clone().filter(|&line| !is_remark(line)).take(MAX_TITLES + 2).collect();
+        let found = find_header(&sample, settings).map(|found| (found, true));
+        if found.is_none() {
+            refuse_other_forms(lines.clone())?;
+        }
+        let Some(((first, delimiter), has_header)) = found.or_else(|| Some((find_edge(&sample)?, false)))
+        else {
+            let line = source.lines_where(|_| true)?.require("a graph")?;
+            return Err(line.expected("an edge list, node-link JSON, GraphML or DIMACS"));
+        };
+        let titles: Vec<_> = lines.take_while(|line| line.range().start < first.range().start).collect();
+        if has_header && let Some(edge) = titles.iter().find(|&&line| is_like_an_edge(line, first, delimiter))
+        {
+            return Err(edge.error("this looks like an edge, but it stands above the header"));
+        }
+        Ok(Self { delimiter, titles, first, has_header })
+    }
+}
+
+fn refuse_other_forms<'s>(lines: impl Iterator<Item = Span<'s>>) -> Result<(), InputError> {
+    for line in lines.take(3).map(Span::trim) {
+        if let Some((_, form)) = OTHER_FORMS.iter().find(|(start, _)| line.after(start).is_some()) {
+            let error = line.error(format_args!("this looks like {form}, which is not read"));
+            return Err(error.hint("save the graph as an edge list, node-link JSON, GraphML or DIMACS"));
+        }
+    }
+    Ok(())
+}
+
+/// Whether a line above the header is as wide as it, and is no phrase with commas in it.
+fn is_like_an_edge(line: Span<'_>, header: Span<'_>, delimiter: char) -> bool {
+    let own = cells(line, delimiter);
+    let is_phrase = if delimiter == SPACES {
+        !own.iter().all(|cell| is_number(cell))
+    } else {
+        line.trim().as_str().contains(' ')
+    };
+    own.len() == cells(header, delimiter).len() && !is_phrase && !is_remark(line)
+}
+
+fn find_header<'s>(sample: &[Span<'s>], settings: &Settings<'_>) -> Option<(Span<'s>, char)> {
+    let mut headers = Vec::new();
+    for (at, &line) in sample.iter().enumerate().take(MAX_TITLES) {
+        for delimiter in [',', ';', '\t', '|', SPACES] {
+            let columns = cells(line, delimiter);
+            // In a title such as "Roads from Leeds to York", the ends are not the first two words.
+            let Some(names) = ends(&columns) else { continue };
+            if delimiter == SPACES && ends(&columns[..2]).is_none() {
+                continue;
+            }
+            if names == ENDS[0] && DELIMITERS.contains(&delimiter) {
+                return Some((line, delimiter));
+            }
+            // u,v is an edge if there are nodes of those names, or edges above it.
+            let is_named = |id: &str| columns.contains(&id);
+            let is_reused = |&other: &Span<'_>| {
+                let own = cells(other, delimiter);
+                own != columns && own.into_iter().take(2).any(is_named)
+            };
+            let is_edge = columns.len() == 2
+                && (settings.ends().any(is_named)
+                    || line.onward().split('\n').any(|other| {
+                        columns.iter().any(|name| other.as_str().contains(name)) && is_reused(&other)
+                    })
+                    || sample[..at].iter().any(|&above| is_like_an_edge(above, line, delimiter)));
+            let is_title = delimiter == SPACES
+                && sample
+                    .get(at + 1)
+                    .is_some_and(|&next| cells(next, SPACES).len() < 2 || next.as_str().contains(';'));
+            if !is_edge && !is_title {
+                headers.push((line, delimiter));
+            }
+        }
+    }
+    // A title may name the ends too, but a header is as wide as the rows.
+    let fits = |&&(line, delimiter): &&(Span<'_>, char)| {
+        sample.last().is_some_and(|&row| cells(row, delimiter).len() == cells(line, delimiter).len())
+    };
+    headers.iter().find(fits).or(headers.iter().find(|(_, delimiter)| *delimiter != SPACES)).copied()
+}
+
+fn find_edge<'s>(sample: &[Span<'s>]) -> Option<(Span<'s>, char)> {
+    // Titles come first, so the last lines show best what an edge looks like.
+    let is_split = |line: &&Span<'_>| {
+        is_spaced(**line) || commonest_delimiter(**line).is_some() || line.as_str().contains('|')
+    };
+    let model = *sample.iter().rev().find(is_split)?;
+    let delimited: Vec<_> = sample
+        .iter()
+        .filter(|&&line| !is_spaced(line))
+        .filter_map(|&line| Some((line, commonest_delimiter(line)?)))
+        .collect();
+    let width = cells(model, SPACES).len();
+    let after = |first: Span<'s>| sample.iter().filter(move |line| line.range().start > first.range().start);
+    match delimited.first() {
+        Some(&(first, '\t'))
+            if after(first).any(|&line| is_spaced(line) && cells(line, SPACES).len() == width) => {}
+        Some(&found) if !is_spaced(model) || delimited.len() > sample.len() / 2 => return Some(found),
+        None if !is_spaced(model) => {
+            return sample.iter().find(|line| line.as_str().contains('|')).map(|&line| (line, '|'));
+        }
+        _ => {}
+    }
+    let kinds = |words: &[&str]| words.iter().take(3).map(|word| is_number(word)).collect::<Vec<_>>();
+    let usual = kinds(&cells(model, SPACES));
+    // A damaged edge is no title: it must become an error.
+    let is_edge = |&&line: &&Span<'s>| {
+        let words = cells(line, SPACES);
+        let is_node =
+            |word: &&str| after(line).any(|&other| cells(other, SPACES).iter().take(2).any(|id| id == word));
+        words.len() >= 2
+            && (words.len() == width && kinds(&words) == usual
+                || words.iter().all(|word| is_digits(word))
+                || words.len() <= width + 1 && is_node(&words[0])
+                || words.len() <= width && !is_digits(words[1]) && is_node(&words[1]))
+    };
+    sample.iter().find(is_edge).map(|&line| (line, SPACES))
+}

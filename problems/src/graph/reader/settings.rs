@@ -1,0 +1,59 @@
+//! What the user says of a file, in place of what the file says or a reader would guess.
+
+use statewalk::cli::{Flag, Flags, InputError};
+
+use crate::graph::rules::Passage;
+
+#[derive(Default)]
+pub(in crate::graph) struct Settings<'f> {
+    pub(super) from: Vec<&'f str>,
+    pub(super) to: Vec<&'f str>,
+    pub(super) passage: Option<Passage>,
+    pub(super) cost_field: Option<&'f str>,
+    pub(super) decimal_mark: Option<char>,
+    pub(super) ids_are_numbers: Option<bool>,
+}
+
+impl<'f> Settings<'f> {
+    pub(in crate::graph) fn flags() -> Vec<Flag> {
+        vec![
+            Flag::value("from", "NODE", "A start, in place of the file's; may be repeated"),
+            Flag::value("to", "NODE", "A goal, in place of the file's; may be repeated"),
+            Flag::switch("undirected", "Every edge leads both ways, whatever the file says"),
+            Flag::switch("directed", "Every edge leads from source to target, whatever the file says"),
+            Flag::value("cost-field", "NAME", "The field that holds an edge's cost; none counts moves"),
+            Flag::choice(
+                "decimal-mark",
+                &["point", "comma"],
+                "What stands before a fraction in an edge list",
+            ),
+            Flag::choice(
+                "ids",
+                &["numbers", "text"],
+                "Whether 3 and 3.0 in an edge list are one node or two",
+            ),
+        ]
+    }
+
+    pub(in crate::graph) fn new(flags: &'f Flags) -> Result<Self, InputError> {
+        let passage = match (flags.has("directed"), flags.has("undirected")) {
+            (true, true) => return Err(InputError::new("give --directed or --undirected, but not both")),
+            (true, false) => Some(Passage::OneWay),
+            (false, true) => Some(Passage::TwoWay),
+            (false, false) => None,
+        };
+        Ok(Self {
+            from: flags.all("from").collect(),
+            to: flags.all("to").collect(),
+            passage,
+            cost_field: flags.get("cost-field"),
+            decimal_mark: flags.get("decimal-mark").map(|mark| if mark == "comma" { ',' } else { '.' }),
+            ids_are_numbers: flags.get("ids").map(|kind| kind == "numbers"),
+        })
+    }
+
+    /// The starts and the goals.
+    pub(super) fn ends(&self) -> impl Iterator<Item = &'f str> {
+        self.from.iter().chain(&self.to).copied()
+    }
+}

@@ -1,0 +1,190 @@
+//! Graphs as other programs write them. Each answer is small enough to work out from its input.
+
+use statewalk::cli::{Flags, InputError, Plugin, Source};
+use statewalk_problems::graph::{Graph, GraphPlugin};
+
+use crate::saved_files::as_saved;
+use crate::support::*;
+
+fn read(flags: &str, source: &Source) -> Result<Vec<Graph>, InputError> {
+    let flags = flags.split("--").skip(1).fold(Flags::new(), |flags, flag| {
+        let (name, value) = flag.split_once(' ').unwrap_or((flag, ""));
+        flags.with(name, value.trim())
+    });
+    GraphPlugin.read(source, &flags)
+}
+
+fn answer(flags: &str, source: &Source) -> String {
+    let cost = |graph: &Graph| {
+        statewalk::solve(graph).unwrap().solution.map_or("-1".into(), |path| path.cost.to_string())
+    };
+    read(flags, source).map_or_else(
+        |error| error.to_string(),
+        |graphs| graphs.iter().map(cost).collect::<Vec<_>>().join(" "),
+    )
+}
+
+/// Each row has an input, more flags, the cost from 1 to 3, and a phrase of the notes or "" for no note.
+#[track_caller]
+fn assert_answers(rows: &[(&str, &str, &str, &str)]) {
+    let wrong = |&(input, flags, cost, phrase): &(&str, &str, &str, &str)| {
+        let source = source(input);
+        let found = answer(&format!("--from 1 --to 3 {flags}"), &source);
+        let notes = source.take_notes().join("\n");
+        (found != cost || !notes.contains(phrase) || phrase.is_empty() && !notes.is_empty())
+            .then(|| format!("{input:?} {flags}: wanted {cost} and {phrase:?}, got {found} and {notes:?}"))
+    };
+    let faults: Vec<_> = rows.iter().filter_map(wrong).collect();
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+fn json(fields: &str) -> String {
+    format!(
+        r#"{{"directed":true,"nodes":[{{"id":1}},{{"id":3}}],"edges":[{{"source":1,"target":3,{fields}}}]}}"#
+    )
+}
+
+fn graphml(keys: &str, body: &str) -> String {
+    format!(
+        "<graphml>{keys}<graph edgedefault='directed'><node id='1'/><node id='3'/>\n{body}</graph></graphml>"
+    )
+}
+
+#[test]
+fn each_kind_of_file_has_its_answer_however_it_is_saved() {
+    for row in case("graph-files/index.tsv").lines().skip(1) {
+        let [name, flags, cost] = row.split('\t').collect::<Vec<_>>()[..] else { panic!("{row}") };
+        let text = case(&format!("graph-files/{name}"));
+        assert_eq!(solve(&format!("graph {flags}"), &text), cost, "{name}");
+        for (form, bytes) in as_saved(source(&text).text(), false) {
+            assert_eq!(
+                answer(flags, &Source::from_reader("in", &bytes[..]).unwrap()),
+                cost,
+                "{name} with {form}"
+            );
+        }
+    }
+}
+
+#[test]
+fn direction_is_the_files_unless_a_flag_overrules() {
+    let gephi = "Source,Target,Type,Weight\n2,1,Undirected,4\n2,3,Directed,5\n3,1,Directed,1";
+    let snap = "# Undirected graph: a.txt\n# Nodes: 3 Edges: 2\n# FromNodeId\tToNodeId\n2\t1\n3\t2";
+    assert_answers(&[
+        (gephi, "", "9", ""),
+        (gephi, "--undirected", "1", ""),
+        (gephi, "--directed", "-1", ""),
+        (snap, "", "2", "--directed"),
+        (snap, "--directed", "-1", "skipped"),
+        ("# Directed graph (each unordered pair of nodes is saved once)\n3\t1", "", "-1", "skipped"),
+        ("# not undirected\n3 1", "", "-1", "--undirected"),
+        ("% sym unweighted\n3 1", "", "1", "--directed"),
+        ("source,target,directed\n3,1,False", "", "1", ""),
+        ("source,target,oneway\n3,1,no", "", "-1", "oneway is not used"),
+        ("u,v\n3,1", "", "-1", "--undirected"),
+    ]);
+}
+
+#[test]
+fn the_cost_is_found_by_its_name_and_each_guess_is_noted() {
+    assert_answers(&[
+        ("from,to,Distance (km)\n1,3,7", "", "7", "--cost-field"),
+        ("u,v,key,length_m\n1,3,0,7", "", "7", "length_m"),
+        ("from,to,length,cost\n1,3,7,8", "", "8", "numbers in length"),
+        ("from,to,weight,toll\n1,3,7,8", "", "7", "numbers in toll"),
+        ("from,to,weight,toll\n1,3,7,8", "--cost-field Toll", "8", ""),
+        ("from,to,weight\n1,3,inf", "--cost-field none", "1", ""),
+        ("from,to,cost_centre\n1,3,7", "", "1", "cost_centre"),
+        ("from,to,length\n1,3,long", "", "1", "every edge weighs 1"),
+        ("# FromNodeId ToNodeId Sign\n1 3 -1", "", "1", "Sign"),
+        ("# from,to,time\n1,3,7", "", "7", "time"),
+        (&json(r#""Weight":"7.5""#), "", "7.5", ""),
+        (&json(r#""weight":Infinity"#), "", "-1", ""),
+        (&json(r#""NaN\"":[NaN,-Infinity],"weight":7"#), "", "7", ""),
+    ]);
+    let misspelt = run("solve graph", case("graph-files/misspelt-weight.json"));
+    assert!(misspelt.stderr.contains(":14: this edge has no weight") && misspelt.stderr.contains("wieght"));
+}
+
+#[test]
+fn dialects_of_edge_list_are_read() {
+    assert_answers(&[
+        ("from;to;cost, EUR\n1;2;1.234,5\n2;3;0,5", "", "1235", "--decimal-mark"),
+        ("from;to;weight\n1;3;1.250", "", "1.25", "--decimal-mark"),
+        ("from;to;weight\n1;3;1.250", "--decimal-mark comma", "1250", ""),
+        ("from,to,weight\n1,3,\"1,250\"", "--decimal-mark point", "1250", ""),
+        ("from,to,weight\n1,3,\"2,5\"", "", "2.5", "decimal comma"),
+        ("from|to|weight\n1|3|7", "", "7", ""),
+        ("Roads from Leeds to York\nfrom to weight\n1  3  7", "", "7", "skipped"),
+        ("1 2 4 # a bridge, closed at night\n2\t3 5", "", "9", "--undirected"),
+        ("1 2 4,5\n2 3 5", "", "9.5", "decimal comma"),
+        ("3 2\n1 2 4\n2 3 5", "", "9", "numbers of nodes"),
+        ("1 3 7 8", "--cost-field column4", "8", "no header"),
+        ("1 2 {'a': 'x, y}', 'weight': np.float64(7.5)}\n2 3 {}", "", "8.5", "has no weight"),
+        ("1 (0, 1) {}\n(0, 1) 3 {}", "", "2", "no header"),
+        ("1,\"New York\",4\n\"New York\",3,5", "", "9", "no header"),
+        ("1,New York,4\nNew York,3,5", "", "9", "no header"),
+        ("1 \"New York\" 4\n\"New York\" 3 5", "", "9", "no header"),
+        (":(,3\n1,:(", "", "2", "no header"),
+        ("u,v\n1,u\nv,3", "", "3", "no header"),
+        ("source,target\n1,2.0\n2,3.0", "", "2", "--ids text"),
+        ("source,target\n1,2.0\n2,3.0", "--ids text", "-1", ""),
+        ("source,target\n1,2.0\n2,2.1\n2.1,3", "", "-1", "--ids numbers"),
+        ("p sp 3 1\nc no arc names node 3\na 1 2 4", "", "-1", ""),
+    ]);
+    for corner in ["(0, 1)", "[0,1]", "0,1"] {
+        assert_eq!(answer(&format!("--to {corner}"), &source(&case("graph-files/tuple-ids.json"))), "1");
+    }
+}
+
+#[test]
+fn graphml_has_defaults_mixed_edges_and_groups() {
+    let key = "<key id='w' for='edge' attr.name='weight'><default>6</default></key>";
+    let group = "<node id='g'><graph edgedefault='undirected'><edge source='3' target='1'/></graph></node>";
+    let early = "<edge source='1' target='a&amp;b'/><edge source='a&#38;b' target='3'/><node id='a&amp;b'/>";
+    assert_answers(&[
+        (&graphml(key, "<edge source='3' target='1' directed='false'/>"), "", "6", ""),
+        (
+            &graphml(key, "<edge source='1' target='3'><data key='w'> <![CDATA[2]]> </data></edge>"),
+            "",
+            "2",
+            "",
+        ),
+        (&graphml(key, "<edge source='1' target='3'><data key='w'>INF</data></edge>"), "", "-1", ""),
+        (&graphml("", group), "", "1", "nested"),
+        (&graphml("", early), "", "2", ""),
+    ]);
+}
+
+#[test]
+fn bad_files_are_refused_with_their_cause() {
+    assert_refused(
+        |source| read("--from 1 --to 3", source),
+        &[
+            ("from,to,weight\n1,3,\"1,250\"", "2:6", "--decimal-mark"),
+            ("from;to;weight\n1;2;1.5\n2;3;2,5", "2:5", "one decimal mark"),
+            ("from,to,weight\n1,3,-inf", "2:5", "negative"),
+            ("1 2 4\n2 3", "2:4", "3 fields but found 2"),
+            ("1 2 x\n2 3 5", "1:5", "a finite number"),
+            ("1 3 {'weight' 7}", "1:6", "a colon"),
+            ("0 1 0 1\n1 0 1 0\n0 1 0 3\n1 0 3 0", "1:1", "adjacency matrix"),
+            ("%%MatrixMarket matrix coordinate\n3 3 1\n1 3 2", "1:1", "Matrix Market"),
+            (&json(r#""weight":NaN"#), "1:87", "found NaN"),
+            ("p sp 3 2\na 1 3 4", "1:8", "cut short"),
+            ("p sp 3 1\na 1 4 4", "2:5", "1 to 3"),
+            ("p max 3 1\na 1 3 4", "1:3", "shortest paths"),
+            (&graphml("", "<edge source='1' target='4'/>"), "2:1", "no <node>"),
+            (&graphml("", "<edge source='1'/>"), "2:1", "no target"),
+            (&graphml("", "<hyperedge/>"), "2:1", "hyperedge"),
+            (&graphml("", "<desc>&x;</desc>"), "2:7", "no other entity"),
+            (&graphml("", &"<desc>".repeat(200)), "2:757", "nested"),
+            ("<!DOCTYPE graphml [<!ENTITY x 'y'>]><graphml/>", "1:1", "never expanded"),
+            ("<graphml><graph edgedefault='directed'>", "1:40", "a closing tag"),
+            ("<?xml version='1.0'?>\n<gexf/>", "2:1", "<graphml>"),
+        ],
+    );
+    assert_refused(
+        |source| read("--cost-field tol", source),
+        &[("from,to,toll\n1,3,2", "1:1", "fields are toll")],
+    );
+}
