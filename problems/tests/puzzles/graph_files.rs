@@ -78,6 +78,9 @@ fn direction_is_the_files_unless_a_flag_overrules() {
         (snap, "--directed", "-1", "skipped"),
         ("# Directed graph (each unordered pair of nodes is saved once)\n3\t1", "", "-1", "skipped"),
         ("# not undirected\n3 1", "", "-1", "--undirected"),
+        ("# This graph is undirected\n3 1", "", "1", "--directed"),
+        ("Source,Target,Type\n2,1,Undirected\n3,2,Mixed", "", "-1", "in:3: this row gives no direction"),
+        (&json(r#""type":"Undirected""#), "", "1", "type is not used"),
         ("% sym unweighted\n3 1", "", "1", "--directed"),
         ("source,target,directed\n3,1,False", "", "1", ""),
         ("source,target,oneway\n3,1,no", "", "-1", "oneway is not used"),
@@ -130,6 +133,9 @@ fn dialects_of_edge_list_are_read() {
         ("source,target\n1,2.0\n2,3.0", "", "2", "--ids text"),
         ("source,target\n1,2.0\n2,3.0", "--ids text", "-1", ""),
         ("source,target\n1,2.0\n2,2.1\n2.1,3", "", "-1", "--ids numbers"),
+        ("1.0e+00 2.0e+00 4.0e+00\n2.0e+00 3.0e+00 5.0e+00", "", "9", "no header"),
+        ("weight,target,source,\n4,2,1,0\n5,3,2,1", "", "9", ""),
+        ("source,target,_source\n1,3,x", "", "1", "every edge weighs 1"),
         ("p sp 3 1\nc no arc names node 3\na 1 2 4", "", "-1", ""),
     ]);
     for corner in ["(0, 1)", "[0,1]", "0,1"] {
@@ -164,6 +170,8 @@ fn bad_files_are_refused_with_their_cause() {
             ("from,to,weight\n1,3,\"1,250\"", "2:6", "--decimal-mark"),
             ("from;to;weight\n1;2;1.5\n2;3;2,5", "2:5", "one decimal mark"),
             ("from,to,weight\n1,3,-inf", "2:5", "negative"),
+            ("from,to,cost\n1,3,$4", "2:5", "found $4"),
+            ("source,target,weight,\n1,3,1,5", "2:7", "3 fields but found 4"),
             ("1 2 4\n2 3", "2:4", "3 fields but found 2"),
             ("1 2 x\n2 3 5", "1:5", "a finite number"),
             ("1 3 {'weight' 7}", "1:6", "a colon"),

@@ -36,6 +36,10 @@ pub(super) struct Columns {
     has_dictionary: bool,
     /// Some row has said which way its edge leads.
     pub(super) gave_direction: bool,
+    /// The first edge whose row has not.
+    pub(super) first_unsaid: Option<usize>,
+    /// A last column has no name, and so may be pandas' index.
+    may_end_in_index: bool,
 }
 
 impl Columns {
@@ -90,13 +94,17 @@ impl Columns {
             directed: names.iter().position(|name| name == "directed"),
             ..Self::default()
         };
+        columns.may_end_in_index = header.len() > columns.count;
         draft.marks_goals = columns.source.goal.or(columns.target.goal).is_some();
         for column in 0..columns.count {
             let is_of_a_node = [&columns.source, &columns.target]
                 .iter()
                 .any(|end| [Some(end.id), end.label, end.start, end.goal].contains(&Some(column)))
                 || columns.is_export() && ends.iter().any(|end| names[column].starts_with(end));
-            if !is_of_a_node && !names[column].is_empty() && columns.directed != Some(column) {
+            if !is_of_a_node
+                && !names[column].is_empty()
+                && ![columns.directed, columns.kind].contains(&Some(column))
+            {
                 let (name, place) = (header[column].text(), header[column].span);
                 let mut field = draft.fields.number(name.trim(), place)?;
                 if columns.fields.iter().any(|&(_, earlier)| earlier == field) {
@@ -129,7 +137,9 @@ impl Columns {
         let Some(extra) = record.get(self.count..) else {
             return Err(miscount(record[record.len() - 1].span.end()));
         };
-        if let Some(field) = extra.iter().find(|field| !field.span.is_empty()) {
+        let is_index =
+            |field: &Field<'_>| self.may_end_in_index && field.span.as_str().parse() == Ok(draft.edges.len());
+        if let Some(field) = extra.iter().find(|field| !field.span.is_empty() && !is_index(field)) {
             return Err(miscount(field.span));
         }
         let source = self.read_node(&self.source, record, draft)?;
@@ -139,9 +149,10 @@ impl Columns {
             return Ok(());
         }
         let target = self.read_node(&self.target, record, draft)?;
-        let passage = self.read_passage(record)?;
+        let passage = self.read_passage(record);
         self.gave_direction |= passage.is_some();
         let edge = draft.add_edge(source, target, passage.unwrap_or(usual), record[0].span);
+        self.first_unsaid = self.first_unsaid.or(passage.is_none().then_some(edge));
         draft.builder.links[edge].action = self.text(record, self.action);
         if self.has_dictionary {
             read_dictionary(record[2].span, edge, draft)?;
@@ -151,17 +162,21 @@ impl Columns {
             .try_for_each(|&(column, field)| draft.fields.give(field, Some(edge), record[column].span.trim()))
     }
 
-    fn read_passage(&self, record: &[Field<'_>]) -> Result<Option<Passage>, InputError> {
-        if let Some(directed) = given(record, self.directed) {
-            return read_switch(directed).map(|is_directed| Some(Passage::new(is_directed)));
-        }
-        // Other programs keep the kind of road in a column of this name.
-        let Some(kind) = given(record, self.kind).map(|kind| kind.span.trim()) else { return Ok(None) };
-        let is = |word| kind.as_str().eq_ignore_ascii_case(word);
-        if is("mixed") {
-            kind.note("Mixed does not say which way this edge leads; --directed or --undirected does");
-        }
-        Ok((is("directed") || is("undirected") || is("mutual")).then(|| Passage::new(is("directed"))))
+    fn read_passage(&self, record: &[Field<'_>]) -> Option<Passage> {
+        // Other programs keep the kind of road in a column called type, so no word is an error.
+        let said = |column| given(record, column).map(|field| field.span.trim().as_str());
+        let by_word = |word: &str| {
+            let is = |known| word.eq_ignore_ascii_case(known);
+            (is("directed") || is("undirected") || is("mutual")).then(|| Passage::new(is("directed")))
+        };
+        let directed =
+            said(self.directed).and_then(|word| read_mark(word).map(Passage::new).or(by_word(word)));
+        directed.or_else(|| by_word(said(self.kind)?))
+    }
+
+    /// Whether a column may be meant to give directions.
+    pub(super) fn may_give_direction(&self) -> bool {
+        self.directed.or(self.kind).is_some()
     }
 
     fn read_node(&self, end: &End, record: &[Field<'_>], draft: &mut Draft<'_>) -> Result<usize, InputError> {

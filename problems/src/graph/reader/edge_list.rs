@@ -78,10 +78,14 @@ pub(super) fn read<'s>(source: &'s Source, settings: &Settings<'_>) -> Result<Dr
         let error = first.error("this square of numbers looks like an adjacency matrix, which is not read");
         return Err(error.hint("if each row is an edge, give --cost-field weight"));
     }
-    if settings.passage.is_none() && !columns.gave_direction {
-        let is_plain = has_header && !matches!(ends, Some(["u" | "node1", _]));
+    if let Some(edge) = columns.first_unsaid.filter(|_| settings.passage.is_none()) {
+        let is_plain =
+            has_header && !columns.may_give_direction() && !matches!(ends, Some(["u" | "node1", _]));
         let hints_otherwise = titles.iter().any(|title| title.as_str().to_lowercase().contains("undirected"));
         match stated {
+            None if columns.gave_direction => draft.edges[edge].note(
+                "this row gives no direction, as others do, so it is one-way; --undirected makes all edges lead both ways",
+            ),
             Some((title, Passage::TwoWay)) => {
                 title.note("edges lead both ways, as this line says; --directed overrules")
             }
@@ -134,16 +138,16 @@ fn commented_header<'s>(titles: &[Span<'s>], delimiter: char, width: usize) -> O
 /// What a title says of direction, in the words of SNAP (`# Undirected graph`) or KONECT (`% sym`).
 fn stated_passage(title: Span<'_>) -> Option<Passage> {
     let text = title.trim().as_str();
-    let word = text.split(|character: char| !character.is_alphabetic()).find(|word| !word.is_empty())?;
-    // A line such as "directed: false" is not such a statement.
-    let is_setting = text.split_once(word)?.1.trim_start().starts_with([':', '=', '?']);
-    match &*word.to_lowercase() {
-        _ if is_setting => None,
-        "undirected" => Some(Passage::TwoWay),
-        "directed" => Some(Passage::OneWay),
+    let lower = text.to_lowercase();
+    let words: Vec<_> =
+        lower.split(|character: char| !character.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let is_doubtful = words.iter().any(|word| ["not", "no", "non", "false", "0", "directed"].contains(word));
+    match *words.first()? {
+        "directed" if !lower.contains([':', '=']) || words.get(1) == Some(&"graph") => Some(Passage::OneWay),
+        "undirected" if words.get(1) == Some(&"graph") => Some(Passage::TwoWay),
         "sym" if text.starts_with('%') => Some(Passage::TwoWay),
         "asym" if text.starts_with('%') => Some(Passage::OneWay),
-        _ => None,
+        _ => (words.contains(&"undirected") && !is_doubtful).then_some(Passage::TwoWay),
     }
 }
 

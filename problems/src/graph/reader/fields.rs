@@ -28,6 +28,7 @@ pub(super) struct Field<'s> {
     rank: Option<usize>,
     is_used: bool,
     has_number: bool,
+    says_undirected: bool,
     /// The number of each edge that has a value, in order, and that value.
     pub(super) values: Vec<(usize, Span<'s>)>,
     pub(super) default: Option<Span<'s>>,
@@ -60,7 +61,16 @@ impl<'s> Fields<'s> {
         };
         self.numbers.insert(name.to_owned(), self.all.len());
         let (name, values) = (name.to_owned(), Vec::new());
-        self.all.push(Field { name, place, rank, is_used: false, has_number: false, values, default: None });
+        self.all.push(Field {
+            name,
+            place,
+            rank,
+            is_used: false,
+            has_number: false,
+            says_undirected: false,
+            values,
+            default: None,
+        });
         Ok(self.all.len() - 1)
     }
 
@@ -81,6 +91,7 @@ impl<'s> Fields<'s> {
         let field = &mut self.all[field];
         field.is_used = true;
         field.has_number = field.has_number || is_number(value.as_str());
+        field.says_undirected |= value.as_str().trim_matches('"').eq_ignore_ascii_case("undirected");
         match edge {
             _ if field.rank.is_none() => {}
             None => field.default = Some(value),
@@ -94,7 +105,9 @@ impl<'s> Fields<'s> {
 
     pub(super) fn note_directions(&self) {
         let is_direction = |field: &&Field<'_>| {
-            field.is_used && DIRECTIONS.contains(&&*field.name.to_lowercase().replace(['_', '-', ' '], ""))
+            field.says_undirected
+                || field.is_used
+                    && DIRECTIONS.contains(&&*field.name.to_lowercase().replace(['_', '-', ' '], ""))
         };
         for field in self.all.iter().filter(is_direction) {
             field.place.note(format_args!(
@@ -108,9 +121,15 @@ impl<'s> Fields<'s> {
     pub(super) fn into_cost(self, graph: Span<'_>) -> Result<Option<Field<'s>>, InputError> {
         let Self { wanted, mut all, .. } = self;
         all.retain(|field| field.is_used);
-        // A weight that is no number is an error. A length of "short" is merely no cost.
+        // A weight that is no number is an error, as is a cost of $4. A length of "short" is merely no cost.
         let may_be_cost = |field: &Field<'_>| {
-            wanted.is_some() || field.has_number || field.is_weight() || field.rank == Some(usize::MAX)
+            let has_digit =
+                |(_, value): &(usize, Span<'_>)| value.as_str().bytes().any(|byte| byte.is_ascii_digit());
+            wanted.is_some()
+                || field.has_number
+                || field.values.iter().any(has_digit)
+                || field.is_weight()
+                || field.rank == Some(usize::MAX)
         };
         let best =
             (0..all.len()).filter(|&at| may_be_cost(&all[at])).filter_map(|at| Some((all[at].rank?, at)));

@@ -35,7 +35,8 @@ struct GraphReader<'r, 's> {
 }
 
 pub(super) fn is_start(line: &str) -> bool {
-    ["<?xml", "<graphml", "<!DOCTYPE", "<!--", "<gexf"].iter().any(|start| line.starts_with(start))
+    ["<?xml", "<graphml", "<!DOCTYPE", "<gexf"].iter().any(|start| line.starts_with(start))
+        || line.starts_with("<!--") && line.contains("<graphml")
 }
 
 pub(super) fn read<'s>(source: &'s Source, settings: &Settings<'_>) -> Result<Vec<Draft<'s>>, InputError> {

@@ -1,18 +1,22 @@
 //! One node under several spellings: `3` and `3.0`, or `(0, 1)` and `[0,1]`.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 use statewalk::cli::{InputError, Span};
 
 use super::numbers::is_digits;
-use crate::graph::GraphBuilder;
 use crate::graph::rules::Node;
+use crate::graph::{GraphBuilder, Weight};
 
-/// A whole number without its fraction of zeros, if it has one.
-pub(super) fn whole(id: &str) -> Option<&str> {
+/// The digits of a whole number, which may be written as a float: `3.0`, or NumPy's `3.000e+00`.
+pub(super) fn whole(id: &str) -> Option<Cow<'_, str>> {
+    if id.contains(['e', 'E']) && id.contains(['.', '+']) {
+        return Some(Weight::try_from(id.parse::<f64>().ok()?).ok()?.as_u128()?.to_string().into());
+    }
     let (number, zeros) = id.split_once(['.', ',']).unwrap_or((id, "0"));
     let is_whole = is_digits(number.strip_prefix('-').unwrap_or(number));
-    (is_whole && !zeros.is_empty() && zeros.bytes().all(|byte| byte == b'0')).then_some(number)
+    (is_whole && !zeros.is_empty() && zeros.bytes().all(|byte| byte == b'0')).then_some(number.into())
 }
 
 fn is_float(id: &str) -> bool {
@@ -72,7 +76,7 @@ pub(super) fn join_floats(builder: &mut GraphBuilder, are_numbers: Option<bool>,
             numbers.push(number);
         } else {
             numbers.push(nodes.len());
-            nodes.push(Node { id: whole(&node.id).unwrap_or(&node.id).into(), ..node });
+            nodes.push(Node { id: whole(&node.id).as_deref().unwrap_or(&node.id).into(), ..node });
         }
     }
     for link in links {

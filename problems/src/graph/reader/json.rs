@@ -217,7 +217,7 @@ fn printed(json: &str, depth: usize) -> Option<String> {
         let parts = parts.iter().map(|part| printed(part.get(), depth + 1)).collect::<Option<Vec<_>>>()?;
         return Some(format!("({}{})", parts.join(", "), if parts.len() == 1 { "," } else { "" }));
     }
-    match ids::whole(json) {
+    match ids::whole(json).as_deref() {
         Some("-0") => Some("0".to_owned()),
         Some(whole) => Some(whole.to_owned()),
         None => json.parse::<f64>().ok().filter(|real| real.is_finite()).map(|real| real.to_string()),

@@ -44,7 +44,9 @@ pub(super) struct Layout<'s> {
 }
 
 pub(super) fn plain_name(name: &str) -> String {
-    name.trim().trim_matches('"').to_lowercase().replace(['_', ' '], "")
+    let name = name.trim().trim_matches('"').to_lowercase();
+    // Databases add columns such as `_source` beside the user's own.
+    if name.starts_with('_') || name.ends_with('_') { name } else { name.replace(['_', ' '], "") }
 }
 
 /// The names that these columns have for the two ends, if they are a header.
@@ -88,20 +90,13 @@ fn commonest_delimiter(line: Span<'_>) -> Option<char> {
 /// Whether spaces split this line, though it may have a decimal comma or a comment with commas.
 fn is_spaced(line: Span<'_>) -> bool {
     let words = cells(line, SPACES);
-    let is_bare = |word: &&str| {
-        word.starts_with(['(', '[', '{', '"']) && word.ends_with([')', ']', '}', '"']) && word.len() > 1
-            || !word.contains([',', ';', '|'])
-    };
     let has_dictionary = words.last().is_some_and(|word| word.starts_with('{'));
     let has_tabs = line.trim().as_str().contains('\t');
-    let is_quoted_csv = words
-        .iter()
-        .take(2)
-        .any(|word| [',', ';'].iter().any(|&mark| split_outside(line.locate(word), mark).count() > 1));
+    let is_split =
+        |word: &str| [',', ';', '|'].iter().any(|&mark| split_outside(line.locate(word), mark).count() > 1);
     words.len() >= 2
         && (has_dictionary || !has_tabs)
-        && !is_quoted_csv
-        && words.iter().enumerate().all(|(at, word)| is_bare(word) || at >= 2 && is_number(word))
+        && words.iter().enumerate().all(|(at, word)| !is_split(word) || at >= 2 && is_number(word))
 }
 
 impl<'s> Layout<'s> {
@@ -188,40 +183,42 @@ fn find_header<'s>(sample: &[Span<'s>], settings: &Settings<'_>) -> Option<(Span
     headers.iter().find(fits).or(headers.iter().find(|(_, delimiter)| *delimiter != SPACES)).copied()
 }
 
+/// The first edge of a list with no header, and its delimiter.
 fn find_edge<'s>(sample: &[Span<'s>]) -> Option<(Span<'s>, char)> {
+    let delimiter_of = |line: Span<'_>| {
+        commonest_delimiter(line).or(line.as_str().contains('|').then_some('|')).filter(|_| !is_spaced(line))
+    };
     // Titles come first, so the last lines show best what an edge looks like.
-    let is_split = |line: &&Span<'_>| {
-        is_spaced(**line) || commonest_delimiter(**line).is_some() || line.as_str().contains('|')
-    };
-    let model = *sample.iter().rev().find(is_split)?;
-    let delimited: Vec<_> = sample
-        .iter()
-        .filter(|&&line| !is_spaced(line))
-        .filter_map(|&line| Some((line, commonest_delimiter(line)?)))
-        .collect();
-    let width = cells(model, SPACES).len();
-    let after = |first: Span<'s>| sample.iter().filter(move |line| line.range().start > first.range().start);
-    match delimited.first() {
-        Some(&(first, '\t'))
-            if after(first).any(|&line| is_spaced(line) && cells(line, SPACES).len() == width) => {}
-        Some(&found) if !is_spaced(model) || delimited.len() > sample.len() / 2 => return Some(found),
-        None if !is_spaced(model) => {
-            return sample.iter().find(|line| line.as_str().contains('|')).map(|&line| (line, '|'));
-        }
-        _ => {}
-    }
-    let kinds = |words: &[&str]| words.iter().take(3).map(|word| is_number(word)).collect::<Vec<_>>();
-    let usual = kinds(&cells(model, SPACES));
+    let model = *sample.iter().rev().find(|&&line| is_spaced(line) || delimiter_of(line).is_some())?;
+    let rows: Vec<_> = sample.iter().map(|&line| cells(line, SPACES)).collect();
+    let usual = cells(model, SPACES);
     // A damaged edge is no title: it must become an error.
-    let is_edge = |&&line: &&Span<'s>| {
-        let words = cells(line, SPACES);
-        let is_node =
-            |word: &&str| after(line).any(|&other| cells(other, SPACES).iter().take(2).any(|id| id == word));
-        words.len() >= 2
-            && (words.len() == width && kinds(&words) == usual
-                || words.iter().all(|word| is_digits(word))
-                || words.len() <= width + 1 && is_node(&words[0])
-                || words.len() <= width && !is_digits(words[1]) && is_node(&words[1]))
+    let is_surely_an_edge = |at: usize| {
+        let is_node = |word| rows[at + 1..].iter().any(|row| row.iter().take(2).any(|&id| id == word));
+        let [source, target, ..] = rows[at][..] else { return false };
+        is_number(source) && is_number(target)
+            || rows[at].len() <= usual.len() + 1 && is_node(source)
+            || rows[at].len() <= usual.len() && !is_digits(target) && is_node(target)
     };
-    sample.iter().find(is_edge).map(|&line| (line, SPACES))
+
+    // A bar splits only a list that nothing else does.
+    let is_wanted = |delimiter| (delimiter == '|') == (delimiter_of(model) == Some('|'));
+    let delimited: Vec<_> = (0..sample.len())
+        .filter_map(|at| Some((at, delimiter_of(sample[at]).filter(|&found| is_wanted(found))?)))
+        .collect();
+    if let Some(&(first, delimiter)) = delimited.first() {
+        let is_spaced_edge = |at: usize| {
+            is_spaced(sample[at]) && rows[at].len() == usual.len() && (at > first || is_surely_an_edge(at))
+        };
+        let has_both = delimiter == '\t' && (0..sample.len()).any(is_spaced_edge);
+        if !has_both && (!is_spaced(model) || delimited.len() > sample.len() / 2) {
+            return Some((sample[first], delimiter));
+        }
+    }
+    let is_like_model = |row: &[&str]| {
+        row.len() == usual.len()
+            && row.iter().zip(&usual).take(3).all(|(own, other)| is_number(own) == is_number(other))
+    };
+    let first = (0..sample.len()).find(|&at| is_like_model(&rows[at]) || is_surely_an_edge(at))?;
+    Some((sample[first], SPACES))
 }
