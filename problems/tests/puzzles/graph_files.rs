@@ -124,6 +124,7 @@ fn dialects_of_edge_list_are_read() {
         ("3 2\n1 2 4\n2 3 5", "", "9", "numbers of nodes"),
         ("1 3 7 8", "--cost-field column4", "8", "no header"),
         ("1 2 {'a': 'x, y}', 'weight': np.float64(7.5)}\n2 3 {}", "", "8.5", "has no weight"),
+        ("1,(0, 1),{}\n(0, 1),3,{'lanes': 2, 'weight': 7}", "", "8", "lanes"),
         ("1 (0, 1) {}\n(0, 1) 3 {}", "", "2", "no header"),
         ("1,\"New York\",4\n\"New York\",3,5", "", "9", "no header"),
         ("1,New York,4\nNew York,3,5", "", "9", "no header"),

@@ -20,10 +20,18 @@ pub(super) fn read<'s>(source: &'s Source, settings: &Settings<'_>) -> Result<Dr
     let mut draft = Draft::new(first, settings);
     draft.delimiter = Some(delimiter);
 
+    // NetworkX quotes neither tuples nor dictionaries, whatever the delimiter.
+    let is_python = |cell: &&str| {
+        cell.starts_with('{') && cell.ends_with('}')
+            || cell.starts_with('(') && cell.ends_with(')') && cell.contains(delimiter)
+    };
+    let has_brackets = delimiter == SPACES || !has_header && cells(first, delimiter).iter().any(is_python);
+    let take = if has_brackets { records::take_bracketed } else { records::take };
+    let take_record = |rest: &mut Span<'s>| take(rest, delimiter).map(unless_blank);
     let mut rest = first.onward();
-    let opening = take_record(&mut { rest }, delimiter)?;
+    let opening = take_record(&mut { rest })?;
     let header = if has_header {
-        Some(take_record(&mut rest, delimiter)?)
+        Some(take_record(&mut rest)?)
     } else {
         commented_header(&titles, delimiter, opening.len())
     };
@@ -53,7 +61,7 @@ pub(super) fn read<'s>(source: &'s Source, settings: &Settings<'_>) -> Result<Dr
     let stated = titles.iter().find_map(|&title| Some((title, stated_passage(title)?)));
     let usual = stated.map_or(Passage::OneWay, |(_, passage)| passage);
     while !rest.is_empty() {
-        let record = take_record(&mut rest, delimiter)?;
+        let record = take_record(&mut rest)?;
         // As happens where two files were joined.
         let is_header = names.len() > 2
             && record.len() >= names.len()
@@ -152,10 +160,8 @@ fn stated_passage(title: Span<'_>) -> Option<Passage> {
 }
 
 /// A record, with no fields if all are empty.
-fn take_record<'s>(rest: &mut Span<'s>, delimiter: char) -> Result<Vec<Field<'s>>, InputError> {
-    let record =
-        if delimiter == SPACES { records::take_words(rest)? } else { records::take(rest, delimiter)? };
-    Ok(if record.iter().all(|field| field.span.is_empty()) { Vec::new() } else { record })
+fn unless_blank(record: Vec<Field<'_>>) -> Vec<Field<'_>> {
+    if record.iter().all(|field| field.span.is_empty()) { Vec::new() } else { record }
 }
 
 fn is_comment(first: Field<'_>, record: &[Field<'_>]) -> bool {

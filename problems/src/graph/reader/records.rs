@@ -72,8 +72,8 @@ fn quoted(text: Span<'_>) -> Result<Span<'_>, InputError> {
     }
 }
 
-/// As [`take`], for a line split by white space. A comment line is one field.
-pub(super) fn take_words<'s>(text: &mut Span<'s>) -> Result<Vec<Field<'s>>, InputError> {
+/// As [`take`], for one line in which brackets hold a field together. A comment line is one field.
+pub(super) fn take_bracketed<'s>(text: &mut Span<'s>, delimiter: char) -> Result<Vec<Field<'s>>, InputError> {
     let length = text.as_str().find('\n').map_or(text.as_str().len(), |end| end + 1);
     let line = text.slice(..length).trim();
     *text = text.slice(length..);
@@ -81,7 +81,9 @@ pub(super) fn take_words<'s>(text: &mut Span<'s>) -> Result<Vec<Field<'s>>, Inpu
         return Ok(vec![Field::bare(line)]);
     }
     let mut fields = Vec::new();
-    for word in split_outside(line, SPACES).filter(|word| !word.is_empty()) {
+    for word in
+        split_outside(line, delimiter).map(Span::trim).filter(|word| delimiter != SPACES || !word.is_empty())
+    {
         if fields.len() >= 2 && word.as_str().starts_with('#') {
             break;
         } else if fields.len() == MAX_FIELDS {
