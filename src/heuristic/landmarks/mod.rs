@@ -10,7 +10,8 @@ use std::marker::PhantomData;
 
 use self::network::{Survey, UNSEEN};
 use self::placement::Table;
-use crate::problem::{Cost, OutOfRange, SearchProblem, catch_out_of_range};
+use crate::kernel::key_of;
+use crate::problem::{Cost, SearchProblem};
 use crate::search::{Error, Options, Reason, Run};
 use crate::store::integer_key;
 
@@ -77,8 +78,7 @@ impl<C: Cost> Landmarks<C> {
         goal: &P::State,
     ) -> impl Fn(&P::State) -> C + Copy + use<'a, C, P> {
         let key = move |state: &P::State| integer_key(&*problem.borrow_key(state));
-        // A goal that cannot be packed was not reached.
-        let goal = catch_out_of_range::<_, OutOfRange>(|| Ok(key(goal))).ok().flatten();
+        let goal = key_of(problem, goal).and_then(|goal| integer_key(&*goal));
         move |state: &P::State| key(state).zip(goal).map_or(C::ZERO, |(from, to)| self.estimate(from, to))
     }
 
