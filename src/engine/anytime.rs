@@ -5,7 +5,9 @@ use super::Engine;
 use super::beam::{Shape, Sweep};
 use super::shared::Found;
 use crate::problem::{Cost, SearchProblem};
-use crate::search::{Error, Options, Outcome, Reason, Report, Run, SolutionOf, Stats, with_repeatable_moves};
+use crate::search::{
+    Error, Listing, Options, Outcome, Reason, Report, Run, SolutionOf, Stats, with_repeatable_moves,
+};
 
 /// How many times wider each beam is than the one before.
 const GROWTH: f64 = 3.0;
@@ -71,7 +73,7 @@ impl Anytime {
         problem: &'a P,
         options: &'a Options<P::Cost>,
     ) -> AnytimeSolutions<'a, P> {
-        AnytimeSolutions { search: Some((Beams::new(problem), Run::new(options))), stats: Stats::default() }
+        AnytimeSolutions(Listing::new(Beams::new(problem), Run::new(options)))
     }
 }
 
@@ -95,15 +97,12 @@ impl<P: SearchProblem> Engine<P> for Anytime {
 }
 
 /// The iterator of [`Anytime::solutions`]. An error is its last item.
-pub struct AnytimeSolutions<'a, P: SearchProblem> {
-    search: Option<(Beams<'a, P>, Run<'a, P::Cost>)>,
-    stats: Stats,
-}
+pub struct AnytimeSolutions<'a, P: SearchProblem>(Listing<'a, Beams<'a, P>, P::Cost>);
 
 impl<P: SearchProblem> AnytimeSolutions<'_, P> {
     /// The work done so far.
     pub fn stats(&self) -> Stats {
-        self.stats
+        self.0.stats
     }
 }
 
@@ -111,17 +110,11 @@ impl<P: SearchProblem> Iterator for AnytimeSolutions<'_, P> {
     type Item = Result<SolutionOf<P>, Error<P::Cost>>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let (beams, run) = self.search.as_mut()?;
-        let found = beams.improve(run);
-        self.stats = run.stats();
-        let end = match found {
-            Ok(Some(solution)) if !run.budget().is_cancelled() => return Some(Ok(solution)),
+        self.0.next(|beams, run| match beams.improve(run) {
             // The path that overflowed may be the cheapest, so the end of the list would prove too much.
             Ok(None) if !P::Cost::OVERFLOW_IS_DEAREST && run.retract_overflow() => Err(Reason::Overflow),
-            other => other,
-        };
-        let (_, run) = self.search.take()?;
-        if run.best_cost.is_some() { run.conclude(end).err() } else { run.finish(end).err() }.map(Err)
+            found => found,
+        })
     }
 }
 
@@ -129,7 +122,7 @@ impl<P: SearchProblem> FusedIterator for AnytimeSolutions<'_, P> {}
 
 impl<P: SearchProblem> fmt::Debug for AnytimeSolutions<'_, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("AnytimeSolutions").field("stats", &self.stats).finish_non_exhaustive()
+        f.debug_struct("AnytimeSolutions").field("stats", &self.stats()).finish_non_exhaustive()
     }
 }
 

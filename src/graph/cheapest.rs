@@ -10,12 +10,11 @@ use std::iter::FusedIterator;
 
 use petgraph::graph::EdgeIndex;
 
-use super::listing::Listing;
 use super::prefixes::Prefixes;
 use super::region::{Region, Search};
 use crate::kernel::Step;
 use crate::problem::{Cost, SearchProblem};
-use crate::search::{Error, Options, Reason, Run, SolutionOf, Stats};
+use crate::search::{Error, Listing, Options, Reason, Run, SolutionOf, Stats};
 use crate::store::OpenList;
 
 /// A region that is too small grows by at least one part in this many, so that searches seldom start again.

@@ -5,7 +5,6 @@ use std::fmt;
 use std::iter::FusedIterator;
 use std::mem::swap;
 
-use super::listing::Listing;
 use super::survey::lost_optimum;
 use super::ties::{Optimum, Total};
 use super::trails::{Trail, TrailOf, Trails};
@@ -14,7 +13,7 @@ use crate::engine::shared::bounded_dfs::{Descent, Node, Pause, TableUse};
 use crate::engine::shared::lineage::Lineage;
 use crate::engine::shared::live_starts;
 use crate::problem::{Cost, Limit, SearchProblem, cheaper};
-use crate::search::{Error, Options, Reason, Run, SolutionOf, Stats};
+use crate::search::{Error, Listing, Options, Reason, Run, SolutionOf, Stats};
 use crate::store::{Charge, KeyMap, MeteredVec, Offer};
 
 impl IdaStar {

@@ -29,7 +29,6 @@ mod count;
 mod deep;
 mod explore;
 mod export;
-mod listing;
 mod optimal;
 mod prefixes;
 mod problem;

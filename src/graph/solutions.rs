@@ -8,12 +8,11 @@ use std::fmt;
 use std::iter::FusedIterator;
 
 use super::explore::near_optimal;
-use super::listing::Listing;
 use super::optimal::{OptimalMoves, Place};
 use super::survey::{Survey, Until, advance, lost_optimum};
 use super::ties::{Optimum, Total};
 use crate::problem::{Cost, SearchProblem, cheaper};
-use crate::search::{Error, Options, Reason, Run, Solution, SolutionOf, Stats, try_successors};
+use crate::search::{Error, Listing, Options, Reason, Run, Solution, SolutionOf, Stats, try_successors};
 use crate::store::{Budget, MeteredVec};
 
 /// Lists the optimal solutions lazily, without building the graph.

@@ -3,6 +3,7 @@
 mod clock;
 mod error;
 mod expand;
+mod listing;
 mod options;
 mod path;
 mod paused;
@@ -16,6 +17,7 @@ pub(crate) use clock::Clock;
 pub use error::{Error, Reason};
 pub(crate) use error::{reason_name, status_name};
 pub(crate) use expand::{starts, try_successors, try_successors_within};
+pub(crate) use listing::Listing;
 pub use options::{CancelToken, Options, Progress};
 pub(crate) use path::{Claim, Role, along, trace_tags, trace_to};
 pub(crate) use paused::Paused;

@@ -1,25 +1,25 @@
 //! The books of a lazy list of solutions.
 
+use super::{Error, Reason, Run, Solution, Stats};
 use crate::problem::Cost;
-use crate::search::{Error, Reason, Run, Solution, Stats};
 
 type Item<S, A, C> = Result<Solution<S, A, C>, Error<C>>;
 
 /// A search `W` that gives one solution after another, under one run's limits.
-pub(super) struct Listing<'a, W, C> {
+pub(crate) struct Listing<'a, W, C> {
     /// `None` once the list has ended.
     search: Option<(W, Run<'a, C>)>,
-    pub(super) stats: Stats,
+    pub(crate) stats: Stats,
     has_listed: bool,
 }
 
 impl<'a, W, C: Cost> Listing<'a, W, C> {
-    pub(super) fn new(search: W, run: Run<'a, C>) -> Self {
+    pub(crate) fn new(search: W, run: Run<'a, C>) -> Self {
         Self { search: Some((search, run)), stats: Stats::default(), has_listed: false }
     }
 
     /// The next solution that `find` gives. An error is the last item, and an empty list is a proof.
-    pub(super) fn next<S, A>(
+    pub(crate) fn next<S, A>(
         &mut self,
         find: impl FnOnce(&mut W, &mut Run<'a, C>) -> Result<Option<Solution<S, A, C>>, Reason>,
     ) -> Option<Item<S, A, C>> {
