@@ -9,6 +9,8 @@ use std::hash::{BuildHasher, Hash, Hasher};
 use castaway::cast;
 use fxhash::FxHasher64;
 
+use super::lattice::{fold_multiply, lattice_hash};
+
 /// Builds the hasher of every table.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct KeyHasher;
@@ -95,12 +97,6 @@ const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
 /// Keeps a run of zero words from leaving a lane at zero.
 const SALT: u64 = 0x243f_6a88_85a3_08d3;
 
-#[inline]
-fn fold_multiply(a: u64, b: u64) -> u64 {
-    let product = u128::from(a) * u128::from(b);
-    product as u64 ^ (product >> 64) as u64
-}
-
 /// The key as a `u64` if it is a bare integer of up to 64 bits. The test costs nothing at run time.
 #[inline(always)]
 pub(crate) fn integer_key<K>(key: &K) -> Option<u64> {
@@ -136,9 +132,16 @@ pub(crate) fn hash_integer(key: u64) -> u64 {
     KeyHasher.hash_one(key)
 }
 
+/// Its high half is evenly spread, and its low half is as good as random. For all 64 bits, use [`KeyHasher`].
 #[inline]
 pub(crate) fn hash_key<K: Hash>(key: &K) -> u64 {
-    integer_key(key).map_or_else(|| KeyHasher.hash_one(key), hash_integer)
+    if let Some(integer) = integer_key(key) {
+        return hash_integer(integer);
+    }
+    match lattice_hash(key) {
+        Some(sum) => sum >> 32 << 32 | u64::from(fold_multiply(sum ^ SALT, GOLDEN_RATIO) as u32),
+        None => KeyHasher.hash_one(key),
+    }
 }
 
 #[cfg(test)]

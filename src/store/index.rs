@@ -35,6 +35,12 @@ pub(super) struct Index {
     pub(super) full_at: usize,
 }
 
+/// Breaks up the clusters of a [lattice](super::lattice), which would run together in a flat index. It loses no bit.
+#[inline(always)]
+fn scatter(high_hash: u32) -> u32 {
+    (high_hash ^ high_hash >> 16).wrapping_mul(0x9e37_79b1)
+}
+
 impl Index {
     #[inline]
     pub(super) fn new() -> Self {
@@ -47,14 +53,20 @@ impl Index {
     }
 
     #[inline(always)]
-    fn home(&self, high_hash: u32) -> usize {
+    fn bucket(&self, high_hash: u32) -> usize {
         ((u64::from(high_hash) * self.places.len() as u64) >> 32) as usize
+    }
+
+    /// The first slot to try, in a flat index.
+    #[inline(always)]
+    fn home(&self, high_hash: u32) -> usize {
+        self.bucket(scatter(high_hash))
     }
 
     /// The bits of the hash that its home does not tell, where a slot has them.
     #[inline(always)]
     fn mark(&self, high_hash: u32) -> u32 {
-        high_hash.wrapping_mul(self.places.len() as u32)
+        scatter(high_hash).wrapping_mul(self.places.len() as u32)
     }
 
     #[inline(always)]
@@ -74,9 +86,10 @@ impl Index {
         next: impl Fn(&T) -> u32,
         is_match: impl Fn(u32, &T) -> bool,
     ) -> Result<u32, Vacancy> {
-        let mut place = self.home(high_hash);
+        let mut place;
         if self.is_flat() {
             let mark = self.mark(high_hash);
+            place = self.home(high_hash);
             while self.places[place] != NONE {
                 // With another mark, this is past the items.
                 let number = self.places[place] ^ mark;
@@ -86,6 +99,7 @@ impl Index {
                 place = (place + 1) & self.number_mask as usize;
             }
         } else {
+            place = self.bucket(high_hash);
             let mut number = self.places.get(place).copied().unwrap_or(NONE);
             while let Some(item) = items.get(number as usize) {
                 if is_match(number, item) {
@@ -108,7 +122,7 @@ impl Index {
     /// Where an item belongs that is known to be new.
     #[inline(always)]
     pub(super) fn vacancy(&self, high_hash: u32) -> Vacancy {
-        let mut place = self.home(high_hash);
+        let mut place = if self.is_flat() { self.home(high_hash) } else { self.bucket(high_hash) };
         while self.is_flat() && self.places[place] != NONE {
             place = (place + 1) & self.number_mask as usize;
         }
@@ -169,5 +183,30 @@ impl Index {
         let number_mask = if may_chain && !misses_cache { 0 } else { (len - 1) as u32 };
         *self = Self { places, number_mask, misses_cache, full_at };
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::store::{Budget, hash_key};
+
+    #[test]
+    fn a_flat_index_has_short_probes_on_any_stride() {
+        for stride in (0..24).map(|shift| 1 << shift).chain(3..200_u32) {
+            let (mut index, mut charge) = (Index::new(), Budget::new(None, None, None).charge());
+            while index.full_at < 3000 {
+                index.enlarge(false, &mut charge).unwrap();
+            }
+            let mut steps = 0;
+            for number in 0..index.full_at as u32 {
+                let high_hash = (hash_key(&(number % 55 * stride, number / 55 * stride)) >> 32) as u32;
+                let vacancy = index.vacancy(high_hash);
+                steps += vacancy.place.wrapping_sub(index.home(high_hash)) & index.number_mask as usize;
+                index.fill(vacancy, number);
+            }
+            // With random hashes an item lies 1.5 slots from its home, in an index this full.
+            assert!(steps < 3 * index.full_at, "stride {stride}: {steps} steps for {} items", index.full_at);
+        }
     }
 }

@@ -15,6 +15,7 @@ mod index;
 mod integer_map;
 mod key_map;
 mod lasting;
+mod lattice;
 mod layout;
 mod links;
 mod metered_vec;

@@ -2,11 +2,11 @@
 
 use std::borrow::Cow;
 use std::collections::HashSet;
-use std::hash::Hash;
+use std::hash::{BuildHasher, Hash};
 
 use crate::problem::Cost;
 use crate::store::threshold::TRANSPOSITIONS;
-use crate::store::{Budget, Charge, Exhausted, KeyHasher, KeyMap, Offer, hash_key};
+use crate::store::{Budget, Charge, Exhausted, KeyHasher, KeyMap, Offer};
 
 #[derive(Clone, Copy)]
 struct Visit<C> {
@@ -114,7 +114,7 @@ impl RepeatGauge {
         if Self::samples::<K>() && !nth.is_multiple_of(4) {
             return;
         }
-        let hash = hash_key(key);
+        let hash = KeyHasher.hash_one(key);
         let least = &mut self.least[hash as usize % 16];
         if hash < *least {
             lower(least, hash);
