@@ -1,9 +1,11 @@
 use std::cell::RefCell;
 use std::fmt;
 
-use super::puzzle::Problem;
+use super::puzzle::Slot;
+use super::text::InputError;
 
-/// The instances of a file, in order, whose problems may be of several types with one cost type `C`.
+/// The instances of a file, in order. Some may be [refused](Self::refuse), and the problems of the others
+/// may be of several types with one cost type `C`.
 ///
 /// Each type has a [`Plugin`](super::Plugin), which gives its instances their abilities, preparation,
 /// labels and pictures. Only one of them is registered. That one reads the file, and decides the flags,
@@ -60,8 +62,61 @@ use super::puzzle::Problem;
 /// }
 /// ```
 pub struct Instances<'a, C> {
-    pub(super) problems: RefCell<Vec<Box<dyn Problem + 'a>>>,
+    pub(super) problems: RefCell<Vec<Slot<'a>>>,
     pub(super) max_cost: Option<C>,
+}
+
+impl<C> Instances<'_, C> {
+    /// Adds an instance that is well formed but cannot be searched, such as one that is too large.
+    ///
+    /// It keeps its number, and the others are still answered. A command that is asked for it prints `?`
+    /// in its place and `error` on standard error, and ends with status 2. To refuse a malformed file
+    /// whole, return the error from [`read_mixed`](super::Plugin::read_mixed).
+    ///
+    /// ```
+    /// use statewalk::cli::{Flags, InputError, Instances, Plugin, Source};
+    /// # use statewalk::SearchProblem;
+    /// # struct Halving(u32);
+    /// # impl SearchProblem for Halving {
+    /// #     type State = u32;
+    /// #     type Action = ();
+    /// #     type Key = u32;
+    /// #     type Cost = u32;
+    /// #     fn start(&self) -> u32 { self.0 }
+    /// #     fn successors(&self, &n: &u32, emit: &mut impl FnMut((), u32, u32)) { emit((), n / 2, 1) }
+    /// #     fn is_goal(&self, &n: &u32) -> bool { n == 0 }
+    /// #     fn memo_key(&self, &n: &u32) -> u32 { n }
+    /// # }
+    /// # struct Halves;
+    ///
+    /// impl Plugin for Halves {
+    ///     type Problem = Halving;
+    /// #   fn name(&self) -> &str { "halving" }
+    /// #   fn read(&self, source: &Source, _: &Flags) -> Result<Vec<Halving>, InputError> {
+    /// #       Ok(source.number_rows()?.into_iter().map(|[n]| Halving(n)).collect())
+    /// #   }
+    ///     // `name` and `read` are as usual.
+    ///
+    ///     fn read_mixed<'a>(
+    ///         &'a self,
+    ///         source: &Source,
+    ///         _: &Flags,
+    ///         instances: &Instances<'a, u32>,
+    ///     ) -> Result<(), InputError> {
+    ///         let add = instances.adder(self);
+    ///         for line in source.lines("0123456789")? {
+    ///             match u32::try_from(line.number::<u128>()?) {
+    ///                 Ok(number) => add(Halving(number)),
+    ///                 Err(_) => instances.refuse(line.error("this number has more than 32 bits")),
+    ///             }
+    ///         }
+    ///         Ok(())
+    ///     }
+    /// }
+    /// ```
+    pub fn refuse(&self, error: InputError) {
+        self.problems.borrow_mut().push(Err(error));
+    }
 }
 
 impl<C> fmt::Debug for Instances<'_, C> {

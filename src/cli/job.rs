@@ -15,6 +15,7 @@ use super::memory;
 use super::process;
 use super::progress::{Horizon, Meter, Watch};
 use super::puzzle::{Limits, Problem, Puzzle, Stop};
+use super::refused::Refused;
 use super::text::Source;
 use crate::search::{CancelToken, Options, resident_memory};
 
@@ -67,7 +68,7 @@ pub(crate) struct Job<'a> {
 
 /// The input, read and checked whole.
 pub(crate) struct Input<'a> {
-    pub(crate) instances: Vec<Instance<'a>>,
+    pub(crate) instances: Vec<Result<Instance<'a>, Refused>>,
     pub(crate) source: Source,
 }
 
@@ -106,7 +107,10 @@ impl<'a> Job<'a> {
         let instances = (1..)
             .zip(problems)
             .filter(|&(case, _)| wanted.is_none_or(|wanted| wanted == case))
-            .map(|(case, problem)| Instance { case, problem })
+            .map(|(case, slot)| match slot {
+                Ok(problem) => Ok(Instance { case, problem }),
+                Err(error) => Err(Refused { case, error }),
+            })
             .collect();
         self.measure_memory();
         process::listen_for_ctrl_c();
@@ -117,7 +121,7 @@ impl<'a> Job<'a> {
     pub(crate) fn read_one(&self) -> Result<(Instance<'a>, Source), Failure> {
         let Input { mut instances, source } = self.read()?;
         match (instances.len(), instances.pop()) {
-            (1, Some(instance)) => Ok((instance, source)),
+            (1, Some(instance)) => Ok((instance?, source)),
             (count, _) => {
                 Err(Failure::usage(format!("the input holds {count} instances; choose one with --case N")))
             }

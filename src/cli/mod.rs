@@ -15,6 +15,7 @@ mod process;
 mod progress;
 mod puzzle;
 mod puzzle_flags;
+mod refused;
 mod scale_flags;
 mod text;
 mod typed;

@@ -31,7 +31,8 @@ pub trait Plugin {
     /// What the commands call to read a file. By default it adds all that [`read`](Self::read) gives.
     ///
     /// Write it if some instances are better served by another problem type, such as large boards by
-    /// one with a wider key. [`Instances`] has an example.
+    /// one with a wider key, or if one that cannot be searched is to be [refused](Instances::refuse)
+    /// while the others are answered. [`Instances`] has examples.
     ///
     /// # Errors
     ///

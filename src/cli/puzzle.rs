@@ -31,8 +31,11 @@ pub(crate) trait Puzzle {
     /// Bounds the cost in solving and comparing all that is read later. If `text` is no cost, it gives
     /// the name of the cost type.
     fn bound_cost(&self, text: &str) -> Result<(), &'static str>;
-    fn read(&self, source: &Source, flags: &Flags) -> Result<Vec<Box<dyn Problem + '_>>, InputError>;
+    fn read(&self, source: &Source, flags: &Flags) -> Result<Vec<Slot<'_>>, InputError>;
 }
+
+/// An instance of a file, or why it alone is refused.
+pub(crate) type Slot<'a> = Result<Box<dyn Problem + 'a>, InputError>;
 
 /// One instance of a puzzle.
 pub(crate) trait Problem {

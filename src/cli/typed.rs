@@ -8,7 +8,7 @@ use super::flags::{Flag, Flags};
 use super::instances::Instances;
 use super::output::printable;
 use super::plugin::{CostOf, Plugin};
-use super::puzzle::{Answer, Counted, Described, Graph, Limits, List, Path, Problem, Puzzle, Stop};
+use super::puzzle::{Answer, Counted, Described, Graph, Limits, List, Path, Problem, Puzzle, Slot, Stop};
 use super::text::{InputError, Source};
 use crate::abilities::{Abilities, EngineSettings, Roster, ScaleSettings};
 use crate::census::Plan;
@@ -71,7 +71,7 @@ impl<T: Plugin> Puzzle for Typed<'_, T> {
         self.max_cost.get().map(drop).ok_or(std::any::type_name::<CostOf<T>>())
     }
 
-    fn read(&self, source: &Source, flags: &Flags) -> Result<Vec<Box<dyn Problem + '_>>, InputError> {
+    fn read(&self, source: &Source, flags: &Flags) -> Result<Vec<Slot<'_>>, InputError> {
         let instances = Instances { problems: Default::default(), max_cost: self.max_cost.get() };
         self.plugin.read_mixed(source, flags, &instances)?;
         Ok(instances.problems.into_inner())
@@ -90,7 +90,8 @@ impl<'a, C: Cost> Instances<'a, C> {
         let puzzle = Rc::new(Typed::new(plugin));
         puzzle.max_cost.set(self.max_cost);
         move |problem| {
-            self.problems.borrow_mut().push(Box::new(TypedProblem { problem, puzzle: Rc::clone(&puzzle) }));
+            let problem = TypedProblem { problem, puzzle: Rc::clone(&puzzle) };
+            self.problems.borrow_mut().push(Ok(Box::new(problem)));
         }
     }
 }

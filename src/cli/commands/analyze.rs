@@ -43,8 +43,11 @@ pub(crate) fn run(args: &Args, job: &Job<'_>) -> Result<Status, Failure> {
     let has_many = instances.len() > 1;
     let mut out = BufWriter::new(io::stdout());
     let mut status = Status::Answered;
-    for Instance { case, problem } in instances {
-        let outcome = problem.analyze(job.limits(&format!("case {case}")));
+    for instance in instances {
+        let (case, outcome) = match instance {
+            Ok(Instance { case, problem }) => (case, problem.analyze(job.limits(&format!("case {case}")))),
+            Err(refused) => (refused.case, Err(refused.stop())),
+        };
         let described = outcome.as_ref().cloned().map_err(|error| &error.reason);
         match args.format {
             Format::Text => write_text(&mut out, has_many.then_some(case), described)?,

@@ -33,7 +33,15 @@ pub(crate) fn run(args: &Args, job: &Job<'_>) -> Result<Status, Failure> {
     let _progress = job.keep_progress();
     let mut told = Vec::new();
     let mut status = Status::Answered;
-    for mut instance in instances {
+    for instance in instances {
+        let mut instance = match instance {
+            Ok(instance) => instance,
+            Err(refused) => {
+                job.above_progress(|| writeln!(io::stdout(), "case {}: ?", refused.case))?;
+                status = status.max(job.above_progress(|| refused.tell()));
+                continue;
+            }
+        };
         let case = instance.case;
         // Here --max-states is the size of the sample, and no limit.
         match job.prepare(&mut instance, None) {

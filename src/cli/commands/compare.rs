@@ -9,7 +9,9 @@ use crate::abilities::Roster;
 use crate::cli::engine_flags::EngineFlags;
 use crate::cli::failure::{Failure, Status, tell};
 use crate::cli::job::{Input, Job, Shared, parse_positive};
-use crate::compare::{self, Comparison, DEFAULT_TIME_LIMIT, Totals, Writer};
+use crate::cli::puzzle::Stop;
+use crate::cli::refused::Refused;
+use crate::compare::{self, Comparison, DEFAULT_TIME_LIMIT, Row, Timing, Totals, Verdict, Writer};
 use crate::output::Figure;
 use crate::search::Reason;
 
@@ -65,11 +67,24 @@ pub(crate) fn run(args: &Args, job: &Job<'_>) -> Result<Status, Failure> {
     let mut patience = Patience::new(&args.shared);
     let mut totals = Totals::new();
     let mut status = Status::Answered;
-    for mut instance in instances {
-        let case = instance.case;
+    for instance in instances {
         if job.is_interrupted() {
             break;
         }
+        let mut instance = match instance {
+            Ok(instance) => instance,
+            Err(refused) => {
+                totals.add_figures(&unanswered(&refused, &engines));
+                if !args.totals {
+                    // A table would give the same reason once for each engine.
+                    let names = if let Format::Text = args.format { &["every engine"] } else { &engines[..] };
+                    job.above_progress(|| writer.write_figures(refused.case, &unanswered(&refused, names)))?;
+                }
+                status = status.max(job.above_progress(|| refused.tell()));
+                continue;
+            }
+        };
+        let case = instance.case;
         let settings = args.engine_flags.settings(job, &source, case)?;
         let prepares = engines.iter().any(|engine| job.needs_preparation(engine));
         let prepared =
@@ -114,6 +129,19 @@ fn choose<'a>(args: &'a Args, roster: &Roster) -> Result<Vec<&'a str>, Reason> {
         }
     }
     Ok(engines)
+}
+
+/// A refused instance, as one that none of `engines` fits.
+fn unanswered(refused: &Refused, engines: &[&str]) -> Comparison<Figure> {
+    let Stop { reason, stats, lower_bound, .. } = *refused.stop();
+    let verdict = Verdict::NoAnswer { reason, lower_bound };
+    let row = |&engine: &&str| Row {
+        engine: engine.into(),
+        verdict: verdict.clone(),
+        stats,
+        timing: Timing::default(),
+    };
+    Comparison { rows: engines.iter().map(row).collect(), faults: Vec::new() }
 }
 
 /// The exit status for one instance, with its cause on standard error.

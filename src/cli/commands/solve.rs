@@ -17,7 +17,7 @@ use crate::search::{Reason, reason_name, status_name};
 /// The search that `--all` and `--best` begin with.
 const LISTING_ENGINE: &str = "astar";
 
-/// Print each instance's cheapest cost: -1 if there is no solution, ? if the search was stopped
+/// Print each instance's cheapest cost: -1 if there is no solution, ? if there is no answer
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -77,7 +77,15 @@ pub(crate) fn run(args: &Args, job: &Job<'_>) -> Result<Status, Failure> {
     let _progress = (!io::stdout().is_terminal()).then(|| job.keep_progress());
     let mut printer = Printer { args, job, engine: name, out: BufWriter::new(args.engine_flags.results()) };
     let mut status = Status::Answered;
-    for mut instance in instances {
+    for instance in instances {
+        let mut instance = match instance {
+            Ok(instance) => instance,
+            Err(refused) => {
+                printer.print(refused.case, Err(refused.stop()), 1)?;
+                status = status.max(Status::BadUsage);
+                continue;
+            }
+        };
         let case = instance.case;
         let settings =
             EngineSettings { answers_cancel: true, ..args.engine_flags.settings(job, &source, case)? };
