@@ -33,6 +33,9 @@ impl IdaStar {
     /// Korf's algorithm, for counts that compare with published ones: it has no table, and each bound is the least
     /// estimate that the pass before cut.
     ///
+    /// [`generated`](crate::Stats::generated) counts a successor when its turn comes, whether or not it is within the
+    /// bound. It counts each start once, and never the move back to the parent.
+    ///
     /// It is as exact, but only a limit ends it on a cycle of free moves, or on a space with cycles and no solution.
     pub fn textbook() -> Self {
         Self { is_textbook: true }

@@ -8,6 +8,8 @@ use statewalk::check::{Checker, Kind};
 use statewalk::engine::{IdaStar, ParallelIdaStar};
 use statewalk::{Adapt, Engine, Guide, Options, Reason, SearchProblem};
 
+use crate::net::Net;
+
 const DIALS: usize = 6;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -156,6 +158,53 @@ fn the_textbook_raises_its_threshold_by_the_least_step() {
     let (textbook, default) = (expanded(IdaStar::textbook()), expanded(IdaStar::default()));
     assert_eq!((textbook.expanded, textbook.stored), ((1..=200).sum::<u64>() + 200, 0));
     assert!(default.expanded < textbook.expanded / 2);
+}
+
+#[test]
+fn the_textbook_counts_as_recursion_does() {
+    /// Korf's procedure. `Err` has the least estimate past the bound.
+    fn descend(
+        net: &Net,
+        path: &mut Vec<u64>,
+        cost: i64,
+        bound: i64,
+        generated: &mut u64,
+    ) -> Result<(), i64> {
+        let at = path[path.len() - 1];
+        let estimate = cost + net.estimates[at as usize];
+        if estimate > bound {
+            return Err(estimate);
+        }
+        if net.goals.contains(&at) {
+            return Ok(());
+        }
+        let (back, mut least) = (path.iter().nth_back(1).copied(), i64::MAX);
+        for &(_, to, step) in net.edges.iter().rev().filter(|edge| edge.0 == at && Some(edge.1) != back) {
+            *generated += 1;
+            path.push(to);
+            let Err(beyond) = descend(net, path, cost + step, bound, generated) else { return Ok(()) };
+            least = least.min(beyond);
+            path.pop();
+        }
+        Err(least)
+    }
+    let mut compared = 0;
+    for mut net in (0..200).map(Net::random) {
+        net.edges.iter_mut().for_each(|edge| edge.2 += 1);
+        net.edges.sort();
+        net.edges.dedup_by_key(|edge| (edge.0, edge.1));
+        net.dead_ends.fill(false);
+        if net.distances_to(&net.goals)[0].is_none() {
+            continue;
+        }
+        let (mut bound, mut generated) = (net.estimates[0], 1);
+        while let Err(beyond) = descend(&net, &mut vec![0], 0, bound, &mut generated) {
+            bound = beyond;
+        }
+        assert_eq!(IdaStar::textbook().solve(&net).unwrap().stats.generated, generated, "{net:?}");
+        compared += 1;
+    }
+    assert!(compared > 50);
 }
 
 #[test]

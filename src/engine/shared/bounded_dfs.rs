@@ -78,6 +78,8 @@ pub(crate) struct Descent<'p, P: SearchProblem> {
     pub(crate) gauge: RepeatGauge,
     /// Whether states are expanded in batches if the problem fetches ahead.
     pub(crate) may_batch: bool,
+    /// Whether every move but the one back is generated and counted, as in the literature.
+    pub(crate) is_textbook: bool,
     /// The children of a batch, whose estimates are yet to be asked for.
     batch: MeteredVec<Node<P>>,
 }
@@ -93,6 +95,7 @@ impl<'p, P: SearchProblem> Descent<'p, P> {
             table_use: TableUse::WhenItPays,
             gauge: RepeatGauge::EMPTY,
             may_batch: true,
+            is_textbook: false,
             batch: MeteredVec::new(budget),
         }
     }
@@ -120,7 +123,7 @@ impl<'p, P: SearchProblem> Descent<'p, P> {
         let (before, most) = (run.stats.expanded, run.allowance()?.min(most));
         let is_batched =
             self.may_batch && self.pending.last().is_some_and(|next| self.problem.prefetch(&next.state));
-        let pause = if self.table.is_some() || limit.to_beat.is_some() {
+        let pause = if self.table.is_some() || limit.to_beat.is_some() || self.is_textbook {
             self.descend::<true>(run, limit, most)
         } else if is_batched {
             self.descend_in_batches(run, limit.threshold, most)
@@ -148,7 +151,7 @@ impl<'p, P: SearchProblem> Descent<'p, P> {
         })
     }
 
-    /// Without `CAREFUL` there is no table and no solution in hand, and the loop does not look for them.
+    /// Without `CAREFUL` there is no table, no solution in hand and no textbook, and the loop does not look for them.
     ///
     /// Recursing inside `successors` would save the stack, but break problems that hold a scratch buffer. Pushing
     /// without branches is slower.
@@ -159,9 +162,11 @@ impl<'p, P: SearchProblem> Descent<'p, P> {
         limit: Limit<P::Cost>,
         most: u64,
     ) -> Result<Pause<P::Cost>, Reason> {
+        let is_textbook = CAREFUL && self.is_textbook;
         let Self { problem, lineage, pending, beyond, table, gauge, .. } = self;
         let limit = Limit { to_beat: limit.to_beat.filter(|_| CAREFUL), ..limit };
-        let mut expander = Expander { problem: *problem, run, beyond, limit, expanded: 0, generated: 0 };
+        let mut expander =
+            Expander { problem: *problem, run, beyond, limit, is_textbook, expanded: 0, generated: 0 };
         let problem = expander.problem;
         let pause = loop {
             if expander.expanded == most {
@@ -230,7 +235,8 @@ impl<'p, P: SearchProblem> Descent<'p, P> {
     ) -> Result<Pause<P::Cost>, Reason> {
         let Self { problem, lineage, pending, beyond, gauge, batch, .. } = self;
         let limit = Limit { threshold, to_beat: None };
-        let mut expander = Expander { problem: *problem, run, beyond, limit, expanded: 0, generated: 0 };
+        let mut expander =
+            Expander { problem: *problem, run, beyond, limit, is_textbook: false, expanded: 0, generated: 0 };
         let (problem, mut some_step) = (expander.problem, None);
         let pause = loop {
             if expander.expanded == most {
@@ -292,6 +298,7 @@ struct Expander<'e, 'o, P: SearchProblem> {
     run: &'e mut Run<'o, P::Cost>,
     beyond: &'e mut Beyond<P::Cost>,
     limit: Limit<P::Cost>,
+    is_textbook: bool,
     expanded: u64,
     generated: u64,
 }
@@ -309,8 +316,9 @@ impl<'o, P: SearchProblem> Expander<'_, 'o, P> {
         let Self { run, beyond, generated, .. } = self;
         let (problem, cost, after) = (self.problem, node.cost, lineage.push(key, node.after)?);
         let parent = lineage.key_ending(node.after);
-        let mut guide = Guide::new(node.last.as_ref(), cost, Some(self.limit));
-        guide.set_least_refused(beyond.least_estimate);
+        let is_textbook = self.is_textbook;
+        let mut guide = Guide::new(node.last.as_ref(), cost, (!is_textbook).then_some(self.limit));
+        guide.set_least_refused(beyond.least_estimate.filter(|_| !is_textbook));
         let mut some_step = None;
         self.expanded += 1;
         try_successors_within(
@@ -321,10 +329,11 @@ impl<'o, P: SearchProblem> Expander<'_, 'o, P> {
             |action, state, step| {
                 *generated += 1;
                 check_step(step)?;
-                if is_wall(step)
-                    || parent == Some(&*problem.borrow_key(&state))
-                    || problem.is_dead_end(&state)
-                {
+                if parent == Some(&*problem.borrow_key(&state)) {
+                    *generated -= u64::from(is_textbook);
+                    return Ok(());
+                }
+                if is_wall(step) || problem.is_dead_end(&state) {
                     return Ok(());
                 }
                 let Some(cost) = cost.checked_add(step) else {

@@ -5,8 +5,8 @@ use super::duplicates::{RepeatGauge, Transpositions};
 use super::lineage::Lineage;
 use super::{Found, first_lower_bound, live_starts, proven};
 use crate::engine::astar::settle_overflow;
-use crate::problem::{Cost, Limit, SearchProblem, cheaper};
-use crate::search::{Reason, Run, Solution, with_repeatable_moves};
+use crate::problem::{Cost, Guide, Limit, SearchProblem, cheaper};
+use crate::search::{Reason, Run, Solution, SolutionOf, with_repeatable_moves};
 use crate::store::threshold::{SHORT_PASS, SMALL_SPACE};
 
 /// What one pass is to do, and the best that any has found.
@@ -87,7 +87,8 @@ fn deepen<'p, P: SearchProblem>(
     // A table settles a small space at once. In a large one it goes, until the gauge shows that it pays.
     descent.table = (!is_textbook).then(|| Transpositions::new(run.budget()));
     descent.table_use = if is_textbook { TableUse::Never } else { TableUse::OnTrial };
-    descent.may_batch = !is_textbook;
+    (descent.may_batch, descent.is_textbook) = (!is_textbook, is_textbook);
+    run.stats.generated += if is_textbook { starts.len() as u64 } else { 0 };
     let mut slack = None;
 
     while !starts.is_empty() && run.is_within_bound(iteration.floor) {
@@ -109,7 +110,11 @@ fn deepen<'p, P: SearchProblem>(
             continue;
         }
         if let Some((cost, keys)) = iteration.best {
-            return proven::<P>(run, Solution::from_keys(problem, &keys, cost)?);
+            let solution = Solution::from_keys(problem, &keys, cost)?;
+            if is_textbook {
+                run.stats.generated = run.stats.generated.saturating_sub(untried_moves(problem, &solution));
+            }
+            return proven::<P>(run, solution);
         }
         let Some(least_beyond) = descent.beyond.least_estimate else { break };
 
@@ -138,4 +143,28 @@ fn deepen<'p, P: SearchProblem>(
         }
     }
     Ok(None)
+}
+
+/// The moves from the states of `solution` whose turn never came. A descent makes all of a state's moves at once,
+/// where recursion would not have made these.
+#[cold]
+fn untried_moves<P: SearchProblem>(problem: &P, solution: &SolutionOf<P>) -> u64 {
+    let key = |step: usize| problem.borrow_key(&solution.states[step]);
+    let mut untried = 0;
+    for step in 0..solution.actions.len() {
+        let before = step.checked_sub(1);
+        let (back, taken) = (before.map(key), key(step + 1));
+        let mut guide = Guide::new(before.map(|before| &solution.actions[before]), P::Cost::ZERO, None);
+        // The last move is tried first.
+        let (mut moves, mut before_taken) = (0, 0);
+        problem.successors_within(&solution.states[step], &mut guide, &mut |_, next, _| {
+            let next = problem.borrow_key(&next);
+            if next == taken {
+                before_taken = moves;
+            }
+            moves += u64::from(back.as_deref() != Some(&*next));
+        });
+        untried += before_taken;
+    }
+    untried
 }
