@@ -183,6 +183,8 @@ mod manual {
     mod from_pathfinding {}
     #[doc = include_str!("../docs/graphs.md")]
     mod graphs {}
+    #[doc = include_str!("../docs/comparing.md")]
+    mod comparing {}
     #[doc = include_str!("../docs/held-searches.md")]
     mod held_searches {}
     #[cfg(all(feature = "cli", feature = "derive"))]

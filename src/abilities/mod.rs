@@ -78,6 +78,7 @@ impl<P: SearchProblem> Copy for BackwardCalls<P> {}
 pub struct EngineSettings {
     pub(crate) weight: Option<f64>,
     pub(crate) beam_width: Option<usize>,
+    pub(crate) is_textbook: bool,
     /// Whether `anytime` answers a cancel with its best so far.
     pub(crate) answers_cancel: bool,
     pub(crate) scale: ScaleSettings,

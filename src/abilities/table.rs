@@ -80,7 +80,11 @@ engines! {
     "memo-dfs" { solves: Some("depth-first with a memo; a finite space"), ..GUIDED } => MemoDfs;
     "dijkstra" { solves: Some("cheapest first; any costs"), ..BLIND } => Dijkstra;
     "astar" { solves: Some("cheapest first, guided by the heuristic"), ..GUIDED } => AStar;
-    "idastar" { solves: Some("as astar in almost no memory"), ..GUIDED } => IdaStar;
+    "idastar" {
+        solves: Some("as astar in almost no memory"),
+        flag: Some("textbook"),
+        ..GUIDED
+    } => IdaStar = |settings| settings.is_textbook.then(Self::textbook);
     "parallel-idastar" {
         solves: Some("idastar on several threads"),
         lack: NEEDS_PARALLEL,

@@ -132,12 +132,12 @@ impl App {
         let command =
             Command::from_arg_matches(&matches).map_err(|error| Failure::usage(error.to_string()))?;
         let puzzle = self.find(&command.shared().puzzle)?;
-        let flags = flags.given(puzzle.name(), given)?;
+        let flags = flags.given(puzzle.name(), given, matches!(command, Command::Compare(_)))?;
         command.run(&Job::new(&*puzzle.open(), command.shared(), flags))
     }
 
     fn parser(&self, flags: &PuzzleFlags<'_>, likely: Option<&str>) -> Result<clap::Command, Failure> {
-        let program = Command::augment_subcommands(clap::Command::new(self.name));
+        let program = flags.make_room(Command::augment_subcommands(clap::Command::new(self.name)));
         flags.check_names(&program)?;
         let version = match self.version {
             Some(version) => version,

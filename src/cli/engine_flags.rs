@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::num::NonZeroUsize;
 
 use super::failure::Failure;
+use super::flags::Flags;
 use super::job::{Job, LIMITS, parse_positive};
 use super::puzzle::Puzzle;
 use super::scale_flags::ScaleFlags;
@@ -23,6 +24,9 @@ pub(crate) struct EngineFlags {
     /// beam: states kept at each depth [default: 1000]
     #[arg(long, value_name = "N", value_parser = parse_positive, help_heading = TUNING)]
     beam_width: Option<NonZeroUsize>,
+    /// idastar: Korf's algorithm, with counts that compare with published ones
+    #[arg(long, help_heading = TUNING)]
+    textbook: bool,
     #[command(flatten)]
     scale: ScaleFlags,
 }
@@ -30,7 +34,11 @@ pub(crate) struct EngineFlags {
 impl EngineFlags {
     /// Refuses a setting that none of the engines about to run would use.
     pub(crate) fn check_used_by(&self, engines: &[&str]) -> Result<(), Failure> {
-        let settings = [("weight", self.weight.is_some()), ("beam-width", self.beam_width.is_some())];
+        let settings = [
+            ("weight", self.weight.is_some()),
+            ("beam-width", self.beam_width.is_some()),
+            ("textbook", self.textbook),
+        ];
         let given =
             settings.into_iter().filter(|&(_, given)| given).map(|(flag, _)| (flag, engine_of_flag(flag)));
         match given.chain(self.scale.given()).find(|(_, engine)| !engines.contains(engine)) {
@@ -39,9 +47,14 @@ impl EngineFlags {
         }
     }
 
-    /// Where results go. In a cluster, only process 0 prints them.
+    /// In a cluster, only process 0 gives results.
+    pub(crate) fn is_follower(&self) -> bool {
+        self.scale.is_follower()
+    }
+
+    /// Where results go.
     pub(crate) fn results(&self) -> Box<dyn Write> {
-        if self.scale.is_follower() { Box::new(io::sink()) } else { Box::new(io::stdout()) }
+        if self.is_follower() { Box::new(io::sink()) } else { Box::new(io::stdout()) }
     }
 
     /// Passes `--max-cost` on to the puzzle, which alone can read it.
@@ -58,12 +71,13 @@ impl EngineFlags {
     pub(crate) fn settings(
         &self,
         job: &Job<'_>,
+        flags: &Flags,
         source: &Source,
         case: usize,
     ) -> Result<EngineSettings, Failure> {
-        let scale = self.scale.settings(job, source, case)?;
+        let scale = self.scale.settings(job, flags, source, case)?;
         let (weight, beam_width) = (self.weight, self.beam_width.map(usize::from));
-        Ok(EngineSettings { weight, beam_width, answers_cancel: false, scale })
+        Ok(EngineSettings { weight, beam_width, is_textbook: self.textbook, answers_cancel: false, scale })
     }
 }
 

@@ -29,7 +29,8 @@ impl Flag {
     }
 }
 
-/// The puzzle's flags as they were given.
+/// The puzzle's flags as they were given. It also [`has`](Self::has) `textbook` under `--textbook`, so that a puzzle
+/// can leave out what published counts did without.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Flags(BTreeMap<String, Vec<String>>);
 
@@ -44,6 +45,12 @@ impl Flags {
     pub fn with(mut self, name: &str, value: &str) -> Self {
         self.0.entry(name.to_owned()).or_default().push(value.to_owned());
         self
+    }
+
+    /// Leaves `value` as the only one for `name`.
+    pub(super) fn only(mut self, name: &str, value: &str) -> Self {
+        self.0.remove(name);
+        self.with(name, value)
     }
 
     /// The last value given for `name`.

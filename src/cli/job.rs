@@ -3,6 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::io::{self, IsTerminal};
 use std::num::NonZeroUsize;
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
@@ -14,7 +15,7 @@ use super::flags::Flags;
 use super::memory;
 use super::process;
 use super::progress::{Horizon, Meter, Watch};
-use super::puzzle::{Limits, Problem, Puzzle, Stop};
+use super::puzzle::{Limits, Problem, Puzzle, Slot, Stop};
 use super::refused::Refused;
 use super::text::Source;
 use crate::search::{CancelToken, Options, resident_memory};
@@ -29,9 +30,9 @@ pub(crate) struct Shared {
     /// The input file, or - for standard input
     #[arg(default_value = "-")]
     pub(crate) file: PathBuf,
-    /// Take only the Nth instance in the file, from 1
-    #[arg(long, value_name = "N", value_parser = parse_positive)]
-    pub(crate) case: Option<NonZeroUsize>,
+    /// Take only the Nth instance in the file, from 1, or several, as in 2,9,12-15
+    #[arg(long, value_name = "N", value_delimiter = ',', value_parser = parse_cases)]
+    case: Vec<RangeInclusive<usize>>,
     /// Stop each search after this long, such as 30s or 2h
     #[arg(long, value_name = "TIME", value_parser = parse_time, help_heading = LIMITS)]
     pub(crate) time_limit: Option<Duration>,
@@ -87,34 +88,45 @@ impl<'a> Job<'a> {
         }
     }
 
-    /// Reads the instances that `--case` selects. From then on, Ctrl-C cancels the search, and a
-    /// second one ends the program.
+    /// Reads the instances that `--case` selects.
     pub(crate) fn read(&self) -> Result<Input<'a>, Failure> {
+        let source = self.open()?;
+        let slots = self.puzzle.read(&source, &self.flags)?;
+        source.take_notes().iter().for_each(|note| tell(format_args!("note: {note}")));
+        let instances = self.select(slots)?;
+        self.begin();
+        Ok(Input { instances, source })
+    }
+
+    /// The first step of [`read`](Self::read), for a command that reads the input in several ways.
+    pub(crate) fn open(&self) -> Result<Source, Failure> {
         if self.shared.file.as_os_str() == "-" && io::stdin().is_terminal() {
             tell("note: reading standard input; end it with Ctrl-D");
         }
-        let source = Source::open(&self.shared.file)?;
-        let problems = self.puzzle.read(&source, &self.flags)?;
-        source.take_notes().iter().for_each(|note| tell(format_args!("note: {note}")));
-        let count = problems.len();
+        Ok(Source::open(&self.shared.file)?)
+    }
+
+    /// Those of all the input's `slots` that `--case` selects.
+    pub(crate) fn select(&self, slots: Vec<Slot<'a>>) -> Result<Vec<Result<Instance<'a>, Refused>>, Failure> {
+        let (count, wanted) = (slots.len(), &self.shared.case);
         if count == 0 {
             return Err(Failure::usage("the input holds no instance"));
         }
-        let wanted = self.shared.case.map(usize::from);
-        if let Some(case) = wanted.filter(|&case| case > count) {
+        if let Some(case) = wanted.iter().map(RangeInclusive::end).find(|&&case| case > count) {
             return Err(Failure::usage(format!("there is no case {case}: the input holds {count}")));
         }
-        let instances = (1..)
-            .zip(problems)
-            .filter(|&(case, _)| wanted.is_none_or(|wanted| wanted == case))
-            .map(|(case, slot)| match slot {
-                Ok(problem) => Ok(Instance { case, problem }),
-                Err(error) => Err(Refused { case, error }),
-            })
-            .collect();
+        let is_wanted = |case| wanted.is_empty() || wanted.iter().any(|range| range.contains(&case));
+        let selected = (1..).zip(slots).filter(|&(case, _)| is_wanted(case)).map(|(case, slot)| match slot {
+            Ok(problem) => Ok(Instance { case, problem }),
+            Err(error) => Err(Refused { case, error }),
+        });
+        Ok(selected.collect())
+    }
+
+    /// Call once the input is read. From then on, Ctrl-C cancels the search, and a second one ends the program.
+    pub(crate) fn begin(&self) {
         self.measure_memory();
         process::listen_for_ctrl_c();
-        Ok(Input { instances, source })
     }
 
     /// Reads the input of a command that takes one instance.
@@ -122,6 +134,9 @@ impl<'a> Job<'a> {
         let Input { mut instances, source } = self.read()?;
         match (instances.len(), instances.pop()) {
             (1, Some(instance)) => Ok((instance?, source)),
+            (count, _) if !self.shared.case.is_empty() => {
+                Err(Failure::usage(format!("this command takes one instance, and --case names {count}")))
+            }
             (count, _) => {
                 Err(Failure::usage(format!("the input holds {count} instances; choose one with --case N")))
             }
@@ -212,6 +227,12 @@ impl<'a> Job<'a> {
             None => print(),
         }
     }
+}
+
+fn parse_cases(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
+    let (first, last) = text.split_once('-').unwrap_or((text, text));
+    let cases = parse_positive(first.trim())?.get()..=parse_positive(last.trim())?.get();
+    if cases.is_empty() { Err("expected the lower number first") } else { Ok(cases) }
 }
 
 fn parse_size(text: &str) -> Result<ByteSize, &'static str> {

@@ -16,6 +16,7 @@ mod progress;
 mod puzzle;
 mod puzzle_flags;
 mod refused;
+mod saving;
 mod scale_flags;
 mod text;
 mod typed;

@@ -3,6 +3,7 @@
 //! The commands are then compiled once, with this crate, and not again after each edit to a user's
 //! program. `typed.rs` implements these traits for any plugin.
 
+use std::any::Any;
 use std::fmt;
 use std::io::{self, Write};
 use std::time::Duration;
@@ -14,7 +15,7 @@ use super::text::{InputError, Source};
 use crate::abilities::{EngineSettings, Roster, ScaleSettings};
 use crate::census::Plan;
 use crate::check::Report;
-use crate::compare::Comparison;
+use crate::compare::{Comparison, Row};
 use crate::graph::{Analysis, Cut, Format, Scope};
 use crate::output::Figure;
 use crate::search::{CancelToken, Reason, Stats};
@@ -28,6 +29,8 @@ pub(crate) trait Puzzle {
     fn prepares_only_heuristic(&self) -> bool;
     fn solvers(&self) -> &Roster;
     fn counters(&self) -> &Roster;
+    /// A cost of this puzzle that is not negative, if `text` is one.
+    fn parse_cost(&self, text: &str) -> Option<Box<dyn Any>>;
     /// Bounds the cost in solving and comparing all that is read later. If `text` is no cost, it gives
     /// the name of the cost type.
     fn bound_cost(&self, text: &str) -> Result<(), &'static str>;
@@ -47,9 +50,10 @@ pub(crate) trait Problem {
         &self,
         engines: &[&str],
         settings: &EngineSettings,
+        variant: Option<&str>,
         repeat: usize,
         limits_for: &dyn Fn(&str) -> Result<Limits, Reason>,
-    ) -> Comparison<Figure>;
+    ) -> Box<dyn Compared + '_>;
     fn build_graph(&self, scope: Scope, limits: Limits) -> Result<Box<dyn Graph + '_>, Box<Stop>>;
     fn analyze(&self, limits: Limits) -> Result<Described, Box<Stop>>;
     fn census(
@@ -115,6 +119,24 @@ pub(crate) trait Path {
     fn action(&self, step: usize) -> Option<String>;
     fn state(&self, step: usize) -> Option<String>;
     fn show(&self, out: &mut dyn Write) -> io::Result<()>;
+}
+
+/// The engines' answers to one problem.
+pub(crate) trait Compared {
+    fn expect(&mut self, optimum: &Optimum);
+    /// Holds them against the path that `finder` took in another variant, if that is a solution here too.
+    fn challenge(&mut self, finder: &Row<Figure>);
+    fn figures(&self) -> Comparison<Figure>;
+}
+
+/// What the answer to an instance is known to be. Its costs come from [`Puzzle::parse_cost`].
+pub(crate) enum Optimum {
+    Unsolvable,
+    Cost {
+        stated: Box<dyn Any>,
+        /// The least and the most that it can be, if it was rounded.
+        range: Option<(Box<dyn Any>, Box<dyn Any>)>,
+    },
 }
 
 /// A state graph.

@@ -5,12 +5,27 @@ use clap::{Arg, ArgAction, ArgMatches};
 use super::failure::Failure;
 use super::flags::{Flag, Flags};
 
+/// Built-in flags whose names were once free for puzzles. Each new one joins them, so that no program breaks.
+const YIELDING: [&str; 4] = ["best", "expect", "plot", "textbook"];
+
 /// Every puzzle's flags, each with its puzzle's name. Several puzzles may use one flag name.
 pub(super) struct PuzzleFlags<'a>(Vec<(&'a str, Flag)>);
 
 impl<'a> PuzzleFlags<'a> {
     pub(super) fn new(flags: Vec<(&'a str, Flag)>) -> Self {
         Self(flags)
+    }
+
+    /// Renames each of the [`YIELDING`] flags that a puzzle declares too.
+    pub(super) fn make_room(&self, program: clap::Command) -> clap::Command {
+        let rename = |argument: Arg| match argument.get_long() {
+            Some(name) if YIELDING.contains(&name) && self.0.iter().any(|(_, flag)| flag.name == name) => {
+                let other = format!("statewalk-{name}");
+                argument.long(other)
+            }
+            _ => argument,
+        };
+        program.mut_subcommands(|command| command.mut_args(rename))
     }
 
     /// Refuses a flag that one of the program's commands has already.
@@ -56,7 +71,13 @@ impl<'a> PuzzleFlags<'a> {
     }
 
     /// The flags that were given, if all of them belong to `puzzle` and hold what it allows.
-    pub(super) fn given(&self, puzzle: &str, matches: &ArgMatches) -> Result<Flags, Failure> {
+    /// A command that `takes_lists` may be given several choices.
+    pub(super) fn given(
+        &self,
+        puzzle: &str,
+        matches: &ArgMatches,
+        takes_lists: bool,
+    ) -> Result<Flags, Failure> {
         let mut flags = Flags::new();
         for (owner, flag) in &self.0 {
             let Some(values) = matches.get_many::<String>(&id(flag)) else { continue };
@@ -65,10 +86,22 @@ impl<'a> PuzzleFlags<'a> {
                 return Err(Failure::usage(format!("--{} is a flag of {owner}, not of {puzzle}", flag.name)));
             };
             if !flags.has(own.name) {
+                let may_be_list = takes_lists && values.len() == 1;
                 for value in values {
-                    flags = flags.with(own.name, allowed(own, value)?);
+                    match check_choice(own, value) {
+                        Err(_) if may_be_list => {
+                            value.split(',').try_for_each(|part| check_choice(own, part.trim()))?
+                        }
+                        checked => checked?,
+                    }
+                    flags = flags.with(own.name, value);
                 }
             }
+        }
+        if matches!(matches.try_get_one("textbook"), Ok(Some(true)))
+            && self.0.iter().all(|(_, flag)| flag.name != "textbook")
+        {
+            flags = flags.with("textbook", "");
         }
         Ok(flags)
     }
@@ -86,9 +119,9 @@ fn describe(puzzle: &str, flag: &Flag) -> String {
     }
 }
 
-fn allowed<'v>(flag: &Flag, value: &'v str) -> Result<&'v str, Failure> {
+fn check_choice(flag: &Flag, value: &str) -> Result<(), Failure> {
     if flag.choices.is_empty() || flag.choices.contains(&value) {
-        return Ok(value);
+        return Ok(());
     }
     Err(Failure::usage(format!("--{} must be one of {}, not {value:?}", flag.name, flag.choices.join(", "))))
 }

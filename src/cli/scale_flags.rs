@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::failure::Failure;
+use super::flags::Flags;
 use super::job::Job;
 use super::text::Source;
 use crate::abilities::{ScaleSettings, engine_of_flag};
@@ -44,15 +45,21 @@ impl ScaleFlags {
         return None;
     }
 
-    /// For `solve` and `compare`, which give each instance a folder of its own.
+    /// For `solve` and `compare`, which give each instance a folder of its own. `flags` are those that it was read
+    /// with, and a variant in a list has a folder of its own too.
     pub(crate) fn settings(
         &self,
         job: &Job<'_>,
+        flags: &Flags,
         source: &Source,
         case: usize,
     ) -> Result<ScaleSettings, Failure> {
-        let folder = self.work_dir.as_ref().map(|folder| folder.join(format!("case-{case}")));
-        self.settings_in(folder.as_deref(), job, source, case)
+        let instance = || identify(job, flags, source, case);
+        let name = || match flags == job.flags() {
+            true => format!("case-{case}"),
+            false => format!("case-{case}-{:016x}", u64::from_le_bytes(instance())),
+        };
+        self.settings_in(self.work_dir.as_ref().map(|folder| folder.join(name())).as_deref(), &instance)
     }
 
     pub(crate) fn census_settings(
@@ -61,21 +68,19 @@ impl ScaleFlags {
         source: &Source,
         case: usize,
     ) -> Result<ScaleSettings, Failure> {
-        self.settings_in(self.work_dir.as_deref(), job, source, case)
+        self.settings_in(self.work_dir.as_deref(), &|| identify(job, job.flags(), source, case))
     }
 
     fn settings_in(
         &self,
         folder: Option<&Path>,
-        job: &Job<'_>,
-        source: &Source,
-        case: usize,
+        identify: &dyn Fn() -> [u8; 8],
     ) -> Result<ScaleSettings, Failure> {
         let mut settings = ScaleSettings::default();
         if self.given().next().is_none() {
             return Ok(settings);
         }
-        let instance = identify(job, source, case);
+        let instance = identify();
         if let Some(folder) = folder {
             settings.disk = settings.disk.work_dir(folder, instance);
         }
@@ -88,13 +93,12 @@ impl ScaleFlags {
 }
 
 /// A name for all that an instance was made from. Checkpoints hold it, so it must never change.
-fn identify(job: &Job<'_>, source: &Source, case: usize) -> [u8; 8] {
+fn identify(job: &Job<'_>, given: &Flags, source: &Source, case: usize) -> [u8; 8] {
     let mut digest = Digest::default().bytes(job.puzzle.name()).word(case as u64);
     let mut flags = job.puzzle.flags();
     flags.sort_by_key(|flag| flag.name);
     for flag in flags {
-        digest =
-            job.flags().all(flag.name).fold(digest, |digest, value| digest.bytes(flag.name).bytes(value));
+        digest = given.all(flag.name).fold(digest, |digest, value| digest.bytes(flag.name).bytes(value));
     }
     // Saving a file again changes its line ends, and not its meaning.
     source.text().trim_end().lines().map(str::trim_end).fold(digest, Digest::bytes).0.to_le_bytes()

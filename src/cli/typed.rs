@@ -1,5 +1,6 @@
 //! The part of the command line that is compiled for each plugin. Keep it to calls into the library.
 
+use std::any::Any;
 use std::cell::Cell;
 use std::io::{self, Write};
 use std::rc::Rc;
@@ -8,15 +9,17 @@ use super::flags::{Flag, Flags};
 use super::instances::Instances;
 use super::output::printable;
 use super::plugin::{CostOf, Plugin};
-use super::puzzle::{Answer, Counted, Described, Graph, Limits, List, Path, Problem, Puzzle, Slot, Stop};
+use super::puzzle::{
+    Answer, Compared, Counted, Described, Graph, Limits, List, Optimum, Path, Problem, Puzzle, Slot, Stop,
+};
 use super::text::{InputError, Source};
 use crate::abilities::{Abilities, EngineSettings, Roster, ScaleSettings};
 use crate::census::Plan;
 use crate::check::{Checker, Labels, Report};
-use crate::compare::{Comparison, Contest};
+use crate::compare::{Comparison, Contest, Row, follow};
 use crate::graph::{self, Cut, Export, Format, Scope, StateGraphOf};
 use crate::output::Figure;
-use crate::problem::{Cost, SearchProblem, is_valid_step};
+use crate::problem::{Cost, SearchProblem, catch_out_of_range, is_valid_step};
 use crate::search::{Error, Options, Reason, Run, SolutionOf, Stats};
 
 pub(super) struct Typed<'a, T: Plugin> {
@@ -66,8 +69,12 @@ impl<T: Plugin> Puzzle for Typed<'_, T> {
         &self.abilities.counters.roster
     }
 
+    fn parse_cost(&self, text: &str) -> Option<Box<dyn Any>> {
+        Some(Box::new(self.plugin.parse_cost(text).filter(|&cost| is_valid_step(cost))?))
+    }
+
     fn bound_cost(&self, text: &str) -> Result<(), &'static str> {
-        self.max_cost.set(self.plugin.parse_cost(text).filter(|&cost| is_valid_step(cost)));
+        self.max_cost.set(self.parse_cost(text).map(|cost| typed_cost(&*cost)));
         self.max_cost.get().map(drop).ok_or(std::any::type_name::<CostOf<T>>())
     }
 
@@ -148,11 +155,12 @@ impl<T: Plugin> Problem for TypedProblem<'_, T> {
         &self,
         engines: &[&str],
         settings: &EngineSettings,
+        variant: Option<&str>,
         repeat: usize,
         limits_for: &dyn Fn(&str) -> Result<Limits, Reason>,
-    ) -> Comparison<Figure> {
+    ) -> Box<dyn Compared + '_> {
         let contest = Contest::of(&self.puzzle.abilities, engines, settings).repeat(repeat);
-        contest.run_each(&self.problem, &|engine| Ok(self.bounded(limits_for(engine)?))).in_figures()
+        self.found(contest.run_each(&self.problem, variant, &|engine| Ok(self.bounded(limits_for(engine)?))))
     }
 
     fn build_graph(&self, scope: Scope, limits: Limits) -> Result<Box<dyn Graph + '_>, Box<Stop>> {
@@ -211,6 +219,26 @@ impl<T: Plugin> Path for Found<'_, T, SolutionOf<T::Problem>> {
     }
 }
 
+impl<T: Plugin> Compared for Found<'_, T, Comparison<CostOf<T>>> {
+    fn expect(&mut self, optimum: &Optimum) {
+        self.result.expect_between(match optimum {
+            Optimum::Unsolvable => None,
+            Optimum::Cost { stated, range } => {
+                let (least, most) = range.as_ref().map_or((stated, stated), |(least, most)| (least, most));
+                Some([least, stated, most].map(|cost| typed_cost(&**cost)))
+            }
+        });
+    }
+    fn challenge(&mut self, finder: &Row<Figure>) {
+        if let Ok(Some(cost)) = catch_out_of_range(|| Ok::<_, Reason>(follow(self.problem, &finder.trail))) {
+            self.result.challenge(&finder.name(), cost);
+        }
+    }
+    fn figures(&self) -> Comparison<Figure> {
+        self.result.in_figures()
+    }
+}
+
 impl<T: Plugin> Graph for Found<'_, T, StateGraphOf<T::Problem>> {
     fn size(&self) -> (usize, usize) {
         (self.result.graph().node_count(), self.result.graph().edge_count())
@@ -235,6 +263,10 @@ impl<T: Plugin> Graph for Found<'_, T, StateGraphOf<T::Problem>> {
         );
         export.name(plugin.name()).pictures(|state| plugin.picture(problem, state)).write(format, out)
     }
+}
+
+fn typed_cost<C: Cost>(cost: &dyn Any) -> C {
+    *cost.downcast_ref().expect("all problems of a puzzle have one cost type")
 }
 
 #[inline(never)]

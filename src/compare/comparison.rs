@@ -1,9 +1,9 @@
-//! The result for one instance, and the test that its answers agree.
+//! The result for one instance.
 
 use std::time::Duration;
 
 use crate::output::Figure;
-use crate::problem::{Cost, cost_text};
+use crate::problem::Cost;
 use crate::search::{Reason, Stats};
 
 /// What each engine made of one instance. `Display` gives the table.
@@ -14,6 +14,8 @@ pub struct Comparison<C> {
     pub rows: Vec<Row<C>>,
     /// Answers that cannot both be true, and paths that do not replay. Empty if all is well.
     pub faults: Vec<String>,
+    /// The optimum that it was held against, or -1 for no solution.
+    pub(super) expected: Option<Figure>,
 }
 
 /// One engine on one instance.
@@ -22,12 +24,43 @@ pub struct Comparison<C> {
 pub struct Row<C> {
     /// The engine's name.
     pub engine: String,
+    /// The variant of the problem, in a [`Study`](super::Study).
+    pub variant: Option<String>,
     /// Its answer, or why it has none.
     pub verdict: Verdict<C>,
     /// The work of its first run.
     pub stats: Stats,
     /// How long its runs took.
     pub timing: Timing,
+    /// The time that making its problem ready took, once for all its runs. It is no part of `timing`.
+    pub preparation: Duration,
+    /// The hash of each key on its path, by which another variant can try the same moves.
+    pub(crate) trail: Vec<u64>,
+}
+
+/// What tells a row from the others.
+pub(crate) fn row_name(engine: &str, variant: Option<&str>) -> String {
+    variant.map_or(engine.into(), |variant| format!("{engine} with {variant}"))
+}
+
+impl<C> Row<C> {
+    /// A row that has done no work.
+    pub(crate) fn new(engine: &str, variant: Option<&str>, verdict: Verdict<C>) -> Self {
+        let (stats, timing, preparation, trail) = Default::default();
+        Self {
+            engine: engine.into(),
+            variant: variant.map(Into::into),
+            verdict,
+            stats,
+            timing,
+            preparation,
+            trail,
+        }
+    }
+
+    pub(crate) fn name(&self) -> String {
+        row_name(&self.engine, self.variant.as_deref())
+    }
 }
 
 /// How an engine's run ended.
@@ -57,7 +90,7 @@ pub enum Verdict<C> {
     },
 }
 
-/// Wall-clock times over the repeats, on the comparison's own clock.
+/// Times over the repeats, on the comparison's own clock. All but `cpu` are wall-clock times.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Timing {
@@ -69,14 +102,23 @@ pub struct Timing {
     pub min: Duration,
     /// The longest.
     pub max: Duration,
+    /// The median processor time of the whole process during a run, on Linux and macOS.
+    pub cpu: Option<Duration>,
+}
+
+/// It leaves `times` sorted.
+fn median(times: &mut [Duration]) -> Option<Duration> {
+    times.sort();
+    Some((times[times.len().checked_sub(1)? / 2] + times[times.len() / 2]) / 2)
 }
 
 impl Timing {
-    pub(super) fn of(mut times: Vec<Duration>) -> Self {
-        times.sort();
-        let runs = times.len();
-        let (Some(&min), Some(&max)) = (times.first(), times.last()) else { return Self::default() };
-        Self { runs, median: (times[(runs - 1) / 2] + times[runs / 2]) / 2, min, max }
+    /// From the wall-clock time and the processor time of each run.
+    pub(super) fn of(runs: &[(Duration, Option<Duration>)]) -> Self {
+        let (mut times, cpu): (Vec<_>, Vec<_>) = runs.iter().copied().unzip();
+        let cpu = median(&mut cpu.into_iter().flatten().collect::<Vec<_>>());
+        let Some(median) = median(&mut times) else { return Self::default() };
+        Self { runs: runs.len(), median, min: times[0], max: times[runs.len() - 1], cpu }
     }
 
     /// How many times `best` this took.
@@ -101,7 +143,7 @@ impl<C> Verdict<C> {
     }
 
     /// Whether it gave an answer that is proven to be the best.
-    pub(super) fn is_exact(&self) -> bool {
+    pub(crate) fn is_exact(&self) -> bool {
         matches!(self, Self::Solved { optimal: true, .. } | Self::Unsolvable)
     }
 
@@ -130,27 +172,32 @@ impl<C: Cost> Verdict<C> {
     pub(super) fn without_answer(reason: Reason) -> Self {
         Self::NoAnswer { reason, lower_bound: C::ZERO }
     }
+}
 
-    /// What this verdict claims, if a path that costs `found` shows it to be false.
-    fn refuted_by(&self, found: C) -> Option<String> {
-        let is_above = |bound: C| bound > found && !bound.is_close(found);
-        match *self {
-            Self::Unsolvable => Some("that there is no solution".into()),
-            Self::Solved { cost, optimal: true, .. } if is_above(cost) => {
-                Some(format!("that {} is optimal", cost_text(cost)))
-            }
-            Self::Solved { lower_bound, .. } | Self::NoAnswer { lower_bound, .. }
-                if is_above(lower_bound) =>
-            {
-                Some(format!("that no solution costs less than {}", cost_text(lower_bound)))
-            }
-            _ => None,
+impl<C> Comparison<C> {
+    pub(crate) fn of_rows(rows: Vec<Row<C>>) -> Self {
+        Self { rows, faults: Vec::new(), expected: None }
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn has_expected(&self) -> bool {
+        self.expected.is_some()
+    }
+
+    /// The rows and faults of several variants of one instance.
+    pub(crate) fn joined(parts: impl IntoIterator<Item = Self>) -> Self {
+        let mut all = Self::of_rows(Vec::new());
+        for part in parts {
+            all.rows.extend(part.rows);
+            all.faults.extend(part.faults);
+            all.expected = all.expected.or(part.expected);
         }
+        all
     }
 }
 
 impl<C: Cost> Comparison<C> {
-    /// The row of the engine with this name.
+    /// The first row of the engine with this name.
     pub fn row(&self, engine: &str) -> Option<&Row<C>> {
         self.rows.iter().find(|row| row.engine == engine)
     }
@@ -167,9 +214,19 @@ impl<C: Cost> Comparison<C> {
                     Verdict::NoAnswer { reason: reason.clone(), lower_bound: Figure::of(lower_bound) }
                 }
             };
-            Row { engine: row.engine.clone(), verdict, stats: row.stats, timing: row.timing }
+            let (engine, variant, trail) = (row.engine.clone(), row.variant.clone(), row.trail.clone());
+            Row {
+                engine,
+                variant,
+                verdict,
+                stats: row.stats,
+                timing: row.timing,
+                preparation: row.preparation,
+                trail,
+            }
         };
-        Comparison { rows: self.rows.iter().map(row).collect(), faults: self.faults.clone() }
+        let (faults, expected) = (self.faults.clone(), self.expected.clone());
+        Comparison { rows: self.rows.iter().map(row).collect(), faults, expected }
     }
 }
 
@@ -180,25 +237,4 @@ impl Comparison<Figure> {
         let best = answered.map(|row| row.timing.median).min()?;
         row.verdict.is_answer().then(|| row.timing.relative_to(best))
     }
-}
-
-/// Holds the claim of every run against the cheapest path that any run found.
-pub(super) fn find_faults<C: Cost>(runs: &[(&str, Verdict<C>)]) -> Vec<String> {
-    let paths = runs.iter().filter_map(|(engine, verdict)| Some((engine, verdict.cost()?)));
-    let cheapest = paths.reduce(|best, other| if other.1 < best.1 { other } else { best });
-    let mut faults = Vec::new();
-    for (engine, verdict) in runs {
-        let fault = match verdict.reason() {
-            Some(Reason::BrokenPromise(how)) => Some(format!("{engine}: {how}")),
-            _ => cheapest.and_then(|(finder, cost)| {
-                let claim = verdict.refuted_by(cost)?;
-                Some(format!(
-                    "{engine} claims {claim}, but {finder} found a path of cost {}",
-                    cost_text(cost)
-                ))
-            }),
-        };
-        faults.extend(fault.filter(|fault| !faults.contains(fault)));
-    }
-    faults
 }

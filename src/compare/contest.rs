@@ -1,13 +1,14 @@
 use std::fmt;
 use std::time::Duration;
 
-use super::comparison::{Comparison, Row, Timing, Verdict, find_faults};
+use super::comparison::{Comparison, Row, Timing, Verdict, row_name};
+use super::faults::find_faults;
 use super::replay::replay;
 use crate::abilities::{Abilities, EngineSettings};
 use crate::engine::Engine;
 use crate::problem::{Cost, SearchProblem, catch_out_of_range};
 use crate::search::{Options, Reason, Report, Stats};
-use crate::store::{HAS_CLOCK, Stopwatch};
+use crate::store::{HAS_CLOCK, Stopwatch, cpu_time, hash_key};
 
 pub(crate) const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(5);
 /// Takes the place of the time limit where there is no clock.
@@ -28,9 +29,13 @@ type OptionsFor<'a, C> = &'a dyn Fn(&str) -> Result<Options<C>, Reason>;
 struct Attempt<C> {
     verdict: Verdict<C>,
     stats: Stats,
-    time: Option<Duration>,
+    time: Option<Times>,
     is_out_of_time: bool,
+    trail: Vec<u64>,
 }
+
+/// By the wall clock, and by the processor's.
+type Times = (Duration, Option<Duration>);
 
 impl<P: SearchProblem> Contest<P> {
     /// Every engine, with its default settings, once each.
@@ -96,24 +101,23 @@ impl<P: SearchProblem> Contest<P> {
     /// With no limit on time or states a run gets 5 seconds, and with none on memory 1 GiB, so that
     /// a hopeless engine holds nothing up. After a cancel, the remaining engines are shown as cancelled.
     pub fn run_with(&self, problem: &P, options: &Options<P::Cost>) -> Comparison<P::Cost> {
-        let mut options = options.clone();
-        if !HAS_CLOCK {
-            options.max_states.get_or_insert(DEFAULT_STATE_LIMIT);
-        } else if options.max_states.is_none() {
-            options.time_limit.get_or_insert(DEFAULT_TIME_LIMIT);
-        }
-        options.memory_limit.get_or_insert(DEFAULT_MEMORY_LIMIT);
-        self.run_each(problem, &|_| Ok(options.clone()))
+        let options = with_default_limits(options);
+        self.run_each(problem, None, &|_| Ok(options.clone()))
     }
 
     /// Compares the engines, with the options that `options_for` gives for each name, or the
     /// limit that stopped that engine before it could begin.
-    pub(crate) fn run_each(&self, problem: &P, options_for: OptionsFor<'_, P::Cost>) -> Comparison<P::Cost> {
+    pub(crate) fn run_each(
+        &self,
+        problem: &P,
+        variant: Option<&str>,
+        options_for: OptionsFor<'_, P::Cost>,
+    ) -> Comparison<P::Cost> {
         let names = self.names();
-        compete(&names, self.repeat, &|place| match &self.entrants[place].1 {
+        compete(&names, variant, self.repeat, &|place| match &self.entrants[place].1 {
             Ok(engine) => match options_for(names[place]) {
                 Ok(options) => attempt(&**engine, problem, &options),
-                Err(limit) => Attempt { time: Some(Duration::ZERO), ..Attempt::not_run(limit) },
+                Err(limit) => Attempt { time: Some((Duration::ZERO, None)), ..Attempt::not_run(limit) },
             },
             Err(reason) => Attempt::not_run(reason.clone()),
         })
@@ -124,6 +128,17 @@ impl<P: SearchProblem> Contest<P> {
     }
 }
 
+pub(super) fn with_default_limits<C: Cost>(options: &Options<C>) -> Options<C> {
+    let mut options = options.clone();
+    if !HAS_CLOCK {
+        options.max_states.get_or_insert(DEFAULT_STATE_LIMIT);
+    } else if options.max_states.is_none() {
+        options.time_limit.get_or_insert(DEFAULT_TIME_LIMIT);
+    }
+    options.memory_limit.get_or_insert(DEFAULT_MEMORY_LIMIT);
+    options
+}
+
 impl<C: Cost> Attempt<C> {
     fn not_run(reason: Reason) -> Self {
         Self {
@@ -131,6 +146,7 @@ impl<C: Cost> Attempt<C> {
             stats: Stats::default(),
             time: None,
             is_out_of_time: false,
+            trail: Vec::new(),
         }
     }
 }
@@ -143,21 +159,30 @@ fn attempt<P: SearchProblem>(
     if options.cancel.as_ref().is_some_and(|token| token.is_cancelled()) {
         return Attempt::not_run(Reason::Cancelled);
     }
-    let started = Stopwatch::start();
+    let (cpu_before, started) = (cpu_time(), Stopwatch::start());
     // A user's engine may have no guard of its own.
     let outcome = match catch_out_of_range(|| Ok(engine.solve_with(problem, options))) {
         Ok(outcome) => outcome,
         Err(reason) => return Attempt::not_run(reason),
     };
-    let time = Some(started.elapsed());
+    let time =
+        Some((started.elapsed(), cpu_time().zip(cpu_before).map(|(now, before)| now.saturating_sub(before))));
+    let mut trail = Vec::new();
     let does_not_replay = |how| Reason::BrokenPromise(format!("its path does not replay: {how}"));
     let (verdict, stats) = match outcome {
         Ok(Report { solution: Some(path), stats }) => {
             match catch_out_of_range(|| replay(problem, &path).map_err(does_not_replay)) {
-                Ok(()) => (
-                    Verdict::Solved { cost: path.cost, optimal: path.optimal, lower_bound: path.lower_bound },
-                    stats,
-                ),
+                Ok(()) => {
+                    path.states.iter().for_each(|state| trail.push(hash_key(&*problem.borrow_key(state))));
+                    (
+                        Verdict::Solved {
+                            cost: path.cost,
+                            optimal: path.optimal,
+                            lower_bound: path.lower_bound,
+                        },
+                        stats,
+                    )
+                }
                 Err(reason) => (Verdict::without_answer(reason), stats),
             }
         }
@@ -166,29 +191,39 @@ fn attempt<P: SearchProblem>(
             (Verdict::NoAnswer { reason: error.reason, lower_bound: error.lower_bound }, error.stats)
         }
     };
-    Attempt { is_out_of_time: verdict.is_out_of_time(&stats, options.time_limit), verdict, stats, time }
+    Attempt {
+        is_out_of_time: verdict.is_out_of_time(&stats, options.time_limit),
+        verdict,
+        stats,
+        time,
+        trail,
+    }
 }
 
 /// Runs each engine `rounds` times, and holds their answers against each other.
-fn compete<C: Cost>(names: &[&str], rounds: usize, run: &dyn Fn(usize) -> Attempt<C>) -> Comparison<C> {
+fn compete<C: Cost>(
+    names: &[&str],
+    variant: Option<&str>,
+    rounds: usize,
+    run: &dyn Fn(usize) -> Attempt<C>,
+) -> Comparison<C> {
     let (mut rows, mut runs) = (Vec::new(), Vec::new());
     let timings = take_turns(names.len(), rounds, &mut |place| {
-        let Attempt { verdict, stats, time, is_out_of_time } = run(place);
+        let Attempt { verdict, stats, time, is_out_of_time, trail } = run(place);
         if place == rows.len() {
-            let engine = names[place].to_owned();
-            rows.push(Row { engine, verdict: verdict.clone(), stats, timing: Timing::default() });
+            rows.push(Row { stats, trail, ..Row::new(names[place], variant, verdict.clone()) });
         }
         // To repeat a run that took all the time it had would only measure the limit.
         let reason = verdict.reason().cloned().or(is_out_of_time.then_some(Reason::TimeLimit));
-        runs.push((names[place], verdict));
+        runs.push((row_name(names[place], variant), verdict));
         (time, reason)
     });
     rows.iter_mut().zip(timings).for_each(|(row, timing)| row.timing = timing);
-    Comparison { rows, faults: find_faults(&runs) }
+    Comparison { faults: find_faults(&runs), ..Comparison::of_rows(rows) }
 }
 
 /// How long a run took, and what stopped it if anything did.
-type Turn = (Option<Duration>, Option<Reason>);
+type Turn = (Option<Times>, Option<Reason>);
 
 /// Runs the engines in rounds, so that a busy spell of the machine falls on them all alike.
 fn take_turns(engines: usize, rounds: usize, run: &mut dyn FnMut(usize) -> Turn) -> Vec<Timing> {
@@ -205,7 +240,7 @@ fn take_turns(engines: usize, rounds: usize, run: &mut dyn FnMut(usize) -> Turn)
             break;
         }
     }
-    times.into_iter().map(Timing::of).collect()
+    times.iter().map(|runs| Timing::of(runs)).collect()
 }
 
 impl<P: SearchProblem> Default for Contest<P> {

@@ -1,5 +1,5 @@
 //! Runs several engines on one problem, checks their answers against each other, and shows what
-//! each one cost.
+//! each one cost. A [`Study`] does so for variants of a problem, over many instances.
 //!
 //! ```
 //! use statewalk::{Abilities, compare::Contest, engine::Beam};
@@ -17,17 +17,25 @@
 
 mod comparison;
 mod contest;
+mod faults;
+mod plot;
 mod records;
 mod replay;
+mod study;
 mod table;
 mod text;
 mod totals;
 
+#[cfg(feature = "cli")]
+pub(crate) use comparison::row_name;
 pub use comparison::{Comparison, Row, Timing, Verdict};
 pub use contest::Contest;
 #[cfg(feature = "cli")]
 pub(crate) use contest::DEFAULT_TIME_LIMIT;
 pub use records::{Format, Writer};
 #[cfg(feature = "cli")]
+pub(crate) use replay::follow;
+pub use study::Study;
+#[cfg(feature = "cli")]
 pub(crate) use table::Table;
-pub use totals::{Total, Totals};
+pub use totals::{Means, Total, Totals};

@@ -1,15 +1,16 @@
 //! Writing comparisons one after another, for people or for programs.
 
 use std::io::{self, Write};
+use std::time::Duration;
 
 use super::comparison::{Comparison, Row, Timing, Verdict};
-use super::totals::{Total, Totals};
+use super::totals::{Means, Total, Totals};
 use crate::output::{CsvCell, Figure, JsonString};
 use crate::problem::Cost;
 use crate::search::{Stats, reason_name, status_name};
 
 /// The fields of JSON and the columns of CSV.
-const FIELDS: [&str; 21] = [
+const FIELDS: [&str; 29] = [
     "case",
     "engine",
     "status",
@@ -31,6 +32,14 @@ const FIELDS: [&str; 21] = [
     "agreed",
     "instances",
     "answered",
+    "variant",
+    "expected",
+    "cpu_seconds",
+    "preparation_seconds",
+    "geomean_instances",
+    "geomean_expanded",
+    "geomean_generated",
+    "geomean_seconds",
 ];
 
 /// How a [`Writer`] writes. `docs/command-line.md` describes the fields.
@@ -111,7 +120,12 @@ impl<W: Write> Writer<W> {
     ///
     /// Those of the output.
     pub fn write_totals(&mut self, totals: &Totals) -> io::Result<()> {
-        let records = totals.rows.iter().map(|total| Record::of_total(totals, total));
+        let means = totals.geometric_means().unwrap_or_default();
+        let records = totals.rows.iter().map(|total| {
+            let means =
+                means.iter().filter(|means| means.engine == total.engine && means.variant == total.variant);
+            means.fold(Record::of_total(totals, total), Record::means)
+        });
         self.write(|| format!("total\n{totals}"), records)
     }
 
@@ -134,8 +148,10 @@ impl<W: Write> Writer<W> {
 impl Record {
     fn of_row(case: usize, comparison: &Comparison<Figure>, row: &Row<Figure>) -> Self {
         let record = Self::of_work(&row.engine, &row.stats, row.timing, comparison.relative_time(row))
+            .variant(row.variant.as_deref(), row.preparation)
             .bare("case", case)
             .bare("agreed", comparison.faults.is_empty());
+        let record = comparison.expected.iter().fold(record, |record, cost| record.cost("expected", cost));
         match &row.verdict {
             Verdict::Solved { cost, optimal, lower_bound } => record
                 .text("status", "solved")
@@ -153,6 +169,7 @@ impl Record {
 
     fn of_total(totals: &Totals, total: &Total) -> Self {
         Self::of_work(&total.engine, &total.stats, total.timing, totals.relative_time(total))
+            .variant(total.variant.as_deref(), total.preparation)
             .text("status", "total")
             .bare("agreed", totals.faulty == 0)
             .bare("instances", totals.instances)
@@ -171,7 +188,21 @@ impl Record {
             .bare("min_seconds", timing.min.as_secs_f64())
             .bare("max_seconds", timing.max.as_secs_f64())
             .bare("runs", timing.runs);
+        let record =
+            timing.cpu.iter().fold(record, |record, cpu| record.bare("cpu_seconds", cpu.as_secs_f64()));
         relative.into_iter().fold(record, |record, ratio| record.bare("relative_time", format!("{ratio:.3}")))
+    }
+
+    fn variant(self, name: Option<&str>, preparation: Duration) -> Self {
+        let record = self.bare("preparation_seconds", preparation.as_secs_f64());
+        name.into_iter().fold(record, |record, name| record.text("variant", name))
+    }
+
+    fn means(self, means: &Means) -> Self {
+        self.bare("geomean_instances", means.instances)
+            .bare("geomean_expanded", format!("{:.3}", means.expanded))
+            .bare("geomean_generated", format!("{:.3}", means.generated))
+            .bare("geomean_seconds", means.time.as_secs_f64())
     }
 
     fn bare(mut self, name: &'static str, value: impl ToString) -> Self {

@@ -53,3 +53,27 @@ pub(super) fn replay<P: SearchProblem>(problem: &P, solution: &SolutionOf<P>) ->
         Err(format!("it costs {}, not {}", cost_text(least), cost_text(solution.cost)))
     }
 }
+
+/// The cost of a solution of `problem` through keys with the hashes in `trail`, if there is one. It is a true
+/// solution, whichever problem the trail came from.
+#[cfg(feature = "cli")]
+pub(crate) fn follow<P: SearchProblem>(problem: &P, trail: &[u64]) -> Option<P::Cost> {
+    let has_hash = |state: &P::State, hash| crate::store::hash_key(&*problem.borrow_key(state)) == hash;
+    let (&first, rest) = trail.split_first()?;
+    let (mut state, mut sum) =
+        (crate::search::starts(problem).find(|start| has_hash(start, first))?, P::Cost::ZERO);
+    for &hash in rest {
+        if problem.is_goal(&state) {
+            break;
+        }
+        let mut cheapest: Option<(P::State, P::Cost)> = None;
+        problem.successors(&state, &mut |_, next, cost| {
+            if has_hash(&next, hash) && cheapest.as_ref().is_none_or(|&(_, known)| cost < known) {
+                cheapest = Some((next, cost));
+            }
+        });
+        let (next, cost) = cheapest?;
+        (state, sum) = (next, sum.checked_add(cost)?);
+    }
+    problem.is_goal(&state).then_some(sum)
+}

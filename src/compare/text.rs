@@ -5,13 +5,14 @@ use std::time::Duration;
 
 use super::comparison::{Comparison, Row, Timing, Verdict};
 use super::table::Table;
-use super::totals::Totals;
+use super::totals::{Means, Totals};
 use crate::output::Figure;
 use crate::problem::Cost;
 use crate::search::{Reason, Stats};
 use crate::search::{reason_name, status_name};
 
 const LONGEST_BAR: usize = 16;
+const NOTABLE_PREPARATION: Duration = Duration::from_millis(1);
 
 impl<C: Cost> fmt::Display for Comparison<C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -21,54 +22,123 @@ impl<C: Cost> fmt::Display for Comparison<C> {
 
 impl Comparison<Figure> {
     pub(super) fn write(&self, f: &mut dyn fmt::Write) -> fmt::Result {
-        let has_spread = self.rows.iter().any(|row| row.timing.runs > 1);
-        let mut table = table(["result", "cost"], 2, has_spread);
+        let columns = Columns {
+            variant: self.rows.iter().any(|row| row.variant.is_some()),
+            spread: self.rows.iter().any(|row| row.timing.runs > 1),
+            preparation: self.rows.iter().any(|row| row.preparation >= NOTABLE_PREPARATION),
+        };
+        let mut table = columns.table(["result", "cost"], 1);
         let mut remarks = Vec::new();
         for row in &self.rows {
-            remarks.extend(remark(row));
+            let is_true_of_all =
+                self.rows.len() > 1 && self.rows.iter().all(|other| other.verdict == row.verdict);
+            remarks.extend(remark(row, is_true_of_all).filter(|remark| !remarks.contains(remark)));
             if row.timing.runs > 0 && !row.verdict.is_unfit() {
-                let work = work_cells(&row.stats, row.timing, has_spread, self.relative_time(row));
-                table.row([row.engine.clone()].into_iter().chain(answer_cells(&row.verdict)).chain(work));
+                let work = columns.work(&row.stats, row.timing, row.preparation, self.relative_time(row));
+                table.row(
+                    columns.names(&row.engine, &row.variant).chain(answer_cells(&row.verdict)).chain(work),
+                );
             }
         }
         write!(f, "{table}")?;
         remarks.iter().try_for_each(|remark| writeln!(f, "{remark}"))?;
+        self.expected.iter().try_for_each(|cost| writeln!(f, "expected: {}", cost.text))?;
         self.faults.iter().try_for_each(|fault| writeln!(f, "FAULT: {fault}"))
     }
 }
 
 impl fmt::Display for Totals {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let has_spread = self.rows.iter().any(|total| total.timing.runs > self.instances);
-        let mut table = table(["answered", "exact"], 1, has_spread);
-        let (unfit, ran): (Vec<_>, Vec<_>) =
-            self.rows.iter().partition(|total| total.unfit == self.instances);
-        for total in ran {
-            let answered = format!("{}/{}", total.answered, self.instances);
-            let work = work_cells(&total.stats, total.timing, has_spread, self.relative_time(total));
-            table.row([total.engine.clone(), answered, total.exact.to_string()].into_iter().chain(work));
+        let columns = Columns {
+            variant: self.rows.iter().any(|total| total.variant.is_some()),
+            spread: self.rows.iter().any(|total| total.timing.runs > self.instances),
+            preparation: self.rows.iter().any(|total| total.preparation >= NOTABLE_PREPARATION),
+        };
+        let mut table = columns.table(["answered", "exact"], 0);
+        for total in self.that_ran() {
+            let answers = [format!("{}/{}", total.answered, self.instances), total.exact.to_string()];
+            let work = columns.work(&total.stats, total.timing, total.preparation, self.relative_time(total));
+            table.row(columns.names(&total.engine, &total.variant).chain(answers).chain(work));
         }
         table.fmt(f)?;
+        let mut unfit = Vec::new();
+        for total in self.rows.iter().filter(|total| total.unfit == self.instances) {
+            unfit.extend(Some(total.engine.as_str()).filter(|engine| !unfit.contains(engine)));
+        }
         if !unfit.is_empty() {
-            let names: Vec<&str> = unfit.iter().map(|total| total.engine.as_str()).collect();
-            writeln!(f, "unfit: {}", names.join(", "))?;
+            writeln!(f, "unfit: {}", unfit.join(", "))?;
+        }
+        if self.checked > 0 {
+            writeln!(f, "held against expected optima: {} of {} instances", self.checked, self.instances)?;
         }
         if self.faulty > 0 {
             writeln!(f, "FAULT: in {} of {} instances", self.faulty, self.instances)?;
         }
-        Ok(())
+        match self.geometric_means() {
+            _ if self.instances < 2 => Ok(()),
+            Some(means) => write_means(f, &means, columns),
+            None => writeln!(f, "no geometric means: no instance was answered by every row"),
+        }
     }
 }
 
-fn table(answer_titles: [&str; 2], first_numeric: usize, has_spread: bool) -> Table {
-    let mut titles = vec!["engine"];
-    titles.extend(answer_titles);
-    titles.extend(["expanded", "generated", "reopened", "memory", "time"]);
-    titles.extend(has_spread.then_some("spread"));
-    titles.push("vs best");
-    let mut table = Table::new().numeric(first_numeric..titles.len());
-    table.row(titles);
-    table
+fn write_means(f: &mut fmt::Formatter<'_>, rows: &[Means], columns: Columns) -> fmt::Result {
+    let Some(best) = rows.iter().min_by_key(|means| means.time) else { return Ok(()) };
+    writeln!(f, "\ngeometric means over the {} that every row answered", best.instances)?;
+    let mut table = columns.titled(&["expanded", "generated", "time", "vs best"], 0);
+    for means in rows {
+        let counts = [means.expanded, means.generated].map(|mean| count_text(mean.round() as u64));
+        let times =
+            [time_text(means.time)].into_iter().chain(ratio_cells(means.time.div_duration_f64(best.time)));
+        table.row(columns.names(&means.engine, &means.variant).chain(counts).chain(times));
+    }
+    write!(f, "{table}")
+}
+
+/// The columns that are left out where they would say nothing.
+#[derive(Clone, Copy)]
+struct Columns {
+    variant: bool,
+    spread: bool,
+    preparation: bool,
+}
+
+impl Columns {
+    fn table(self, answer_titles: [&str; 2], first_numeric: usize) -> Table {
+        let mut titles = answer_titles.to_vec();
+        titles.extend(["expanded", "generated", "reopened", "memory", "time"]);
+        titles.extend(self.spread.then_some("spread"));
+        titles.extend(self.preparation.then_some("preparation"));
+        titles.push("vs best");
+        self.titled(&titles, first_numeric)
+    }
+
+    /// A table whose columns of names are followed by `titles`.
+    fn titled(self, titles: &[&str], first_numeric: usize) -> Table {
+        let names = &["engine", "variant"][..=usize::from(self.variant)];
+        let mut table = Table::new().numeric(names.len() + first_numeric..names.len() + titles.len());
+        table.row(names.iter().chain(titles).copied());
+        table
+    }
+
+    fn names(self, engine: &str, variant: &Option<String>) -> impl Iterator<Item = String> {
+        [engine.into()].into_iter().chain(self.variant.then(|| variant.clone().unwrap_or_default()))
+    }
+
+    fn work(
+        self,
+        stats: &Stats,
+        timing: Timing,
+        preparation: Duration,
+        relative: Option<f64>,
+    ) -> Vec<String> {
+        let mut cells = [stats.expanded, stats.generated, stats.reopened].map(count_text).to_vec();
+        cells.extend([size_text(stats.peak_memory), time_text(timing.median)]);
+        cells.extend(self.spread.then(|| format!("{} - {}", time_text(timing.min), time_text(timing.max))));
+        cells.extend(self.preparation.then(|| time_text(preparation)));
+        cells.extend(relative.into_iter().flat_map(ratio_cells));
+        cells
+    }
 }
 
 fn answer_cells(verdict: &Verdict<Figure>) -> [String; 2] {
@@ -84,28 +154,20 @@ fn answer_cells(verdict: &Verdict<Figure>) -> [String; 2] {
 }
 
 /// What does not fit in a cell.
-fn remark(row: &Row<Figure>) -> Option<String> {
+fn remark(row: &Row<Figure>, is_true_of_all: bool) -> Option<String> {
     let engine = &row.engine;
     match row.verdict.reason()? {
-        Reason::Unfit(text) if text.starts_with(engine) => Some(format!("unfit: {text}")),
+        Reason::Unfit(text) if text.starts_with(engine) || is_true_of_all => Some(format!("unfit: {text}")),
         Reason::Unfit(text) => Some(format!("unfit: {engine}: {text}")),
         Reason::BrokenPromise(_) => None,
-        reason => (status_name(reason) == "failed").then(|| format!("failed: {engine}: {reason}")),
+        reason => (status_name(reason) == "failed").then(|| format!("failed: {}: {reason}", row.name())),
     }
 }
 
-fn work_cells(stats: &Stats, timing: Timing, has_spread: bool, relative: Option<f64>) -> Vec<String> {
-    let mut cells = [stats.expanded, stats.generated, stats.reopened].map(count_text).to_vec();
-    cells.extend([size_text(stats.peak_memory), time_text(timing.median)]);
-    if has_spread {
-        cells.push(format!("{} - {}", time_text(timing.min), time_text(timing.max)));
-    }
-    if let Some(ratio) = relative {
-        // Engines differ by factors of thousands, so each block is a doubling.
-        let blocks = (1 + ratio.log2().round() as usize).min(LONGEST_BAR);
-        cells.extend([format!("{ratio:.*}x", usize::from(ratio < 100.0)), "█".repeat(blocks)]);
-    }
-    cells
+fn ratio_cells(ratio: f64) -> [String; 2] {
+    // Engines differ by factors of thousands, so each block is a doubling.
+    let blocks = (1 + ratio.log2().round() as usize).min(LONGEST_BAR);
+    [format!("{ratio:.*}x", usize::from(ratio < 100.0)), "█".repeat(blocks)]
 }
 
 fn count_text(count: u64) -> String {

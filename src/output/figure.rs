@@ -3,11 +3,10 @@
 use crate::problem::{Cost, cost_text};
 
 /// All that output needs of a cost, so that what writes it is compiled once for all problems.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Figure {
     pub(crate) text: String,
     pub(crate) number: Option<f64>,
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only commands leave out a bound of zero"))]
     pub(crate) is_positive: bool,
 }
 

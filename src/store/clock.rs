@@ -20,3 +20,11 @@ impl Stopwatch {
         self.0.map_or(Duration::ZERO, |started| started.elapsed())
     }
 }
+
+/// The processor time of all of this process's threads so far, on Linux and macOS.
+pub(crate) fn cpu_time() -> Option<Duration> {
+    #[cfg(any(target_os = "linux", target_os = "macos"))]
+    return rustix::time::clock_gettime(rustix::time::ClockId::ProcessCPUTime).try_into().ok();
+    #[cfg(not(any(target_os = "linux", target_os = "macos")))]
+    None
+}

@@ -32,7 +32,7 @@ mod trail;
 mod ways;
 
 pub(crate) use budget::{Budget, Charge, Exhausted};
-pub(crate) use clock::{HAS_CLOCK, Stopwatch};
+pub(crate) use clock::{HAS_CLOCK, Stopwatch, cpu_time};
 pub(crate) use fifo::Fifo;
 pub(crate) use form::{AsKey, AsState, queues_keys};
 pub(crate) use frontier::{Closed, Frontier, Judge};

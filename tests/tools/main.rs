@@ -17,3 +17,4 @@ mod net;
 mod own_program;
 mod pack;
 mod packed;
+mod study;

@@ -65,7 +65,8 @@ impl Plugin for Puzzle {
     }
     fn read(&self, source: &Source, flags: &Flags) -> Result<Vec<Counter>, InputError> {
         let overestimates = flags.get("mode").is_some_and(|mode| mode != "right");
-        let ballast = flags.get("ballast").map_or(0, |bytes| bytes.parse().unwrap());
+        let ballast =
+            flags.get("ballast").map_or(Ok(0), str::parse).map_err(|_| InputError::new("no size"))?;
         let packs = self.0 == "ranged";
         let counter = |[target]: [u32; 1]| Counter { target: Rc::new(target), overestimates, packs, ballast };
         Ok(source.number_rows()?.into_iter().map(counter).collect())
@@ -109,6 +110,10 @@ fn child() {
     if arguments.contains("clash") {
         app = app.puzzle(Puzzle("clash", vec![Flag::switch("engine", "taken")]));
     }
+    if arguments.contains("older") {
+        app = app
+            .puzzle(Puzzle("older", vec![Flag::switch("best", "its own"), Flag::switch("plot", "its own")]));
+    }
     if arguments.contains("lean") {
         app = app.puzzle(Puzzle("lean", Vec::new()));
     }
@@ -144,6 +149,31 @@ fn a_disagreement_fails_compare_and_names_the_instance() {
     assert!(out.contains("FAULT: in "), "{out}");
     assert!(errors.contains("case 2: astar claims that 7 is optimal"), "{errors}");
     assert_eq!(run("compare count FILE --mode right", "3\n5\n").0, 0);
+}
+
+#[test]
+fn one_variant_refutes_another_by_a_path_that_both_have() {
+    let (status, _, errors) = run("compare count FILE --engine astar --mode wrong,right", "3\n5\n");
+    let fault = "case 2: astar with mode=wrong claims that 7 is optimal, but astar with mode=right found a path of cost 5";
+    assert!(status == 1 && errors.contains(fault) && !errors.contains("case 1"), "{errors}");
+}
+
+#[test]
+fn lists_of_values_multiply() {
+    let (status, out, _) =
+        run("compare count FILE --engine astar --mode right,wrong --ballast 0,8,0 --format csv", "3");
+    let variants: Vec<_> = out.lines().skip(1).map(|row| row.split(',').nth(21).unwrap()).collect();
+    let expected =
+        ["mode=right ballast=0", "mode=right ballast=8", "mode=wrong ballast=0", "mode=wrong ballast=8"];
+    assert_eq!((status, variants), (0, expected.into()));
+    let many: Vec<_> = (0..65).map(|size| size.to_string()).collect();
+    assert_eq!(run(&format!("compare count FILE --ballast {}", many.join(",")), "3").0, 2);
+}
+
+#[test]
+fn a_puzzle_keeps_a_flag_whose_name_a_later_command_took() {
+    assert_eq!(run("solve older --best --plot FILE", "2").1, "2\n");
+    assert_eq!(run("solve older --statewalk-best 1 FILE", "2").1, run("solve count --best 1 FILE", "2").1);
 }
 
 #[test]
@@ -183,6 +213,9 @@ fn two_puzzles_may_give_one_flag_name_different_shapes() {
 fn a_misused_flag_is_bad_usage() {
     for (arguments, cause) in [
         ("solve count FILE --mode odd", "--mode must be one of right, wrong"),
+        ("solve count FILE --mode right,wrong", "--mode must be one of right, wrong"),
+        ("compare count FILE --mode right,odd", "not \"odd\""),
+        ("compare count FILE --ballast 1,x", "no size"),
         ("solve tally FILE --ballast 1", "--ballast is a flag of count, not of tally"),
         ("solve clash FILE", "--engine, which is a built-in flag"),
         ("solve count FILE --engine parallel-bfs", "Abilities::parallel"),

@@ -123,5 +123,7 @@ fn build<K: Width>(board: &Written<'_>, flags: &Flags) -> Result<Tiles<K>, Input
     let goal = if flags.get("goal") == Some("blank-first") { Goal::BlankFirst } else { Goal::BlankLast };
     let mut tiles = board.build(goal)?;
     tiles.wants_tables = flags.get("heuristic").map(|heuristic| heuristic == "tables");
+    // The published counts are for Manhattan distance, and no count should depend on how hard a board turns out.
+    tiles.wants_tables = tiles.wants_tables.or(flags.has("textbook").then_some(false));
     Ok(tiles)
 }

@@ -68,3 +68,18 @@ fn microban_matches_the_known_optima() {
         assert!(matched >= 140);
     }
 }
+
+#[test]
+#[ignore = "needs STATEWALK_DATA"]
+fn the_textbook_generates_as_many_boards_as_korf_did() {
+    let table = text("korf100-nodes.tsv");
+    let (cases, counts): (Vec<_>, Vec<_>) =
+        table.lines().skip(1).filter_map(|row| row.split_once('\t')).unzip();
+    assert_eq!(cases.len(), 13);
+    let flags = "--goal blank-first --engine idastar --textbook --time-limit 10m --format csv";
+    let mut command = command(&format!("compare tiles {flags} --case {} --expect", cases.join(",")));
+    let output = run_command(command.arg(path("korf100.out")), text("korf100.txt"));
+    assert_eq!(output.status, Some(0), "{}", output.stderr);
+    let generated = output.stdout.lines().skip(1).take(13).filter_map(|record| record.split(',').nth(9));
+    assert_eq!(generated.collect::<Vec<_>>(), counts);
+}

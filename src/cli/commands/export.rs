@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use crate::cli::failure::{Failure, Status, tell};
 use crate::cli::job::{Job, Shared};
+use crate::cli::saving::{cannot_write, check_writable};
 use crate::graph::{self, Cut, Scope};
 use crate::output::Destination;
 use crate::search::CancelToken;
@@ -61,29 +62,10 @@ impl Args {
     fn scope(&self) -> Scope {
         if self.optimal { Scope::Optimal } else { self.max_depth.map_or(Scope::Whole, Scope::Depth) }
     }
-
-    /// Refuses an output that cannot be written before the search, and not after it.
-    fn check_output(&self) -> Result<(), Failure> {
-        let Some(path) = self.path() else { return Ok(()) };
-        // Opening a pipe waits for its reader, and closing it would end the reading.
-        if path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir()) {
-            return Ok(());
-        }
-        if path
-            .canonicalize()
-            .is_ok_and(|path| self.shared.file.canonicalize().is_ok_and(|input| input == path))
-        {
-            return Err(Failure::usage(format!(
-                "{} is the input; choose another name for -o",
-                path.display()
-            )));
-        }
-        Destination::open(path).map(drop).map_err(|error| cannot_write(path, error))
-    }
 }
 
 pub(crate) fn run(args: &Args, job: &Job<'_>) -> Result<Status, Failure> {
-    args.check_output()?;
+    args.path().map_or(Ok(()), |path| check_writable(path, "-o", &[&args.shared.file]))?;
     let (mut instance, _) = job.read_one()?;
     let spent =
         if args.optimal { job.prepare(&mut instance, args.shared.max_states)? } else { Duration::ZERO };
@@ -137,13 +119,6 @@ fn deliver(
             Err(Failure::Message(Status::Interrupted, "cancelled while writing the graph".into()))
         }
         other => other,
-    }
-}
-
-fn cannot_write(path: &Path, error: io::Error) -> Failure {
-    match error.kind() {
-        io::ErrorKind::BrokenPipe => Failure::ClosedPipe,
-        _ => Failure::usage(format!("cannot write {}: {error}", path.display())),
     }
 }
 

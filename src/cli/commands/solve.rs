@@ -87,8 +87,10 @@ pub(crate) fn run(args: &Args, job: &Job<'_>) -> Result<Status, Failure> {
             }
         };
         let case = instance.case;
-        let settings =
-            EngineSettings { answers_cancel: true, ..args.engine_flags.settings(job, &source, case)? };
+        let settings = EngineSettings {
+            answers_cancel: true,
+            ..args.engine_flags.settings(job, job.flags(), &source, case)?
+        };
         let spent =
             if prepares { job.prepare(&mut instance, args.shared.max_states) } else { Ok(Duration::ZERO) };
         let limits = spent.map(|spent| job.limits_after(spent, &format!("case {case}, {name}")));

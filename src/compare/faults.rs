@@ -1,0 +1,92 @@
+//! Holding each claim against what is known: other runs' paths, and expected optima.
+
+use super::comparison::{Comparison, Verdict};
+use crate::output::Figure;
+use crate::problem::{Cost, cost_text};
+use crate::search::Reason;
+
+fn is_above<C: Cost>(cost: C, other: C) -> bool {
+    cost > other && !cost.is_close(other)
+}
+
+impl<C: Cost> Verdict<C> {
+    /// What this verdict claims, if a path that costs `found` shows it to be false.
+    fn refuted_by(&self, found: C) -> Option<String> {
+        match *self {
+            Self::Unsolvable => Some("that there is no solution".into()),
+            Self::Solved { cost, optimal: true, .. } if is_above(cost, found) => {
+                Some(format!("that {} is optimal", cost_text(cost)))
+            }
+            Self::Solved { lower_bound, .. } | Self::NoAnswer { lower_bound, .. }
+                if is_above(lower_bound, found) =>
+            {
+                Some(format!("that no solution costs less than {}", cost_text(lower_bound)))
+            }
+            _ => None,
+        }
+    }
+}
+
+/// Holds the claim of every run against the cheapest path that any run found.
+pub(super) fn find_faults<C: Cost>(runs: &[(String, Verdict<C>)]) -> Vec<String> {
+    let paths = runs.iter().filter_map(|(name, verdict)| Some((name, verdict.cost()?)));
+    let cheapest = paths.reduce(|best, other| if other.1 < best.1 { other } else { best });
+    let mut faults = Vec::new();
+    for (name, verdict) in runs {
+        let fault = match verdict.reason() {
+            Some(Reason::BrokenPromise(how)) => Some(format!("{name}: {how}")),
+            _ => cheapest.and_then(|(finder, cost)| outdone(name, verdict, finder, cost)),
+        };
+        faults.extend(fault.filter(|fault| !faults.contains(fault)));
+    }
+    faults
+}
+
+fn outdone<C: Cost>(name: &str, verdict: &Verdict<C>, finder: &str, cost: C) -> Option<String> {
+    let claim = verdict.refuted_by(cost)?;
+    Some(format!("{name} claims {claim}, but {finder} found a path of cost {}", cost_text(cost)))
+}
+
+impl<C: Cost> Comparison<C> {
+    /// Holds every row against a known `optimum`, or `None` for no solution. Each mismatch joins the
+    /// [`faults`](Self::faults). A dearer path is none unless it is called optimal.
+    ///
+    /// ```
+    /// use statewalk::{compare::Contest, engine::Bfs};
+    ///
+    /// let problem = statewalk::from_fn(1_u64, |&n| [n + 1, n * 2], |&n| n == 100);
+    /// let mut comparison = Contest::empty().with_engine("bfs", Bfs::default()).run(&problem);
+    /// comparison.expect(Some(7));
+    /// assert_eq!(comparison.faults, ["bfs claims that 8 is optimal, but the expected optimum is 7"]);
+    /// ```
+    pub fn expect(&mut self, optimum: Option<C>) {
+        self.expect_between(optimum.map(|optimum| [optimum; 3]));
+    }
+
+    /// As [`expect`](Self::expect), for an optimum that was rounded: the least that it can be, itself, and the most.
+    pub(crate) fn expect_between(&mut self, optimum: Option<[C; 3]>) {
+        let expected = optimum.map_or(Figure::of(-1_i32), |[_, stated, _]| Figure::of(stated));
+        let known = match optimum {
+            Some(_) => format!("the expected optimum is {}", expected.text),
+            None => "no solution is expected".into(),
+        };
+        for row in &self.rows {
+            let is_too_cheap = |&cost: &C| optimum.is_none_or(|[least, ..]| is_above(least, cost));
+            let mismatch = match row.verdict.cost().filter(is_too_cheap) {
+                Some(cost) => Some(format!("found a path of cost {}", cost_text(cost))),
+                None => optimum
+                    .and_then(|[.., most]| row.verdict.refuted_by(most))
+                    .map(|claim| format!("claims {claim}")),
+            };
+            self.faults.extend(mismatch.map(|mismatch| format!("{} {mismatch}, but {known}", row.name())));
+        }
+        self.expected = Some(expected);
+    }
+
+    /// Holds every row against a path of this `cost`, which a `finder` outside the comparison came up with.
+    #[cfg(feature = "cli")]
+    pub(crate) fn challenge(&mut self, finder: &str, cost: C) {
+        let faults = self.rows.iter().filter_map(|row| outdone(&row.name(), &row.verdict, finder, cost));
+        self.faults.extend(faults);
+    }
+}
