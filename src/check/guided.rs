@@ -139,14 +139,15 @@ impl<P: SearchProblem> Space<'_, P> {
     ) -> (Vec<Edge<P::Cost>>, Option<P::Cost>) {
         let offered = self.offered(&self.nodes[node].state, last, P::Cost::ZERO, threshold);
         let mut genuine = Vec::new();
-        for (_, next, cost) in offered.moves {
+        for (action, next, cost) in offered.moves {
             match self.class_of(&next).map(|class| Edge { class, cost }).filter(|&edge| contains(edges, edge))
             {
                 Some(edge) => genuine.push(edge),
                 None => self.accuse_state(Kind::InventedMove, node, &|space| {
                     let (next, cost) = ((space.labels.state)(&next), cost_text(cost));
+                    let action = (space.labels.action)(&action);
                     format!(
-                        "`successors_within` gives a move of cost {cost} to {next}, and `successors` does not"
+                        "`successors_within` gives the move {action}, of cost {cost} to {next}, and `successors` does not"
                     )
                 }),
             }

@@ -42,6 +42,7 @@ impl Network<u32> {
             {
                 batch.extend((costs[to as usize] == cost).then(|| (cost, self.moves(to as usize))));
             }
+            // Loads overlap as prefetches do, and on every kind of processor.
             let ends = batch.iter().flat_map(|(_, moves)| moves.first().zip(moves.last()));
             black_box(ends.fold(0, |fetched, (first, last)| fetched ^ first.to ^ last.to));
 
