@@ -106,7 +106,7 @@ fn variants_that_ask_different_questions_are_no_fault() {
 
 #[test]
 fn expected_optima_are_read_as_people_save_them() {
-    for optima in ["31\n1\n-1", "\u{feff}# moves\r\n31.0\r\n\r\n 1 # easy\r\n-1.0\r\n", "31\n?\n?\n"] {
+    for optima in ["31\n1\n-1", "\u{feff}# moves\r\n31.0\r\n\r\n 1 # easy\r\n-1.0\r\n", "\"31\",\n?;\n?\n"] {
         expecting("tiles --engine astar", EIGHTS, optima).with_status(0);
     }
 }

@@ -28,7 +28,8 @@ pub(super) fn read(
 
 fn parse(line: Span<'_>, puzzle: &dyn Puzzle) -> Result<Option<Optimum>, InputError> {
     let text = line.as_str().split(" #").next().unwrap_or_default().trim();
-    // A spreadsheet may have written a whole number as 45.0.
+    // A spreadsheet may have added empty cells and quotes, and written a whole number as 45.0.
+    let text = text.trim_end_matches([',', ';']).trim_matches('"');
     let whole = text.split_once('.').filter(|(_, zeros)| zeros.bytes().all(|digit| digit == b'0'));
     let whole = whole.map_or(text, |(whole, _)| whole);
     match (whole, puzzle.parse_cost(text).or_else(|| puzzle.parse_cost(whole))) {
