@@ -2,7 +2,7 @@
 
 use std::io::{self, Read};
 
-use statewalk::cli::Source;
+use statewalk::cli::{InputError, Matrix, Source};
 
 use crate::support::{assert_refused, run, source};
 
@@ -83,4 +83,69 @@ fn a_file_past_the_limit_is_refused_unread() {
     let file = tempfile::NamedTempFile::new().unwrap();
     file.as_file().set_len(Source::MAX_BYTES as u64 + 1).unwrap();
     assert!(Source::open(file.path()).unwrap_err().to_string().contains("limit of 1280 MiB"));
+}
+
+fn matrix(text: &str) -> Result<(Vec<Vec<String>>, String), InputError> {
+    let source = Source::new("in", text);
+    let mut matrix = Matrix::new(source.span())?;
+    let cells = |row| Matrix::cells(row).map(|cell| cell.as_str().to_owned()).collect();
+    let rows = matrix.by_ref().map(|row| row.map(cells)).collect::<Result<_, _>>()?;
+    Ok((rows, matrix.rest().as_str().to_owned()))
+}
+
+#[test]
+fn a_matrix_is_read_as_each_language_writes_it() {
+    for text in [
+        "[[1,2],[3,4]]",
+        "[[1 2]\n [3 4]]",
+        "\"[[1, 2], [3, 4]]\"",
+        "board = ((1, 2), (3, 4),)  # n = 2",
+        "board: list[list[int]] = [\n  [1, 2],  # top [left]\n  [3, 4],\n]",
+        "Input: grid = [[\"1\",\"2\"],['3','4']]",
+        "Input: [(1, 2), (3, 4)]",
+        "{\"grid\": [[1, 2], [3, 4]]}",
+        "int[][] grid = {{1,2},{3,4}};",
+        "static const int g[2][2] =\n{ /* } */\n  {1, // }\n   2},\n  {3/**/,4,},\n}; // done",
+        "new int[][]{{1, 2}, {3, 4}}",
+        "int[][] g = new int[][] { new int[] {1, 2}, new int[] {3, 4} };",
+        "int[,] g = new int[2,2] {{1, 2}, {3, 4}};",
+        "vector<vector<int>> grid{{1, 2}, {3, 4}};",
+        "grid := [2][2]int{{1, 2}, {3, 4}}",
+        "np.array([[1, 2], [3, 4]], dtype=np.uint8)",
+        "g = np.array(((1, 2), (3, 4)))",
+        "let grid: [[u8; 2]; 2] = [[1, 2], [3, 4]];",
+        "let grid = vec![vec![1, 2], vec![3, 4]];",
+        "val g = arrayOf(intArrayOf(1, 2), intArrayOf(3, 4))",
+        "{{1; 2}; {3; 4}}",
+    ] {
+        assert_eq!(
+            matrix(text),
+            Ok((vec![vec!["1".into(), "2".into()], vec!["3".into(), "4".into()]], "".into())),
+            "{text}"
+        );
+        assert!(text.lines().any(Matrix::begins), "{text}");
+    }
+    for title in
+        ["class Main {", "int main() {", "(1)", "n = (3, 3)", "It starts at ((0,0),(0,1))", "// [[1]]"]
+    {
+        assert!(!Matrix::begins(title), "{title}");
+    }
+}
+
+#[test]
+fn nothing_in_or_after_a_matrix_is_lost() {
+    assert_eq!(matrix("np.array([[1, 2]]).T").unwrap().1, ".T");
+    assert_eq!(matrix("array([[1, 2]]) b = [[3]]").unwrap().1, "b = [[3]]");
+    for (text, column, message) in [
+        ("[[[1]], [[2]]]", 3, "expected ] to end the row but found ["),
+        ("f([[1]], [[2]])", 10, "expected ) but found ["),
+        ("{{1, 2], {3}}", 7, "expected } to end the row but found ]"),
+        ("{{1}, 2}", 7, "expected { to begin a row or } to end the grid but found 2"),
+        ("[[1 /* 2]]", 5, "expected ] to end the row but found /"),
+        ("[[1], [2] ", 10, "expected [ to begin a row or ] to end the grid but found the end of the input"),
+        ("x = 3", 5, "expected a list of rows but found 3"),
+    ] {
+        let error = matrix(text).unwrap_err();
+        assert_eq!((error.position(), error.message()), (Some((1, column)), message), "{text}");
+    }
 }

@@ -266,7 +266,7 @@ impl<'s> Span<'s> {
 }
 
 /// A byte-order mark counts, because joining two files leaves one in the middle.
-fn is_space(character: char) -> bool {
+pub(super) fn is_space(character: char) -> bool {
     character.is_whitespace() || character == '\u{feff}'
 }
 

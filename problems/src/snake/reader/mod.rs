@@ -1,8 +1,8 @@
-//! LeetCode's nested lists, or plain rows.
+//! Nested lists as source code writes them, or plain rows.
 
 mod rows;
 
-use statewalk::cli::{InputError, Lines, Source, Span, is_mostly};
+use statewalk::cli::{InputError, Lines, Matrix, Source, Span, is_mostly};
 
 use super::Snake;
 use rows::Rows;
@@ -43,7 +43,17 @@ fn is_data(line: &str) -> bool {
         return is_mostly(".#", line);
     }
     let is_output = line.get(..OUTPUT.len()).is_some_and(|start| start.eq_ignore_ascii_case(OUTPUT));
-    is_mostly("0123456789.#[]", line) || is_output || line.contains("[[") || line.ends_with('[')
+    is_mostly("0123456789.#[]", line) || is_output || has_list(line)
+}
+
+/// A list behind words that are not understood counts too: it must be refused, and not lost as a title.
+fn has_list(line: &str) -> bool {
+    Matrix::begins(line) || line.ends_with('[') || list_start(line).is_some()
+}
+
+fn list_start(line: &str) -> Option<usize> {
+    let bytes = line.as_bytes();
+    (0..bytes.len()).find(|&at| matches!(bytes[at..], [b'[', b'[', ..] | [b'{', b'{', b'0', ..]))
 }
 
 fn skip_output<'s>(line: Span<'s>, lines: &mut Lines<'s>) -> bool {
@@ -51,9 +61,9 @@ fn skip_output<'s>(line: Span<'s>, lines: &mut Lines<'s>) -> bool {
         return false;
     };
     lines.next();
-    match answer.as_str().find('[') {
+    match list_start(answer.as_str()) {
         // Line ends are easily lost in pasting, and the next grid must not be lost with them.
-        Some(bracket) if answer.as_str().contains("[[") => lines.seek(answer.slice(bracket..)),
+        Some(bracket) => lines.seek(answer.slice(bracket..)),
         _ if answer.is_empty() && lines.peek().is_some_and(|next| next.as_str().parse::<i64>().is_ok()) => {
             lines.next();
         }
@@ -69,15 +79,8 @@ fn read_grid<'s>(source: &Source, lines: &mut Lines<'s>) -> Result<Snake, InputE
         line = lines.require("the grid's first row")?;
     }
     let rows = Rows::new(side);
-    let mut unlabelled = line.after("\"").unwrap_or(line);
-    unlabelled = unlabelled.after("input:").unwrap_or(unlabelled);
-    unlabelled = unlabelled.after("grid").and_then(|rest| rest.after("=")).unwrap_or(unlabelled);
-    if unlabelled.as_str().starts_with('[') {
-        let (snake, rest) = read_list(rows, unlabelled.onward())?;
-        lines.seek(
-            rest.slice(rest.as_str().len() - rest.as_str().trim_start_matches([',', ';', '"']).len()..),
-        );
-        Ok(snake)
+    if has_list(line.as_str()) || line.as_str().starts_with('[') {
+        read_list(rows, line, lines)
     } else {
         read_plain(source, rows, line, lines)
     }
@@ -108,24 +111,15 @@ fn heads_a_grid(line: Span<'_>) -> bool {
     below.is_some() && matches!(declared_side(line, below), Ok(Some(_)))
 }
 
-/// Reads `[[0,0],[0,0]]` from the start of `text`, and returns what follows it too.
-fn read_list(mut rows: Rows, text: Span<'_>) -> Result<(Snake, Span<'_>), InputError> {
-    let mut rest = text.after("[").unwrap_or(text);
-    loop {
-        let row = rest.after("[").ok_or_else(|| rest.first_char().expected("[ to begin a row"))?;
-        let length = row.as_str().find(']').unwrap_or(row.as_str().len());
-        rows.push_listed(row.slice(..length))?;
-        rest = row.slice(length..);
-        rest = rest.after("]").ok_or_else(|| row.trim().end().expected("] to end the row"))?;
-        rest = rest.after(",").unwrap_or(rest);
-        if rest.as_str().starts_with(']') {
-            return Ok((rows.finish(rest)?, rest.slice(1..)));
-        }
-        if !rest.as_str().starts_with('[') {
-            let found = if rest.is_empty() { text.trim().end() } else { rest.first_char() };
-            return Err(found.expected("[ to begin a row or ] to end the grid"));
-        }
+fn read_list<'s>(mut rows: Rows, line: Span<'s>, lines: &mut Lines<'s>) -> Result<Snake, InputError> {
+    let mut matrix = Matrix::new(line)?;
+    let mut after_rows = matrix.rest();
+    while let Some(row) = matrix.next() {
+        rows.push_listed(row?)?;
+        after_rows = matrix.rest();
     }
+    lines.seek(matrix.rest());
+    rows.finish(after_rows)
 }
 
 fn read_plain<'s>(

@@ -1,6 +1,6 @@
 //! The squares of one row, and the checks that make rows a grid.
 
-use statewalk::cli::{InputError, Span};
+use statewalk::cli::{InputError, Matrix, Span};
 
 use crate::snake::grid::Grid;
 use crate::snake::{Snake, SnakeError};
@@ -104,7 +104,11 @@ impl Rows {
                 [_, b',' | b' ' | b';' | b'\t', ..] => self.scan_even::<2>(bytes),
                 _ => !listed && self.scan_even::<1>(bytes),
             };
-        if is_even { Ok(()) } else { self.scan_any(row, listed) }
+        match (is_even, listed) {
+            (true, _) => Ok(()),
+            (false, true) => self.scan_cells(row),
+            (false, false) => self.scan_words(row),
+        }
     }
 
     /// The quick way, free of branches, for a row with a square at every `STEP`th byte and the same
@@ -123,9 +127,24 @@ impl Rows {
         squares.iter().fold(is_symbol(last), |sound, square| sound & is_sound(square))
     }
 
-    fn scan_any(&mut self, row: Span<'_>, listed: bool) -> Result<(), InputError> {
+    fn scan_cells(&mut self, row: Span<'_>) -> Result<(), InputError> {
         self.free.clear();
-        let is_bare = !listed && row.words().nth(1).is_none();
+        let mut gap = None;
+        for cell in Matrix::cells(row).skip_while(|cell| cell.is_empty()) {
+            if cell.is_empty() {
+                gap = gap.or(Some(cell));
+            } else if let Some(gap) = gap {
+                return Err(gap.onward().first_char().expected("a square"));
+            } else {
+                self.add(cell, false)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn scan_words(&mut self, row: Span<'_>) -> Result<(), InputError> {
+        self.free.clear();
+        let is_bare = row.words().nth(1).is_none();
         let mut gap = row;
         for word in row.words() {
             let separators = gap.slice(..word.range().start - gap.range().start);
@@ -133,18 +152,21 @@ impl Rows {
                 return Err(separators.slice(at..=at).expected("a square"));
             }
             gap = word.end().onward();
-            if listed && word.as_str().starts_with('[') {
-                return Err(word.first_char().expected("0, 1 or ] to end the row"));
-            }
-            let word = word.only(self.symbols)?;
-            if self.free.len() + word.as_str().len() > Snake::MAX_SIDE {
-                return Err(word.error(format_args!("a grid is at most {} squares wide", Snake::MAX_SIDE)));
-            }
-            if !is_bare && word.as_str().len() > 1 {
-                return Err(word.expected("one square").hint("is a separator missing?"));
-            }
-            self.free.extend(word.as_str().chars().map(|square| self.symbols.starts_with(square)));
+            self.add(word, is_bare)?;
         }
+        Ok(())
+    }
+
+    /// Adds one square, or all those of a bare row.
+    fn add(&mut self, word: Span<'_>, is_bare: bool) -> Result<(), InputError> {
+        let word = word.only(self.symbols)?;
+        if self.free.len() + word.as_str().len() > Snake::MAX_SIDE {
+            return Err(word.error(format_args!("a grid is at most {} squares wide", Snake::MAX_SIDE)));
+        }
+        if !is_bare && word.as_str().len() > 1 {
+            return Err(word.expected("one square").hint("is a separator missing?"));
+        }
+        self.free.extend(word.as_str().chars().map(|square| self.symbols.starts_with(square)));
         Ok(())
     }
 }

@@ -1,0 +1,122 @@
+//! What stands around the brackets of a literal in source code: declarations, constructors and comments.
+
+use super::span::is_space;
+
+/// No declaration or constructor is longer, so a long line is judged by its start.
+const LONGEST_NAME: usize = 256;
+
+/// An opening bracket, and what names it.
+#[derive(Clone, Copy)]
+pub(super) struct Opening<'t> {
+    /// Such as `vec!`, `new int[][]` or `"grid":`. Often empty.
+    pub(super) name: &'t str,
+    /// The bracket that closes this one.
+    pub(super) closer: char,
+    /// The text after the bracket.
+    pub(super) inside: &'t str,
+}
+
+/// The bracket that `text` begins with, behind any comments and a name.
+pub(super) fn opening(text: &str) -> Option<Opening<'_>> {
+    let text = skip_blank(text);
+    let head = &text.as_bytes()[..text.len().min(LONGEST_NAME)];
+    let in_name = |byte: &u8| byte.is_ascii_alphanumeric() || b"_.:!&<>$\"' \t".contains(byte);
+    let mut length = head.iter().take_while(|byte| in_name(byte)).count();
+    length += dimensions(&head[length..]).unwrap_or(0);
+    let (name, rest) = (text[..length].trim_end(), &text[length..]);
+    let closer = match rest.bytes().next()? {
+        b'[' => ']',
+        b'(' => ')',
+        b'{' => '}',
+        _ => return None,
+    };
+    // `int grid {` is C++, but `the snake at (` is prose, and `0 0 [` is data.
+    let mut words =
+        name.rsplit(": ").next()?.split_whitespace().filter(|word| !["new", "return"].contains(word));
+    let is_name = (closer == '}' || words.nth(1).is_none())
+        && !name.trim_start_matches(['"', '\'']).starts_with(|first: char| first.is_ascii_digit());
+    is_name.then(|| Opening { name, closer, inside: &rest[1..] })
+}
+
+/// The length of `[][]`, `[2,2]` or Go's `[2][2]int`, if a brace follows.
+fn dimensions(text: &[u8]) -> Option<usize> {
+    let mut rest = text;
+    while let [b'[', inside @ ..] = rest {
+        let size = inside.iter().take_while(|byte| byte.is_ascii_alphanumeric() || b"_,. ".contains(byte));
+        rest = inside[size.count()..].strip_prefix(b"]")?;
+    }
+    let element =
+        rest.iter().take_while(|byte| byte.is_ascii_alphanumeric() || b" \t\n".contains(byte)).count();
+    (rest.get(element) == Some(&b'{')).then_some(text.len() - rest.len() + element)
+}
+
+/// What follows the `=` of a declaration such as `int grid[2][2] =`, if `text` begins with one.
+pub(super) fn assigned(text: &str) -> Option<&str> {
+    let head = &text.as_bytes()[..text.len().min(LONGEST_NAME)];
+    let mut depth = 0;
+    for (at, byte) in head.iter().enumerate() {
+        match byte {
+            b'[' | b'(' | b'{' if at == 0 => return None,
+            b'[' | b'(' | b'{' => depth += 1,
+            b']' | b')' | b'}' => depth -= 1,
+            b'=' if depth == 0 => return Some(&text[at + 1..]),
+            // A list of numbers comes first, and must not be lost as a part of a later declaration.
+            b'0'..=b'9' if depth > 1 && matches!(head.get(at + 1), Some(b',' | b' ' | b'\t')) => return None,
+            b'\n' | b'#' | b'/' => return None,
+            _ => {}
+        }
+    }
+    None
+}
+
+/// What follows the comment that `text` begins with. A block comment that never ends is none.
+fn after_comment(text: &str) -> Option<&str> {
+    match text.as_bytes() {
+        [b'#', ..] | [b'/', b'/', ..] => Some(&text[text.find('\n').unwrap_or(text.len())..]),
+        [b'/', b'*', ..] => text[2..].split_once("*/").map(|(_, rest)| rest),
+        _ => None,
+    }
+}
+
+/// `text` from its first character that is neither in a comment nor `skipped`.
+pub(super) fn skip(mut text: &str, skipped: impl Fn(char) -> bool) -> &str {
+    loop {
+        text = text.trim_start_matches(&skipped);
+        match after_comment(text) {
+            Some(rest) => text = rest,
+            None => return text,
+        }
+    }
+}
+
+/// `text` without the white space and comments at its start.
+pub(super) fn skip_blank(text: &str) -> &str {
+    skip(text, is_space)
+}
+
+/// `text` from its first bracket outside comments, or from a block comment that never ends.
+pub(super) fn next_bracket(text: &str) -> &str {
+    let mut rest = text;
+    loop {
+        let (before, mark) = rest.split_at(plain_length(rest.as_bytes()));
+        let is_quoted = before.ends_with(['"', '\'']) && mark.get(1..2) == before.get(before.len() - 1..);
+        rest = match mark.as_bytes() {
+            [b'#', ..] if is_quoted => &mark[1..],
+            [b'#', ..] | [b'/', b'/' | b'*', ..] => match after_comment(mark) {
+                Some(rest) => rest,
+                None => return mark,
+            },
+            [b'/', ..] => &mark[1..],
+            _ => return mark,
+        };
+    }
+}
+
+/// How many bytes come before a bracket or a comment's mark. Whole blocks are tested without a branch,
+/// which compiles to vector code.
+fn plain_length(bytes: &[u8]) -> usize {
+    let is_mark = |byte: u8| b"[](){}#/".iter().fold(false, |found, &mark| found | (byte == mark));
+    let is_plain = |block: &&[u8; 32]| !block.iter().fold(false, |found, &byte| found | is_mark(byte));
+    let blocks = 32 * bytes.as_chunks().0.iter().take_while(is_plain).count();
+    blocks + bytes[blocks..].iter().take_while(|&&byte| !is_mark(byte)).count()
+}
