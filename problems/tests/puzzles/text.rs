@@ -149,3 +149,24 @@ fn nothing_in_or_after_a_matrix_is_lost() {
         assert_eq!((error.position(), error.message()), (Some((1, column)), message), "{text}");
     }
 }
+
+#[test]
+fn markup_may_have_more_lines_than_other_text() {
+    for start in ["\u{feff}<graphml>", "\n{"] {
+        let text = start.as_bytes().chain(io::repeat(b'\n'));
+        assert!(refusal(text).contains("limit of 100000000 lines"));
+    }
+}
+
+#[test]
+fn places_are_right_in_whatever_order_errors_are_made() {
+    let text = format!("é\n\n{}\n a\u{a0}b  \n", "aé ".repeat(30));
+    let source = Source::new("in", &text);
+    let mut offsets: Vec<_> = (0..=text.len()).filter(|&at| text.is_char_boundary(at)).collect();
+    fastrand::Rng::with_seed(1).shuffle(&mut offsets);
+    for at in offsets {
+        let lines: Vec<_> = text[..at].split('\n').collect();
+        let place = (lines.len(), lines[lines.len() - 1].chars().count() + 1);
+        assert_eq!(source.span().slice(at..).error("here").position(), Some(place));
+    }
+}

@@ -4,6 +4,8 @@ use std::io::Read;
 
 pub(super) const MAX_BYTES: usize = 1280 << 20;
 pub(super) const MAX_LINES: usize = 20_000_000;
+/// The line limit bounds the records of a file, and XML or indented JSON spends about five lines on each.
+const MAX_MARKUP_LINES: usize = 5 * MAX_LINES;
 
 /// Input is checked block by block, so that an endless stream is refused as it arrives.
 const BLOCK: usize = 1 << 18;
@@ -32,7 +34,7 @@ pub(super) fn read(reader: &mut dyn Read, size: u64) -> Result<Decoded, String> 
     let size = usize::try_from(size).ok().filter(|&size| size <= MAX_BYTES).ok_or_else(too_large)?;
     let mut bytes = Vec::new();
     bytes.try_reserve_exact(size + BLOCK).map_err(|_| out_of_memory())?;
-    let (mut encoding, mut feeds, mut returns) = (Encoding::Utf8, 0, 0);
+    let (mut encoding, mut max_lines, mut feeds, mut returns) = (Encoding::Utf8, MAX_LINES, 0, 0);
     loop {
         let start = bytes.len();
         bytes.try_reserve(BLOCK).map_err(|_| out_of_memory())?;
@@ -40,6 +42,7 @@ pub(super) fn read(reader: &mut dyn Read, size: u64) -> Result<Decoded, String> 
         let block = &bytes[start..];
         if start == 0 {
             encoding = detect(block);
+            max_lines = if is_markup(block) { MAX_MARKUP_LINES } else { MAX_LINES };
         }
         if has_nul(block, encoding) {
             return Err("this is binary data, not text in UTF-8 or UTF-16".to_owned());
@@ -49,8 +52,8 @@ pub(super) fn read(reader: &mut dyn Read, size: u64) -> Result<Decoded, String> 
         if bytes.len() > MAX_BYTES {
             return Err(too_large());
         }
-        if feeds.max(returns) > MAX_LINES {
-            return Err(format!("the input is longer than the limit of {MAX_LINES} lines"));
+        if feeds.max(returns) > max_lines {
+            return Err(format!("the input is longer than the limit of {max_lines} lines"));
         }
         if length < BLOCK {
             break;
@@ -95,6 +98,11 @@ fn detect(start: &[u8]) -> Encoding {
         [0xfe, 0xff, ..] | [0, 1..=0x7f, 0, 1..=0x7f, ..] => Encoding::Utf16(ByteOrder::Big),
         _ => Encoding::Utf8,
     }
+}
+
+/// Whether the first character that shows, in any of the encodings, opens a tag or an object.
+fn is_markup(start: &[u8]) -> bool {
+    matches!(start.iter().find(|byte| byte.is_ascii_graphic()), Some(b'<' | b'{'))
 }
 
 fn has_nul(block: &[u8], encoding: Encoding) -> bool {

@@ -1,6 +1,6 @@
 use std::fmt;
 
-use super::decode::count;
+use super::document::Document;
 
 /// Characters shown on each side of the caret.
 const CONTEXT: usize = 36;
@@ -40,22 +40,20 @@ impl InputError {
         Self { message: harmless(&message.to_string()), place: None, hint: None }
     }
 
-    /// An error at byte `offset` of `text`.
-    pub(super) fn at(file: &str, text: &str, offset: usize, message: &str) -> Self {
-        let (head, tail) = text.split_at(offset);
-        let head = head.rsplit('\n').next().unwrap_or(head);
-        let tail = tail.split('\n').next().unwrap_or(tail);
-        let before = match head.char_indices().nth_back(CONTEXT) {
-            Some((cut, _)) if cut > 0 => format!("...{}", harmless(&head[cut..])),
-            _ => harmless(head),
-        };
-        let place = Place {
-            file: harmless(file),
-            line: line_number(text, offset),
-            column: head.chars().count() + 1,
-            before,
-            after: clip(tail.trim_end(), CONTEXT),
-        };
+    /// An error at byte `offset` of a document.
+    pub(super) fn at(document: &Document, offset: usize, message: &str) -> Self {
+        let (line, column) = document.position(offset);
+        let (head, tail) = document.text.split_at(offset);
+        let shown = head.char_indices().rev().take((column - 1).min(CONTEXT + 1)).last();
+        let before = harmless(&head[shown.map_or(offset, |(cut, _)| cut)..]);
+        let before = if column > CONTEXT + 2 { format!("...{before}") } else { before };
+        // The line may be the whole input, so it is followed only until more than white space is cut off.
+        let mut rest = tail.char_indices().enumerate();
+        let end =
+            rest.find(|&(count, (_, found))| found == '\n' || count >= CONTEXT && !found.is_whitespace());
+        let tail = end.map_or(tail, |(_, (at, found))| &tail[..at + found.len_utf8()]);
+        let after = clip(tail.trim_end(), CONTEXT);
+        let place = Place { file: harmless(&document.name), line, column, before, after };
         Self { place: Some(Box::new(place)), ..Self::new(message) }
     }
 
@@ -92,10 +90,6 @@ impl fmt::Display for InputError {
 }
 
 impl std::error::Error for InputError {}
-
-pub(super) fn line_number(text: &str, offset: usize) -> usize {
-    count(&text.as_bytes()[..offset], b'\n') + 1
-}
 
 /// A piece of input, fit to stand in a message.
 pub(super) fn quote(text: &str) -> String {

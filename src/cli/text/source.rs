@@ -32,7 +32,8 @@ pub struct Source {
 impl Source {
     /// The most bytes that are read: 1,280 MiB.
     pub const MAX_BYTES: usize = decode::MAX_BYTES;
-    /// The most lines that are read: 20 million.
+    /// The most lines that are read: 20 million. XML and JSON, which begin with `<` or `{` and spread a
+    /// record over several lines, may have five times as many.
     pub const MAX_LINES: usize = decode::MAX_LINES;
 
     /// Text that is already in memory. Errors call it `name`.

@@ -5,12 +5,12 @@ use std::str::FromStr;
 
 use super::InputError;
 use super::document::Document;
-use super::error::{harmless, is_invisible, line_number, quote};
+use super::error::{harmless, is_invisible, quote};
 
 /// A piece of a [`Source`](super::Source), such as a line or a word, that knows its place.
 ///
 /// Lines and columns are counted only when an error is made, so spans cost no more than `&str`s.
-/// An error costs a pass over the text before it: to merely test a word, use [`as_str`](Self::as_str).
+/// An error costs a pass over the text since the last: to merely test a word, use [`as_str`](Self::as_str).
 ///
 /// ```
 /// use statewalk::cli::Source;
@@ -202,7 +202,7 @@ impl<'s> Span<'s> {
 
     /// An error that points at the start of this span.
     pub fn error(self, message: impl Display) -> InputError {
-        InputError::at(&self.document.name, &self.document.text, self.range().start, &message.to_string())
+        InputError::at(self.document, self.range().start, &message.to_string())
     }
 
     /// The error "expected `what` but found" this text.
@@ -248,7 +248,7 @@ impl<'s> Span<'s> {
     }
 
     fn located(self, remark: &dyn Display) -> String {
-        let line = line_number(&self.document.text, self.range().start);
+        let (line, _) = self.document.position(self.range().start);
         harmless(&format!("{}:{line}: {remark}", self.document.name))
     }
 
