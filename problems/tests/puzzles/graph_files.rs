@@ -197,3 +197,30 @@ fn bad_files_are_refused_with_their_cause() {
         &[("from,to,toll\n1,3,2", "1:1", "fields are toll")],
     );
 }
+
+#[test]
+fn ids_with_spaces_are_not_taken_for_decimal_commas() {
+    for (input, flags, cost) in [
+        ("A B 1,2", "--from A B 1 --to 2", "1"),
+        ("Gate B 1,2,5\nGate B 1,3,9", "--from Gate B 1 --to 3", "9"),
+        ("1,4,7\nGate B 1,2,5\nGate B 2,3,9", "--from 1 --to 4", "7"),
+        ("Gate B 1,2\n2,3", "--from Gate B 1 --to 3", "2"),
+        ("A B 1,2", "--from A --to B", "1.2"),
+        ("Roads, in km\n1 2 2,5\n2 3 1,25\n3 4 1,1\n4 5 1,3", "--from 1 --to 3", "3.75"),
+        ("1 2 2,5\n2 3 1,5\n3 4 1,1\n4 5 1,3", "--from 1 --to 3", "4"),
+    ] {
+        assert_eq!(answer(flags, &source(input)), cost, "{input:?}");
+    }
+}
+
+#[test]
+fn a_field_given_twice_matters_only_if_it_leaves_the_cost_in_doubt() {
+    let twice = json(r#""length":4,"length":5"#);
+    assert_answers(&[
+        (&json(r#""weight":2,"length":4,"length":5"#), "", "2", "length are not used"),
+        (&json(r#""length":4,"length":4"#), "", "4", "field length"),
+        (&json(r#""length":"long","length":"short""#), "", "1", "every edge weighs 1"),
+        (&twice, "--cost-field none", "1", ""),
+    ]);
+    assert_refused(|source| read("--from 1 --to 3", source), &[(&twice, "1:98", "length twice")]);
+}

@@ -157,9 +157,10 @@ impl Columns {
         if self.has_dictionary {
             read_dictionary(record[2].span, edge, draft)?;
         }
-        self.fields
-            .iter()
-            .try_for_each(|&(column, field)| draft.fields.give(field, Some(edge), record[column].span.trim()))
+        for &(column, field) in &self.fields {
+            draft.fields.give(field, Some(edge), record[column].span.trim());
+        }
+        Ok(())
     }
 
     fn read_passage(&self, record: &[Field<'_>]) -> Option<Passage> {
@@ -224,7 +225,7 @@ fn read_dictionary<'s>(text: Span<'s>, edge: usize, draft: &mut Draft<'s>) -> Re
             field,
             Some(edge),
             entry.locate(wrapped.unwrap_or(value).trim_matches(['\'', '"'])),
-        )?;
+        );
     }
     Ok(())
 }

@@ -58,7 +58,7 @@ pub(super) fn read<'s>(
             |id: Span<'_>| id.number_in(1..=nodes, "a node").map(|id| draft.builder.number(&id.to_string()));
         let (from, to) = (node(from)?, node(to)?);
         let edge = draft.add_edge(from, to, Passage::OneWay, line);
-        draft.fields.give(weight, Some(edge), cost)?;
+        draft.fields.give(weight, Some(edge), cost);
     }
     let found = draft.builder.links.len();
     if found != arcs {

@@ -29,6 +29,8 @@ pub(super) struct Field<'s> {
     is_used: bool,
     has_number: bool,
     says_undirected: bool,
+    /// The first value that contradicts another on the same edge. It matters only if this is the cost.
+    contradiction: Option<Span<'s>>,
     /// The number of each edge that has a value, in order, and that value.
     pub(super) values: Vec<(usize, Span<'s>)>,
     pub(super) default: Option<Span<'s>>,
@@ -68,6 +70,7 @@ impl<'s> Fields<'s> {
             is_used: false,
             has_number: false,
             says_undirected: false,
+            contradiction: None,
             values,
             default: None,
         });
@@ -82,12 +85,7 @@ impl<'s> Fields<'s> {
     }
 
     /// Gives an edge its value. With no edge, it is the value of all that have none.
-    pub(super) fn give(
-        &mut self,
-        field: usize,
-        edge: Option<usize>,
-        value: Span<'s>,
-    ) -> Result<(), InputError> {
+    pub(super) fn give(&mut self, field: usize, edge: Option<usize>, value: Span<'s>) {
         let field = &mut self.all[field];
         field.is_used = true;
         field.has_number = field.has_number || is_number(value.as_str());
@@ -95,12 +93,15 @@ impl<'s> Fields<'s> {
         match edge {
             _ if field.rank.is_none() => {}
             None => field.default = Some(value),
-            Some(edge) if field.values.last().is_some_and(|&(last, _)| last == edge) => {
-                return Err(value.error(format_args!("this edge has {:.40} twice", field.name)));
-            }
-            Some(edge) => field.values.push((edge, value)),
+            Some(edge) => match field.values.last() {
+                Some(&(last, earlier)) if last == edge => {
+                    if earlier.as_str() != value.as_str() {
+                        field.contradiction.get_or_insert(value);
+                    }
+                }
+                _ => field.values.push((edge, value)),
+            },
         }
-        Ok(())
     }
 
     pub(super) fn note_directions(&self) {
@@ -134,6 +135,10 @@ impl<'s> Fields<'s> {
         let best =
             (0..all.len()).filter(|&at| may_be_cost(&all[at])).filter_map(|at| Some((all[at].rank?, at)));
         let cost = best.min().map(|(_, at)| all.remove(at));
+        if let Some(Field { name, contradiction: Some(value), .. }) = &cost {
+            let error = value.error(format_args!("this edge has {name:.40} twice, with different values"));
+            return Err(error.hint("keep one, or choose another cost with --cost-field NAME or none"));
+        }
         match wanted.as_deref() {
             Some(name) if name != "none" && cost.is_none() => {
                 let error =

@@ -121,7 +121,7 @@ impl<'r, 's> GraphReader<'r, 's> {
         let mut draft = Draft::new(graph.place, settings);
         for (name, (_, value)) in &keys.edge_defaults {
             let field = draft.fields.number(name, *value)?;
-            draft.fields.give(field, None, *value)?;
+            draft.fields.give(field, None, *value);
         }
         let mut reader = Self { xml, keys, settings, draft, is_declared: Vec::new() };
         reader.graph(graph)?;
@@ -228,7 +228,7 @@ impl<'r, 's> GraphReader<'r, 's> {
                 self.draft.builder.links[number].action = Some(text.into());
             }
             let field = self.draft.fields.number(name, element.place)?;
-            self.draft.fields.give(field, Some(number), place)?;
+            self.draft.fields.give(field, Some(number), place);
         }
         Ok(())
     }

@@ -183,7 +183,7 @@ fn convert<'s>(
             let value = span(value);
             let digits = Some(value.as_str().trim_matches('"')).filter(|digits| is_number(digits));
             let field = draft.fields.number(&name, span(key))?;
-            draft.fields.give(field, Some(edge), digits.map_or(value, |digits| value.locate(digits)))?;
+            draft.fields.give(field, Some(edge), digits.map_or(value, |digits| value.locate(digits)));
         }
     }
     Ok(draft)

@@ -107,7 +107,8 @@ impl<'s> Layout<'s> {
         if found.is_none() {
             refuse_other_forms(lines.clone())?;
         }
-        let Some(((first, delimiter), has_header)) = found.or_else(|| Some((find_edge(&sample)?, false)))
+        let Some(((first, delimiter), has_header)) = found
+            .or_else(|| Some((find_comma_edge(&sample, settings).or_else(|| find_edge(&sample))?, false)))
         else {
             let line = source.lines_where(|_| true)?.require("a graph")?;
             return Err(line.expected("an edge list, node-link JSON, GraphML or DIMACS"));
@@ -181,6 +182,29 @@ fn find_header<'s>(sample: &[Span<'s>], settings: &Settings<'_>) -> Option<(Span
         sample.last().is_some_and(|&row| cells(row, delimiter).len() == cells(line, delimiter).len())
     };
     headers.iter().find(fits).or(headers.iter().find(|(_, delimiter)| *delimiter != SPACES)).copied()
+}
+
+/// The first edge, if commas split a list with rows such as `A B 1,2`. That may as well be an edge from
+/// `A` to `B` with a decimal comma, so the other rows decide, or else the nodes that the flags name.
+fn find_comma_edge<'s>(sample: &[Span<'s>], settings: &Settings<'_>) -> Option<(Span<'s>, char)> {
+    let has_commas = |&line: &Span<'_>| commonest_delimiter(line) == Some(',');
+    let rows = &sample[sample.iter().position(has_commas)?..];
+    let doubtful = rows.iter().position(|&row| is_spaced(row))?;
+    if !rows.iter().all(has_commas) {
+        return None;
+    }
+    let has_nodes = |ids: &[&str], delimiter: char, columns: usize| {
+        let is_in = |id: &str, row: Span<'_>| {
+            row.as_str().contains(id)
+                && cells(row, delimiter).iter().take(columns).any(|cell| cell.trim_matches('"') == id)
+        };
+        !ids.is_empty() && ids.iter().all(|id| rows[0].onward().split('\n').any(|row| is_in(id, row)))
+    };
+    let ends: Vec<_> = settings.ends().collect();
+    // The digits after decimal commas may pass for targets, but never for sources.
+    let is_split = !rows[doubtful..].iter().all(|&row| is_spaced(row))
+        || has_nodes(&ends, ',', 2) && (has_nodes(&settings.from, ',', 1) || !has_nodes(&ends, SPACES, 2));
+    is_split.then_some((rows[0], ','))
 }
 
 /// The first edge of a list with no header, and its delimiter.
