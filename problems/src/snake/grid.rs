@@ -73,10 +73,6 @@ impl Grid {
         }
     }
 
-    pub(super) fn rows(&self) -> usize {
-        self.rows
-    }
-
     pub(super) fn is_complete(&self) -> bool {
         self.rows == self.side
     }

@@ -15,7 +15,7 @@ mod reader;
 mod rules;
 
 use statewalk::Abilities;
-use statewalk::cli::{Flags, InputError, Plugin, Source};
+use statewalk::cli::{Flags, InputError, Instances, Plugin, Source};
 
 pub use grid::SnakeError;
 pub use reader::read;
@@ -36,6 +36,18 @@ impl Plugin for SnakePlugin {
     }
     fn read(&self, source: &Source, _: &Flags) -> Result<Vec<Snake>, InputError> {
         read(source)
+    }
+    fn read_mixed<'a>(
+        &'a self,
+        source: &Source,
+        _: &Flags,
+        instances: &Instances<'a, u32>,
+    ) -> Result<(), InputError> {
+        let add = instances.adder(self);
+        for grid in reader::read_each(source)? {
+            grid.map_or_else(|error| instances.refuse(error), &add);
+        }
+        Ok(())
     }
     #[inline]
     fn abilities(&self) -> Abilities<Snake> {

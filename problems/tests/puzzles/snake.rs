@@ -1,6 +1,7 @@
 use statewalk::SearchProblem;
 use statewalk_problems::snake::{Snake, SnakeError, read};
 
+use crate::saved_files::as_saved;
 use crate::support::*;
 
 #[test]
@@ -120,4 +121,27 @@ fn the_library_twin_has_typed_errors() {
 #[test]
 fn show_draws_each_step() {
     assert_eq!(printed("solve snake --show", "00\n00"), "1\nstart\no>\n..\n\n1. down\n..\no>\n\ncost 1\n");
+}
+
+#[test]
+fn a_grid_in_braces_has_its_answer_however_it_is_saved() {
+    let clean = case("braces.txt");
+    let separators =
+        [";", "\t", " ", ",\n"].map(|separator| (separator, clean.replace(", ", separator).into()));
+    for (form, bytes) in as_saved(&clean, true).into_iter().chain(separators) {
+        assert_eq!(solve("snake", bytes), "9", "{form:?}");
+    }
+}
+
+#[test]
+fn a_grid_that_is_no_puzzle_does_not_block_the_others() {
+    let input = "00\n00\n\n01\n00\n\n[[0]]\n{{0,0},{0,1}}";
+    let output = run("solve snake", input);
+    assert_eq!((output.status, on_one_line(&output.stdout).as_str()), (Some(2), "1 ? ? -1"));
+    assert!(output.stderr.contains("<stdin>:4:2: the snake starts"), "{}", output.stderr);
+    assert_eq!(solve("snake --case 4", input), "-1");
+    for malformed in ["01\n0", "01\n02", "0", "20001\n00\n00"] {
+        let output = run("solve snake", format!("[[0,0],[0,0]]\n{malformed}"));
+        assert_eq!((output.status, output.stdout.as_str()), (Some(2), ""), "{malformed}");
+    }
 }

@@ -5,7 +5,7 @@ mod rows;
 use statewalk::cli::{InputError, Lines, Matrix, Source, Span, is_mostly};
 
 use super::Snake;
-use rows::Rows;
+use rows::{Instance, Rows, WIDEST};
 
 const OUTPUT: &str = "output:";
 
@@ -15,6 +15,11 @@ const OUTPUT: &str = "output:";
 ///
 /// The first piece of bad input.
 pub fn read(source: &Source) -> Result<Vec<Snake>, InputError> {
+    read_each(source)?.into_iter().collect()
+}
+
+/// Every grid of a file that is well formed.
+pub(super) fn read_each(source: &Source) -> Result<Vec<Instance>, InputError> {
     let mut lines = source.lines_where(is_data)?;
     let mut snakes = Vec::new();
     let mut in_example = false;
@@ -72,18 +77,19 @@ fn skip_output<'s>(line: Span<'s>, lines: &mut Lines<'s>) -> bool {
     true
 }
 
-fn read_grid<'s>(source: &Source, lines: &mut Lines<'s>) -> Result<Snake, InputError> {
+fn read_grid<'s>(source: &Source, lines: &mut Lines<'s>) -> Result<Instance, InputError> {
     let mut line = lines.require("a grid")?;
-    let side = declared_side(line, lines.peek())?;
-    if side.is_some() {
+    let mut rows = Rows::new();
+    if let Some(side) = declared_side(line, lines.peek())? {
+        rows.declare(side, line);
         line = lines.require("the grid's first row")?;
     }
-    let rows = Rows::new(side);
-    if has_list(line.as_str()) || line.as_str().starts_with('[') {
-        read_list(rows, line, lines)
+    let end = if has_list(line.as_str()) || line.as_str().starts_with('[') {
+        read_list(&mut rows, line, lines)
     } else {
-        read_plain(source, rows, line, lines)
-    }
+        read_plain(source, &mut rows, line, lines)
+    };
+    rows.finish(end)
 }
 
 /// The n on a line of its own, or `n n`. A top row begins with a free square, and no size does.
@@ -102,7 +108,9 @@ fn declared_side(line: Span<'_>, next: Option<Span<'_>>) -> Result<Option<usize>
     if !is_size || is_row {
         return Ok(None);
     }
-    number.number_in(2..=Snake::MAX_SIDE, "the side of the grid").map(Some)
+    let side = digits.parse().ok().filter(|side| (2..=WIDEST).contains(side));
+    side.map(Some)
+        .ok_or_else(|| number.expected(format_args!("the side of the grid (2 to {})", Snake::MAX_SIDE)))
 }
 
 /// Whether `line` gives the size of a grid below it, as `10` may even after a grid of side 2.
@@ -111,7 +119,8 @@ fn heads_a_grid(line: Span<'_>) -> bool {
     below.is_some() && matches!(declared_side(line, below), Ok(Some(_)))
 }
 
-fn read_list<'s>(mut rows: Rows, line: Span<'s>, lines: &mut Lines<'s>) -> Result<Snake, InputError> {
+/// Gives the place after the last row, as `read_plain` does.
+fn read_list<'s>(rows: &mut Rows, line: Span<'s>, lines: &mut Lines<'s>) -> Result<Span<'s>, InputError> {
     let mut matrix = Matrix::new(line)?;
     let mut after_rows = matrix.rest();
     while let Some(row) = matrix.next() {
@@ -119,15 +128,15 @@ fn read_list<'s>(mut rows: Rows, line: Span<'s>, lines: &mut Lines<'s>) -> Resul
         after_rows = matrix.rest();
     }
     lines.seek(matrix.rest());
-    rows.finish(after_rows)
+    Ok(after_rows)
 }
 
 fn read_plain<'s>(
     source: &Source,
-    mut rows: Rows,
+    rows: &mut Rows,
     top: Span<'s>,
     lines: &mut Lines<'s>,
-) -> Result<Snake, InputError> {
+) -> Result<Span<'s>, InputError> {
     let line_ends = |above: Span<'_>, below: Span<'_>| {
         source.text()[above.range().end..below.range().start].matches('\n').count()
     };
@@ -144,6 +153,6 @@ fn read_plain<'s>(
         Some(next) if line_ends(last, next) <= spacing && rows.is_like_a_row(next) && !heads_a_grid(next) => {
             Err(rows.too_many(next).hint("if another grid begins here, put a blank line before it"))
         }
-        _ => rows.finish(last.end()),
+        _ => Ok(last.end()),
     }
 }

@@ -1,6 +1,6 @@
 //! The squares of one row, and the checks that make rows a grid.
 
-use statewalk::cli::{InputError, Matrix, Span};
+use statewalk::cli::{InputError, Matrix, Source, Span};
 
 use crate::snake::grid::Grid;
 use crate::snake::{Snake, SnakeError};
@@ -10,18 +10,32 @@ type Symbols = &'static str;
 const DIGITS: Symbols = "01";
 const DRAWN: Symbols = ".#";
 
+/// No input is large enough for a square grid that is wider.
+pub(super) const WIDEST: usize = Source::MAX_BYTES.isqrt();
+
+/// A grid that is well formed: a puzzle, or why it is none.
+pub(super) type Instance = Result<Snake, InputError>;
+
 /// A grid that is being read.
 pub(super) struct Rows {
     side: Option<usize>,
+    count: usize,
     symbols: Symbols,
-    grid: Option<Grid>,
+    /// The rows of a grid that is no puzzle are still checked, but not kept.
+    grid: Option<Result<Grid, InputError>>,
     /// The row last scanned.
     free: Vec<bool>,
 }
 
 impl Rows {
-    pub(super) fn new(side: Option<usize>) -> Self {
-        Self { side, symbols: DIGITS, grid: None, free: Vec::new() }
+    pub(super) fn new() -> Self {
+        Self { side: None, count: 0, symbols: DIGITS, grid: None, free: Vec::new() }
+    }
+
+    /// Takes the side that `line` gives above the rows.
+    pub(super) fn declare(&mut self, side: usize, line: Span<'_>) {
+        self.side = Some(side);
+        self.grid = Grid::check_side(side).err().map(|error| Err(line.error(error)));
     }
 
     /// Adds what stands between a row's brackets.
@@ -30,14 +44,19 @@ impl Rows {
     }
 
     pub(super) fn push_plain(&mut self, row: Span<'_>) -> Result<(), InputError> {
-        if self.grid.is_none() && row.as_str().trim_start_matches('"').starts_with(['.', '#']) {
+        if self.count == 0 && row.as_str().trim_start_matches('"').starts_with(['.', '#']) {
             self.symbols = DRAWN;
         }
-        self.push(row, false)
+        self.push(row, false)?;
+        // A lone square is more likely a stray figure than a grid.
+        match &self.grid {
+            Some(Err(error)) if self.side < Some(2) => Err(error.clone()),
+            _ => Ok(()),
+        }
     }
 
     pub(super) fn is_complete(&self) -> bool {
-        self.grid.as_ref().is_some_and(Grid::is_complete)
+        self.count > 0 && Some(self.count) == self.side
     }
 
     /// Whether `line` could be one more row of this grid.
@@ -53,16 +72,18 @@ impl Rows {
         ))
     }
 
-    /// The puzzle, if all its rows have come by `end`.
-    pub(super) fn finish(self, end: Span<'_>) -> Result<Snake, InputError> {
-        match self.grid {
-            Some(grid) if grid.is_complete() => Ok(Snake::on(grid)),
-            Some(grid) => Err(end.error(format_args!(
-                "the grid is not square: expected {} rows but found {}",
-                grid.side(),
-                grid.rows()
-            ))),
-            None => Err(end.expected("a row")),
+    /// The grid, if all its rows have come by `end`.
+    pub(super) fn finish(self, end: Result<Span<'_>, InputError>) -> Result<Instance, InputError> {
+        let (side, count) = (self.side.unwrap_or(0), self.count);
+        match (self.grid, end) {
+            (Some(grid), Ok(_)) if count == side => Ok(grid.map(Snake::on)),
+            // The rows are measured against a side that is itself the likeliest slip.
+            (Some(Err(error)), _) if !(2..=Snake::MAX_SIDE).contains(&side) => Err(error),
+            (_, Err(error)) => Err(error),
+            (Some(_), Ok(end)) => {
+                Err(end.error(format_args!("the grid is not square: expected {side} rows but found {count}")))
+            }
+            (None, Ok(end)) => Err(end.expected("a row")),
         }
     }
 
@@ -77,14 +98,15 @@ impl Rows {
             let message = format!("expected a row of {side} squares but found {found}");
             return Err(self.square(row, side).error(message));
         }
+        self.count += 1;
         match &mut self.grid {
-            Some(grid) => grid.push_row(&self.free),
+            Some(Ok(grid)) => grid.push_row(&self.free),
+            Some(Err(_)) => {}
             None => {
-                let grid = Grid::with_top_row(&self.free).map_err(|error| match error {
+                self.grid = Some(Grid::with_top_row(&self.free).map_err(|error| match error {
                     SnakeError::StartBlocked => self.square(row, usize::from(self.free[0])).error(error),
                     _ => row.error(error),
-                })?;
-                self.grid = Some(grid);
+                }));
             }
         }
         Ok(())
@@ -98,7 +120,7 @@ impl Rows {
 
     fn scan(&mut self, row: Span<'_>, listed: bool) -> Result<(), InputError> {
         let bytes = row.as_str().as_bytes();
-        let is_even = bytes.len() < 3 * Snake::MAX_SIDE
+        let is_even = bytes.len() < 3 * WIDEST
             && match *bytes {
                 [_, b',', b' ', ..] => self.scan_even::<3>(bytes),
                 [_, b',' | b' ' | b';' | b'\t', ..] => self.scan_even::<2>(bytes),
@@ -160,7 +182,7 @@ impl Rows {
     /// Adds one square, or all those of a bare row.
     fn add(&mut self, word: Span<'_>, is_bare: bool) -> Result<(), InputError> {
         let word = word.only(self.symbols)?;
-        if self.free.len() + word.as_str().len() > Snake::MAX_SIDE {
+        if self.free.len() + word.as_str().len() > WIDEST {
             return Err(word.error(format_args!("a grid is at most {} squares wide", Snake::MAX_SIDE)));
         }
         if !is_bare && word.as_str().len() > 1 {
