@@ -12,10 +12,12 @@
 mod picture;
 mod piece;
 mod reader;
+mod red_car;
 mod rules;
+mod titles;
 
 use statewalk::Abilities;
-use statewalk::cli::{Flags, InputError, Plugin, Source};
+use statewalk::cli::{Flag, Flags, InputError, Instances, Plugin, Source};
 
 pub use piece::RushHourError;
 pub use reader::read;
@@ -34,8 +36,27 @@ impl Plugin for RushHourPlugin {
     fn about(&self) -> &str {
         "slide cars on a 6 x 6 board until the red one can leave"
     }
-    fn read(&self, source: &Source, _: &Flags) -> Result<Vec<RushHour>, InputError> {
-        read(source)
+    fn flags(&self) -> Vec<Flag> {
+        vec![Flag::value(
+            "red-car",
+            "LETTER",
+            "The red car [default: X if it lies on the third row and A does not, else A]",
+        )]
+    }
+    fn read(&self, source: &Source, flags: &Flags) -> Result<Vec<RushHour>, InputError> {
+        reader::read_each(source, red_letter(flags)?)?.into_iter().collect()
+    }
+    fn read_mixed<'a>(
+        &'a self,
+        source: &Source,
+        flags: &Flags,
+        instances: &Instances<'a, u32>,
+    ) -> Result<(), InputError> {
+        let add = instances.adder(self);
+        for board in reader::read_each(source, red_letter(flags)?)? {
+            board.map_or_else(|error| instances.refuse(error), &add);
+        }
+        Ok(())
     }
     #[inline]
     fn abilities(&self) -> Abilities<RushHour> {
@@ -53,4 +74,12 @@ impl Plugin for RushHourPlugin {
     fn picture(&self, board: &RushHour, &layout: &Layout) -> Option<String> {
         Some(picture::rows(board, layout).join("\n"))
     }
+}
+
+fn red_letter(flags: &Flags) -> Result<Option<char>, InputError> {
+    let letter = |value: &str| {
+        let letter = value.parse().ok().filter(char::is_ascii_alphabetic);
+        letter.ok_or_else(|| InputError::new(format_args!("--red-car takes one letter, not {value:.40}")))
+    };
+    flags.get("red-car").map(letter).transpose()
 }

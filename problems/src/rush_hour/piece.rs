@@ -9,7 +9,7 @@ pub(super) const OFFSETS: usize = SIDE - 1;
 pub(super) type Squares = u64;
 
 pub(super) fn is_symbol(found: char) -> bool {
-    matches!(found, 'o' | '.' | 'x' | 'A'..='Z')
+    matches!(found, 'o' | '.' | '_' | 'x' | 'A'..='Z')
 }
 
 /// Why a text is no Rush Hour board. Squares count from 0, in reading order.
@@ -22,7 +22,7 @@ pub enum RushHourError {
     Symbol(usize, char),
     /// The piece that begins on this square, with this name, is not a straight run of two or more.
     Shape(usize, char),
-    /// There is no `A`, or it does not lie on two squares of one row.
+    /// The red car is missing, or does not lie on two squares of one row.
     RedCar,
 }
 
@@ -34,7 +34,7 @@ impl fmt::Display for RushHourError {
             Self::Shape(_, name) => {
                 write!(f, "expected {name} to be one straight run of two or more squares")
             }
-            Self::RedCar => f.write_str("expected the red car, AA, on two squares of one row"),
+            Self::RedCar => f.write_str("expected the red car on two squares of one row"),
         }
     }
 }

@@ -1,48 +1,74 @@
 use statewalk::cli::{InputError, Lines, Source, Span};
 
 use super::piece::{SIDE, SQUARES, is_symbol};
-use super::{RushHour, RushHourError};
+use super::titles::{is_data, is_title};
+use super::{RushHour, RushHourError, red_car};
 
-/// Reads every board in a file.
+/// Reads every board in a file. The red car is that of [`RushHour::new`].
 ///
 /// # Errors
 ///
 /// The first piece of bad input.
 pub fn read(source: &Source) -> Result<Vec<RushHour>, InputError> {
+    read_each(source, None)?.into_iter().collect()
+}
+
+/// Every board, or why it has no red car. `letter` is the user's name for that car.
+pub(super) fn read_each(
+    source: &Source,
+    letter: Option<char>,
+) -> Result<Vec<Result<RushHour, InputError>>, InputError> {
     let mut lines = source.lines_where(is_data)?;
-    let mut boards = Vec::new();
-    while lines.skip_titles().or_else(|| lines.peek()).is_some() {
-        let squares = read_squares(&mut lines)?;
+    let (mut boards, mut noted) = (Vec::new(), Vec::new());
+    while let Some(line) = lines.skip_titles().or_else(|| lines.peek()) {
+        if is_data(line.as_str()) && is_title(line) {
+            line.note_skipped();
+            lines.next();
+            continue;
+        }
+        let squares = read_squares(&mut lines, letter)?;
         let text: String = squares.iter().map(|square| square.as_str()).collect();
-        boards.push(RushHour::new(&text).map_err(|error| match error {
-            RushHourError::Shape(square, 'O' | 'X') => {
-                squares[square].error(error).hint("an empty square is a small o, and a wall a small x")
+        let red = letter.map_or_else(|| red_car::usual(&text), |letter| red_car::named(&text, letter));
+        let (place, rival) = (squares[text.find(red).unwrap_or(0)], red_car::rival(&text, red));
+        boards.push(match RushHour::with_red_car(&text, red) {
+            Ok(board) => {
+                // A collection in one lettering needs one note.
+                if let Some(rival) = rival.filter(|&rival| letter.is_none() && !noted.contains(&(red, rival))) {
+                    noted.push((red, rival));
+                    place.note(format_args!(
+                        "the red car is taken to be {red} and not {rival}, in this board and any like it; --red-car LETTER overrules"
+                    ));
+                }
+                Ok(board)
             }
-            RushHourError::Shape(square, _) => squares[square].error(error),
-            _ => squares[text.find('A').unwrap_or(0)].error(error),
-        })?);
+            Err(error @ RushHourError::Shape(square, 'O' | 'X')) => {
+                return Err(squares[square].error(error).hint("an empty square is a small o, and a wall a small x"));
+            }
+            Err(error @ RushHourError::Shape(square, _)) => return Err(squares[square].error(error)),
+            Err(_) => Err(no_red_car(place, letter.map(|_| red), rival)),
+        });
+    }
+    if boards.is_empty() {
+        return Err(source.span().trim().end().expected("a board"));
     }
     Ok(boards)
 }
 
-/// Letter case has a meaning here, so it also tells `Rush Hour` from a row.
-fn is_data(line: &str) -> bool {
-    let weight = |found: char| match found {
-        _ if is_symbol(found) => 1,
-        _ if found.is_whitespace() || found.is_ascii_digit() || ",;\"/".contains(found) => 0,
-        _ => -1,
-    };
-    let is_board = |word: &str| {
-        word.len() == SQUARES && word.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'.')
-    };
-    line.chars().take(256).map(weight).sum::<i32>() > 0
-        || line.split([' ', '\t', ',', ';', '"']).take(3).any(is_board)
+fn no_red_car(place: Span<'_>, named: Option<char>, rival: Option<char>) -> InputError {
+    let error = place.error(match named {
+        Some(red) => format!("expected the red car, {red}{red}, on two squares of one row"),
+        None => "expected the red car, AA, on two squares of one row, or XX on the third row".to_owned(),
+    });
+    match rival {
+        Some(rival) => error.hint(format_args!("if it is {rival}, give --red-car {rival}")),
+        None => error.hint("--red-car LETTER names another"),
+    }
 }
 
 /// The 36 squares of a board, from one line or from six.
-fn read_squares<'s>(lines: &mut Lines<'s>) -> Result<Vec<Span<'s>>, InputError> {
+fn read_squares<'s>(lines: &mut Lines<'s>, red: Option<char>) -> Result<Vec<Span<'s>>, InputError> {
     let first = without_figures(lines.require("a board")?);
-    let mut squares = squares_in(first)?;
+    let mut squares = squares_in(first, red)?;
     if squares.len() >= 2 * SIDE {
         check_count(first, &squares, SQUARES, "a board")?;
         return Ok(squares);
@@ -50,7 +76,7 @@ fn read_squares<'s>(lines: &mut Lines<'s>) -> Result<Vec<Span<'s>>, InputError> 
     check_count(first, &squares, SIDE, "a row")?;
     for number in 2..=SIDE {
         let line = lines.require(format_args!("row {number} of {SIDE}"))?;
-        let row = squares_in(line)?;
+        let row = squares_in(line, red)?;
         check_count(line, &row, SIDE, "a row")?;
         squares.extend(row);
     }
@@ -67,20 +93,22 @@ fn without_figures(line: Span<'_>) -> Span<'_> {
     }
 }
 
-fn squares_in(line: Span<'_>) -> Result<Vec<Span<'_>>, InputError> {
+fn squares_in(line: Span<'_>, red: Option<char>) -> Result<Vec<Span<'_>>, InputError> {
     let words = line.words().flat_map(|word| word.split('/'));
     let squares =
         words.flat_map(|word| word.as_str().char_indices().map(move |(at, _)| word.slice(at..).first_char()));
-    let check = |square| check_symbol(square).map(|()| square);
+    let check = |square| check_symbol(square, red).map(|()| square);
     squares.take(SQUARES + 1).map(check).collect()
 }
 
-fn check_symbol(square: Span<'_>) -> Result<(), InputError> {
+fn check_symbol(square: Span<'_>, red: Option<char>) -> Result<(), InputError> {
     let error = || square.expected("o, ., x or a capital letter");
-    match square.as_str().chars().find(|&found| !is_symbol(found)) {
+    match square.as_str().chars().find(|&found| !is_symbol(found) && Some(found) != red) {
         None => Ok(()),
         Some('0') => Err(error().hint("this is the digit zero; did you mean the letter o?")),
-        Some('a'..='z') => Err(error().hint("pieces are written in capitals")),
+        Some('a'..='z') => {
+            Err(error().hint("pieces are written in capitals, but for one that --red-car names"))
+        }
         Some(_) => Err(error()),
     }
 }

@@ -3,11 +3,12 @@ use std::fmt;
 use statewalk::{Decode, PackedArray, Reversible, SearchProblem};
 
 use super::piece::{OFFSETS, Piece, RushHourError, SIDE, SQUARES, Squares, is_symbol};
+use super::red_car;
 
 /// Each piece's offset in its lane. A full board has 18 pieces.
 type Offsets = PackedArray<3, { SQUARES / 2 }>;
 
-/// The red car's index, as pieces are in the order of their names.
+/// The red car's index. The other pieces follow in the order of their names.
 const RED: usize = 0;
 
 /// One board.
@@ -42,15 +43,37 @@ impl fmt::Display for Slide {
 }
 
 impl RushHour {
-    /// From 36 characters in reading order: `o` or `.` empty, `x` a wall, `A` the red car, and other
-    /// capitals the other pieces.
+    /// From 36 characters in reading order: `o`, `.` or `_` empty, `x` a wall, and capitals the pieces.
+    /// The red car is `X` if that lies on the third row and `A` does not, and else `A`.
     ///
     /// # Errors
     ///
     /// If the length or a character is wrong, a piece is not a straight run, or the red car is
     /// missing or does not lie on two squares of a row.
     pub fn new(board: &str) -> Result<Self, RushHourError> {
-        if let Some((square, stray)) = board.char_indices().find(|&(_, found)| !is_symbol(found)) {
+        Self::with_red_car(board, red_car::usual(board))
+    }
+
+    /// As [`new`](Self::new), with the piece `red` as the red car. It alone may be a small letter.
+    ///
+    /// # Errors
+    ///
+    /// As [`new`](Self::new).
+    ///
+    /// ```
+    /// use statewalk_problems::rush_hour::RushHour;
+    ///
+    /// let squares = ["AA....", "...B..", "RR.B..", "......", "......", "......"].concat();
+    /// let board = RushHour::with_red_car(&squares, 'R')?;
+    /// assert_eq!(statewalk::solve(&board)?.solution.unwrap().cost, 2);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn with_red_car(board: &str, red: char) -> Result<Self, RushHourError> {
+        if !red.is_ascii_alphabetic() || red == 'o' {
+            return Err(RushHourError::RedCar);
+        }
+        let is_stray = |&(_, found): &(usize, char)| !is_symbol(found) && found != red;
+        if let Some((square, stray)) = board.char_indices().find(is_stray) {
             return Err(RushHourError::Symbol(square, stray));
         }
         if board.len() != SQUARES {
@@ -59,14 +82,15 @@ impl RushHour {
         let squares_of =
             |name: char| board.match_indices(name).map(|(square, _)| 1 << square).sum::<Squares>();
         let (mut pieces, mut offsets) = (Vec::new(), Offsets::default());
-        for name in ('A'..='Z').filter(|&name| board.contains(name)) {
+        let others = ('A'..='Z').filter(|&name| name != red);
+        for name in [red].into_iter().chain(others).filter(|&name| board.contains(name)) {
             let (piece, offset) = Piece::covering(name, squares_of(name))?;
             offsets = offsets.with(pieces.len(), offset);
             pieces.push(piece);
         }
         match pieces.get(RED) {
-            Some(red) if red.name == 'A' && !red.is_vertical() && red.last_offset == SIDE - 2 => {
-                Ok(Self { pieces, walls: squares_of('x'), start: Layout(offsets) })
+            Some(car) if car.name == red && !car.is_vertical() && car.last_offset == SIDE - 2 => {
+                Ok(Self { pieces, walls: squares_of('x') & !squares_of(red), start: Layout(offsets) })
             }
             _ => Err(RushHourError::RedCar),
         }

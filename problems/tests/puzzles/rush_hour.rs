@@ -1,6 +1,7 @@
 use statewalk::SearchProblem;
 use statewalk_problems::rush_hour::{RushHour, RushHourError, read};
 
+use crate::saved_files::as_saved;
 use crate::support::*;
 
 /// B must go down, which it can only do once C has gone left.
@@ -28,6 +29,11 @@ fn all_forms_of_a_board_read_alike() {
         BOARD,
         &[
             &BOARD.replace('o', "."),
+            &BOARD.replace('o', "_"),
+            "___B__\n___B__\nAA_B__\n______\n______\n__CC_x",
+            &format!("____________\nmy_box_1\nExpert\n______\n{BOARD}"),
+            &format!("RUSH HOUR\n\nCARD NO. 7\nA01\n{BOARD}"),
+            &format!("No. 7\n{BOARD}"),
             &format!("03 {BOARD} 40"),
             &format!("moves,board,states\n3,{BOARD},40"),
             &format!("Rush Hour\nBoard 12\n{BOARD}"),
@@ -73,4 +79,77 @@ fn show_names_each_slide() {
         shown.contains("2. B down 3\n") && shown.contains("3. A right 4\n......\n......\n....AA\n"),
         "{shown}"
     );
+}
+
+#[test]
+fn boards_in_other_letterings_have_their_answers_however_they_are_saved() {
+    for (name, answer) in [("red-car-x.txt", "5"), ("six-letter-title.txt", "11")] {
+        let clean = case(name);
+        let split = |separator: &str| {
+            let row = |row: &str| row.chars().map(String::from).collect::<Vec<_>>().join(separator) + "\n";
+            clean.lines().map(row).collect::<String>().into()
+        };
+        let separators = [",", ";", "\t", " "].map(|separator| (separator, split(separator)));
+        for (form, bytes) in as_saved(&clean, false).into_iter().chain(separators) {
+            assert_eq!(solve("rush-hour", bytes), answer, "{name} with {form:?}");
+        }
+    }
+}
+
+#[test]
+fn a_word_is_a_title_and_a_full_row_is_not() {
+    let rows = ["PQBBCC", "PQ...E", "AA...E", "......", "......", "......"];
+    let board = rows.join("\n");
+    let titled = ["EXPERT", "PUZZLE", "MEDIUM", "BEGINNER", "EASY"].map(|title| format!("{title}\n{board}"));
+    assert_read_alike(read, &rows.concat(), &titled.each_ref().map(String::as_str));
+    assert_eq!(solve("rush-hour", titled.join("\n")), "2 2 2 2 2");
+    assert_refused(
+        read,
+        &[
+            (&board.replace("CC", "CD"), "1:5", "C to be one straight run"),
+            (&titled[0].replace("AA", "A."), "4:1", "A to be one straight run"),
+            (&format!("......\n{board}"), "7:7", "row 2 of 6"),
+        ],
+    );
+}
+
+#[test]
+fn the_red_car_is_found_or_named_and_a_guess_is_noted() {
+    // The top three rows, the flag, the answer, and whether a note names the flag.
+    for (top, flag, answer, is_guess) in [
+        ("...B.. ...B.. XX.B..", "", "2", false),
+        ("...A.. ...A.. XX.A..", "", "2", false),
+        ("AA.... ...B.. XX.B..", "", "2", true),
+        ("AA.... ...B.. XX.B..", "--red-car A", "1", false),
+        ("AA.... ...B.. XX.B..", "--red-car x", "2", false),
+        ("XX.... ...B.. AA.B..", "", "2", false),
+        ("...... ...... XX.AA.", "", "1", true),
+        ("...... ...... XX.AA.", "--red-car X", "-1", false),
+        ("...... ...... AA.xx.", "", "-1", false),
+        ("AA.... ...B.. RR.B..", "", "1", true),
+        ("AA.... ...B.. xx.B..", "", "1", true),
+        ("AA.... ...B.. xx.B..", "--red-car x", "2", false),
+        ("RR.... ...B.. rr.B..", "--red-car r", "2", false),
+    ] {
+        let output = run(&format!("solve rush-hour {flag}"), format!("{top}{}", ".".repeat(18)));
+        assert_eq!(
+            (output.stdout.trim(), output.stderr.contains("--red-car")),
+            (answer, is_guess),
+            "{top} {flag}"
+        );
+    }
+    assert!(run("solve rush-hour --red-car XX", BOARD).stderr.contains("takes one letter"));
+}
+
+#[test]
+fn a_board_with_no_red_car_does_not_block_the_others() {
+    let input = [BOARD, &BOARD.replace('A', "R"), BOARD].join("\n");
+    let output = run("solve rush-hour", &input);
+    assert_eq!((output.status, on_one_line(&output.stdout).as_str()), (Some(2), "3 ? 3"));
+    assert!(
+        output.stderr.contains("<stdin>:2:1: ") && output.stderr.contains("--red-car R"),
+        "{}",
+        output.stderr
+    );
+    assert_eq!(solve("rush-hour --case 3", &input), "3");
 }
