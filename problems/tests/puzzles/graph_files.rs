@@ -205,6 +205,7 @@ fn ids_with_spaces_are_not_taken_for_decimal_commas() {
         ("Gate B 1,2,5\nGate B 1,3,9", "--from Gate B 1 --to 3", "9"),
         ("1,4,7\nGate B 1,2,5\nGate B 2,3,9", "--from 1 --to 4", "7"),
         ("Gate B 1,2\n2,3", "--from Gate B 1 --to 3", "2"),
+        ("b (x,c\nc (x,a (1)", "--from c (x --to a (1)", "1"),
         ("A B 1,2", "--from A --to B", "1.2"),
         ("Roads, in km\n1 2 2,5\n2 3 1,25\n3 4 1,1\n4 5 1,3", "--from 1 --to 3", "3.75"),
         ("1 2 2,5\n2 3 1,5\n3 4 1,1\n4 5 1,3", "--from 1 --to 3", "4"),

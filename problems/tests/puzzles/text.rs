@@ -102,6 +102,7 @@ fn a_matrix_is_read_as_each_language_writes_it() {
         "board = ((1, 2), (3, 4),)  # n = 2",
         "board: list[list[int]] = [\n  [1, 2],  # top [left]\n  [3, 4],\n]",
         "Input: grid = [[\"1\",\"2\"],['3','4']]",
+        "Input: ((\"1\",\" 2\"), (3, 4))",
         "Input: [(1, 2), (3, 4)]",
         "{\"grid\": [[1, 2], [3, 4]]}",
         "int[][] grid = {{1,2},{3,4}};",
@@ -125,9 +126,16 @@ fn a_matrix_is_read_as_each_language_writes_it() {
         );
         assert!(text.lines().any(Matrix::begins), "{text}");
     }
-    for title in
-        ["class Main {", "int main() {", "(1)", "n = (3, 3)", "It starts at ((0,0),(0,1))", "// [[1]]"]
-    {
+    for title in [
+        "class Main {",
+        "int main() {",
+        "(1)",
+        "n = (3, 3)",
+        "Path: ((0,0),(0,1))",
+        "to ((0,0),(0,1))",
+        "It starts at ((0,0),(0,1))",
+        "// [[1]]",
+    ] {
         assert!(!Matrix::begins(title), "{title}");
     }
 }

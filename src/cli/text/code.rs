@@ -2,6 +2,8 @@
 
 use super::span::is_space;
 
+pub(super) const QUOTES: [char; 2] = ['"', '\''];
+
 /// No declaration or constructor is longer, so a long line is judged by its start.
 const LONGEST_NAME: usize = 256;
 
@@ -30,12 +32,17 @@ pub(super) fn opening(text: &str) -> Option<Opening<'_>> {
         b'{' => '}',
         _ => return None,
     };
-    // `int grid {` is C++, but `the snake at (` is prose, and `0 0 [` is data.
-    let mut words =
-        name.rsplit(": ").next()?.split_whitespace().filter(|word| !["new", "return"].contains(word));
-    let is_name = (closer == '}' || words.nth(1).is_none())
-        && !name.trim_start_matches(['"', '\'']).starts_with(|first: char| first.is_ascii_digit());
-    is_name.then(|| Opening { name, closer, inside: &rest[1..] })
+    let is_value = name.trim_start_matches(QUOTES).starts_with(|first: char| first.is_ascii_digit());
+    let words = name.rsplit(": ").next()?.split_whitespace().filter(|word| !["new", "return"].contains(word));
+    // `int grid {` is C++, but `the snake at [` is prose, and so is `Path: (`, since prose has pairs too.
+    let is_prose = match closer {
+        '}' => false,
+        ')' if !name.is_empty() && (name.len() < length || name.ends_with(':')) => {
+            !["input:", "return"].iter().any(|word| name.eq_ignore_ascii_case(word))
+        }
+        _ => words.count() > 1,
+    };
+    (!is_value && !is_prose).then(|| Opening { name, closer, inside: &rest[1..] })
 }
 
 /// The length of `[][]`, `[2,2]` or Go's `[2][2]int`, if a brace follows.
@@ -99,7 +106,7 @@ pub(super) fn next_bracket(text: &str) -> &str {
     let mut rest = text;
     loop {
         let (before, mark) = rest.split_at(plain_length(rest.as_bytes()));
-        let is_quoted = before.ends_with(['"', '\'']) && mark.get(1..2) == before.get(before.len() - 1..);
+        let is_quoted = before.ends_with(QUOTES) && mark.get(1..2) == before.get(before.len() - 1..);
         rest = match mark.as_bytes() {
             [b'#', ..] if is_quoted => &mark[1..],
             [b'#', ..] | [b'/', b'/' | b'*', ..] => match after_comment(mark) {

@@ -1,4 +1,4 @@
-use super::code::{Opening, assigned, next_bracket, opening, skip, skip_blank};
+use super::code::{Opening, QUOTES, assigned, next_bracket, opening, skip, skip_blank};
 use super::span::{is_separator, is_space};
 use super::{InputError, Span};
 
@@ -105,10 +105,10 @@ impl<'s> Matrix<'s> {
         let mut rest = row.as_str();
         std::iter::from_fn(move || {
             let text = Some(skip_blank(rest)).filter(|text| !text.is_empty())?;
-            let (cell, after) = text.split_at(cell_length(text));
-            rest = skip_blank(after);
+            let (cell, after) = first_cell(text);
+            rest = skip_blank(after.strip_prefix(QUOTES).unwrap_or(after));
             rest = rest.strip_prefix([',', ';']).unwrap_or(rest);
-            Some(row.locate(cell.trim_matches(['"', '\'']).trim_matches(is_space)))
+            Some(row.locate(cell))
         })
     }
 
@@ -191,16 +191,17 @@ fn found<'s>(all: Span<'s>, text: &str) -> Span<'s> {
     }
 }
 
-/// The length of the cell that `text` begins with, quotes included.
-fn cell_length(text: &str) -> usize {
+/// The cell that `text` begins with, and what follows it.
+fn first_cell(text: &str) -> (&str, &str) {
+    if let [b'"' | b'\'', b'#', b'"' | b'\'', ..] = text.as_bytes() {
+        return text[1..].split_at(1);
+    }
+    let is_padding = |found: char| is_space(found) || QUOTES.contains(&found);
+    let text = skip(text, is_padding);
     let ends = |&(at, found): &(usize, char)| {
         matches!(found, ',' | ';' | '#')
-            || is_space(found)
-            || matches!(text.get(at..at + 2), Some("//" | "/*")) && at > 0
+            || is_padding(found)
+            || at > 0 && matches!(text.get(at..at + 2), Some("//" | "/*"))
     };
-    let quoted = match text.as_bytes() {
-        [quote @ (b'"' | b'\''), b'#' | b' ', close, ..] if quote == close => 3,
-        _ => 0,
-    };
-    text.char_indices().skip(quoted).find(ends).map_or(text.len(), |(at, _)| at)
+    text.split_at(text.char_indices().find(ends).map_or(text.len(), |(at, _)| at))
 }

@@ -82,6 +82,9 @@ impl<'s> Draft<'s> {
                 Err(error) if edge == 0 && self.lacks_header && !numbers::is_number(value.as_str()) => {
                     return Err(error.hint("if this is a header, call the columns source, target and weight"));
                 }
+                Err(error) if value.as_str().starts_with(['[', '{']) => {
+                    return Err(error.hint("--cost-field chooses another field, or none"));
+                }
                 Err(error) => return Err(error),
             }
         }

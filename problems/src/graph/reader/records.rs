@@ -103,8 +103,7 @@ pub(super) fn split_outside(line: Span<'_>, delimiter: char) -> impl Iterator<It
     let (mut depth, mut quote, mut previous) = (0usize, None, SPACES);
     // Python quotes with apostrophes, but elsewhere they are parts of names.
     let is_python = line.as_str().starts_with('\'') && line.as_str().contains("':");
-    // A lone bracket is part of a name.
-    let has_brackets = line.as_str().rfind([')', ']', '}']) > line.as_str().rfind(['(', '[', '{']);
+    let has_brackets = has_brackets(line.as_str());
     let is_delimiter = move |character: char| {
         let before = std::mem::replace(&mut previous, character);
         match (quote, character) {
@@ -122,4 +121,11 @@ pub(super) fn split_outside(line: Span<'_>, delimiter: char) -> impl Iterator<It
         false
     };
     line.as_str().split(is_delimiter).map(move |part| line.locate(part))
+}
+
+/// Whether brackets hold parts of `line` together. A lone bracket is part of a name.
+fn has_brackets(line: &str) -> bool {
+    let is_paired = |(open, close)| line.matches(open).count() == line.matches(close).count();
+    line.rfind([')', ']', '}']) > line.rfind(['(', '[', '{'])
+        && (line.contains(['"', '\'']) || [('(', ')'), ('[', ']'), ('{', '}')].into_iter().all(is_paired))
 }
