@@ -89,6 +89,7 @@ fn bad_grids_are_refused() {
             ("[[0,0],[0,0]] and", "1:15", "expected a grid"),
             ("[[0,1],[0,0]]", "1:5", "must be free"),
             ("[[0]]", "1:3", "2 to 20000"),
+            ("{0,0},{0,0}}\n{{0,0},{0,0}}", "1:2", "{ to begin a row"),
             ("[]", "1:2", "[ to begin a row"),
             (&"[".repeat(100_000), "1:3", "] to end the row"),
             ("10\n00", "1:1", "must be free"),

@@ -107,6 +107,7 @@ fn a_matrix_is_read_as_each_language_writes_it() {
         "{\"grid\": [[1, 2], [3, 4]]}",
         "int[][] grid = {{1,2},{3,4}};",
         "static const int g[2][2] =\n{ /* } */\n  {1, // }\n   2},\n  {3/**/,4,},\n}; // done",
+        "int n = 2; int g[2][2] = {{1, 2}, {3, 4}};",
         "new int[][]{{1, 2}, {3, 4}}",
         "int[][] g = new int[][] { new int[] {1, 2}, new int[] {3, 4} };",
         "int[,] g = new int[2,2] {{1, 2}, {3, 4}};",

@@ -60,20 +60,21 @@ fn dimensions(text: &[u8]) -> Option<usize> {
 /// What follows the `=` of a declaration such as `int grid[2][2] =`, if `text` begins with one.
 pub(super) fn assigned(text: &str) -> Option<&str> {
     let head = &text.as_bytes()[..text.len().min(LONGEST_NAME)];
-    let mut depth = 0;
+    let (mut depth, mut value) = (0, None);
     for (at, byte) in head.iter().enumerate() {
         match byte {
-            b'[' | b'(' | b'{' if at == 0 => return None,
+            b'[' | b'(' | b'{' if at == 0 => break,
             b'[' | b'(' | b'{' => depth += 1,
             b']' | b')' | b'}' => depth -= 1,
-            b'=' if depth == 0 => return Some(&text[at + 1..]),
-            // A list of numbers comes first, and must not be lost as a part of a later declaration.
-            b'0'..=b'9' if depth > 1 && matches!(head.get(at + 1), Some(b',' | b' ' | b'\t')) => return None,
-            b'\n' | b'#' | b'/' => return None,
+            // Another declaration may come first, as in `n = 2; grid =`.
+            b'=' if depth == 0 && value.and_then(opening).is_none() => value = Some(&text[at + 1..]),
+            // A list of numbers must not be lost as a part of a later declaration.
+            b'0'..=b'9' if depth > 1 && matches!(head.get(at + 1), Some(b',' | b' ' | b'\t')) => break,
+            b'\n' | b'#' | b'/' => break,
             _ => {}
         }
     }
-    None
+    value
 }
 
 /// What follows the comment that `text` begins with. A block comment that never ends is none.

@@ -53,7 +53,8 @@ fn is_data(line: &str) -> bool {
 
 /// A list behind words that are not understood counts too: it must be refused, and not lost as a title.
 fn has_list(line: &str) -> bool {
-    Matrix::begins(line) || line.ends_with('[') || list_start(line).is_some()
+    let is_row = line.starts_with("{0") || line.starts_with("{1,");
+    Matrix::begins(line) || is_row || line.ends_with('[') || list_start(line).is_some()
 }
 
 fn list_start(line: &str) -> Option<usize> {
