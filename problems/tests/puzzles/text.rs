@@ -103,6 +103,7 @@ fn a_matrix_is_read_as_each_language_writes_it() {
         "board: list[list[int]] = [\n  [1, 2],  # top [left]\n  [3, 4],\n]",
         "Input: grid = [[\"1\",\"2\"],['3','4']]",
         "Input: ((\"1\",\" 2\"), (3, 4))",
+        r#""[[""1"",""2""],[""3"",""4""]]""#,
         "Input: [(1, 2), (3, 4)]",
         "{\"grid\": [[1, 2], [3, 4]]}",
         "int[][] grid = {{1,2},{3,4}};",

@@ -106,7 +106,7 @@ impl<'s> Matrix<'s> {
         std::iter::from_fn(move || {
             let text = Some(skip_blank(rest)).filter(|text| !text.is_empty())?;
             let (cell, after) = first_cell(text);
-            rest = skip_blank(after.strip_prefix(QUOTES).unwrap_or(after));
+            rest = skip_blank(after.trim_start_matches(QUOTES));
             rest = rest.strip_prefix([',', ';']).unwrap_or(rest);
             Some(row.locate(cell))
         })
