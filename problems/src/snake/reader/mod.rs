@@ -1,11 +1,11 @@
-//! LeetCode's nested lists, or plain rows.
+//! Nested lists as source code writes them, or plain rows.
 
 mod rows;
 
-use statewalk::cli::{InputError, Lines, Source, Span, is_mostly};
+use statewalk::cli::{InputError, Lines, Matrix, Source, Span, is_mostly};
 
 use super::Snake;
-use rows::Rows;
+use rows::{Instance, Rows, WIDEST};
 
 const OUTPUT: &str = "output:";
 
@@ -15,6 +15,11 @@ const OUTPUT: &str = "output:";
 ///
 /// The first piece of bad input.
 pub fn read(source: &Source) -> Result<Vec<Snake>, InputError> {
+    read_each(source)?.into_iter().collect()
+}
+
+/// Every grid of a file that is well formed.
+pub(super) fn read_each(source: &Source) -> Result<Vec<Instance>, InputError> {
     let mut lines = source.lines_where(is_data)?;
     let mut snakes = Vec::new();
     let mut in_example = false;
@@ -43,7 +48,18 @@ fn is_data(line: &str) -> bool {
         return is_mostly(".#", line);
     }
     let is_output = line.get(..OUTPUT.len()).is_some_and(|start| start.eq_ignore_ascii_case(OUTPUT));
-    is_mostly("0123456789.#[]", line) || is_output || line.contains("[[") || line.ends_with('[')
+    is_mostly("0123456789.#[]", line) || is_output || has_list(line)
+}
+
+/// A list behind words that are not understood counts too: it must be refused, and not lost as a title.
+fn has_list(line: &str) -> bool {
+    let is_row = line.starts_with("{0") || line.starts_with("{1,");
+    Matrix::begins(line) || is_row || line.ends_with('[') || list_start(line).is_some()
+}
+
+fn list_start(line: &str) -> Option<usize> {
+    let bytes = line.as_bytes();
+    (0..bytes.len()).find(|&at| matches!(bytes[at..], [b'[', b'[', ..] | [b'{', b'{', b'0', ..]))
 }
 
 fn skip_output<'s>(line: Span<'s>, lines: &mut Lines<'s>) -> bool {
@@ -51,9 +67,9 @@ fn skip_output<'s>(line: Span<'s>, lines: &mut Lines<'s>) -> bool {
         return false;
     };
     lines.next();
-    match answer.as_str().find('[') {
+    match list_start(answer.as_str()) {
         // Line ends are easily lost in pasting, and the next grid must not be lost with them.
-        Some(bracket) if answer.as_str().contains("[[") => lines.seek(answer.slice(bracket..)),
+        Some(bracket) => lines.seek(answer.slice(bracket..)),
         _ if answer.is_empty() && lines.peek().is_some_and(|next| next.as_str().parse::<i64>().is_ok()) => {
             lines.next();
         }
@@ -62,25 +78,19 @@ fn skip_output<'s>(line: Span<'s>, lines: &mut Lines<'s>) -> bool {
     true
 }
 
-fn read_grid<'s>(source: &Source, lines: &mut Lines<'s>) -> Result<Snake, InputError> {
+fn read_grid<'s>(source: &Source, lines: &mut Lines<'s>) -> Result<Instance, InputError> {
     let mut line = lines.require("a grid")?;
-    let side = declared_side(line, lines.peek())?;
-    if side.is_some() {
+    let mut rows = Rows::new();
+    if let Some(side) = declared_side(line, lines.peek())? {
+        rows.declare(side, line);
         line = lines.require("the grid's first row")?;
     }
-    let rows = Rows::new(side);
-    let mut unlabelled = line.after("\"").unwrap_or(line);
-    unlabelled = unlabelled.after("input:").unwrap_or(unlabelled);
-    unlabelled = unlabelled.after("grid").and_then(|rest| rest.after("=")).unwrap_or(unlabelled);
-    if unlabelled.as_str().starts_with('[') {
-        let (snake, rest) = read_list(rows, unlabelled.onward())?;
-        lines.seek(
-            rest.slice(rest.as_str().len() - rest.as_str().trim_start_matches([',', ';', '"']).len()..),
-        );
-        Ok(snake)
+    let end = if has_list(line.as_str()) || line.as_str().starts_with('[') {
+        read_list(&mut rows, line, lines)
     } else {
-        read_plain(source, rows, line, lines)
-    }
+        read_plain(source, &mut rows, line, lines)
+    };
+    rows.finish(end)
 }
 
 /// The n on a line of its own, or `n n`. A top row begins with a free square, and no size does.
@@ -99,7 +109,9 @@ fn declared_side(line: Span<'_>, next: Option<Span<'_>>) -> Result<Option<usize>
     if !is_size || is_row {
         return Ok(None);
     }
-    number.number_in(2..=Snake::MAX_SIDE, "the side of the grid").map(Some)
+    let side = digits.parse().ok().filter(|side| (2..=WIDEST).contains(side));
+    side.map(Some)
+        .ok_or_else(|| number.expected(format_args!("the side of the grid (2 to {})", Snake::MAX_SIDE)))
 }
 
 /// Whether `line` gives the size of a grid below it, as `10` may even after a grid of side 2.
@@ -108,32 +120,24 @@ fn heads_a_grid(line: Span<'_>) -> bool {
     below.is_some() && matches!(declared_side(line, below), Ok(Some(_)))
 }
 
-/// Reads `[[0,0],[0,0]]` from the start of `text`, and returns what follows it too.
-fn read_list(mut rows: Rows, text: Span<'_>) -> Result<(Snake, Span<'_>), InputError> {
-    let mut rest = text.after("[").unwrap_or(text);
-    loop {
-        let row = rest.after("[").ok_or_else(|| rest.first_char().expected("[ to begin a row"))?;
-        let length = row.as_str().find(']').unwrap_or(row.as_str().len());
-        rows.push_listed(row.slice(..length))?;
-        rest = row.slice(length..);
-        rest = rest.after("]").ok_or_else(|| row.trim().end().expected("] to end the row"))?;
-        rest = rest.after(",").unwrap_or(rest);
-        if rest.as_str().starts_with(']') {
-            return Ok((rows.finish(rest)?, rest.slice(1..)));
-        }
-        if !rest.as_str().starts_with('[') {
-            let found = if rest.is_empty() { text.trim().end() } else { rest.first_char() };
-            return Err(found.expected("[ to begin a row or ] to end the grid"));
-        }
+/// Gives the place after the last row, as `read_plain` does.
+fn read_list<'s>(rows: &mut Rows, line: Span<'s>, lines: &mut Lines<'s>) -> Result<Span<'s>, InputError> {
+    let mut matrix = Matrix::new(line)?;
+    let mut after_rows = matrix.rest();
+    while let Some(row) = matrix.next() {
+        rows.push_listed(row?)?;
+        after_rows = matrix.rest();
     }
+    lines.seek(matrix.rest());
+    Ok(after_rows)
 }
 
 fn read_plain<'s>(
     source: &Source,
-    mut rows: Rows,
+    rows: &mut Rows,
     top: Span<'s>,
     lines: &mut Lines<'s>,
-) -> Result<Snake, InputError> {
+) -> Result<Span<'s>, InputError> {
     let line_ends = |above: Span<'_>, below: Span<'_>| {
         source.text()[above.range().end..below.range().start].matches('\n').count()
     };
@@ -150,6 +154,6 @@ fn read_plain<'s>(
         Some(next) if line_ends(last, next) <= spacing && rows.is_like_a_row(next) && !heads_a_grid(next) => {
             Err(rows.too_many(next).hint("if another grid begins here, put a blank line before it"))
         }
-        _ => rows.finish(last.end()),
+        _ => Ok(last.end()),
     }
 }
