@@ -16,7 +16,7 @@ mod rules;
 
 use std::io::{self, Write};
 
-use statewalk::cli::{Flags, InputError, Plugin, Source};
+use statewalk::cli::{Flags, InputError, Instances, Plugin, Source};
 use statewalk::{Abilities, SolutionOf};
 
 pub use boards::{PatternError, Step};
@@ -38,6 +38,18 @@ impl Plugin for PatternPlugin {
     }
     fn read(&self, source: &Source, _: &Flags) -> Result<Vec<Pattern>, InputError> {
         read(source)
+    }
+    fn read_mixed<'a>(
+        &'a self,
+        source: &Source,
+        _: &Flags,
+        instances: &Instances<'a, u32>,
+    ) -> Result<(), InputError> {
+        let add = instances.adder(self);
+        for case in reader::read_each(source)? {
+            case.map_or_else(|error| instances.refuse(error), &add);
+        }
+        Ok(())
     }
     #[inline]
     fn abilities(&self) -> Abilities<Pattern> {

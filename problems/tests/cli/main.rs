@@ -6,6 +6,7 @@ mod ending;
 #[path = "../support/signals.rs"]
 mod inherited_signals;
 mod preparation;
+mod refused;
 mod solve;
 mod usage;
 
