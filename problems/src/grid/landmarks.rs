@@ -10,7 +10,7 @@ use statewalk::{Error, Options, Run, SearchProblem};
 use super::lengths::{DIAGONAL, STRAIGHT, diagonal_for, from_units};
 use super::{Route, Square};
 
-/// Building takes about as long as searches that ask for this many estimates for each square of land.
+/// Building takes about as long as searches that ask for this many estimates for each passable square.
 const ESTIMATES_PER_SQUARE: u64 = 10;
 /// Counting stops at this many times the price, so that threads do not fight over the count for ever.
 const MOST_SAVED: u64 = 8;
@@ -39,7 +39,7 @@ pub(super) struct Fund {
 }
 
 /// Gives the routes on each map the same landmarks, which are not built yet.
-pub(super) fn share(routes: &mut [Route], is_demanded: bool) {
+pub(super) fn share<'r>(routes: impl Iterator<Item = &'r mut Route>, is_demanded: bool) {
     let mut by_map = HashMap::<_, Vec<_>>::new();
     for route in routes {
         by_map.entry(Arc::as_ptr(route.map())).or_default().push(route);
@@ -47,7 +47,7 @@ pub(super) fn share(routes: &mut [Route], is_demanded: bool) {
     for routes in by_map.into_values() {
         let fund = Arc::new(Fund {
             is_demanded,
-            price: ESTIMATES_PER_SQUARE * routes[0].map().land().count() as u64,
+            price: ESTIMATES_PER_SQUARE * routes[0].map().passable().count() as u64,
             saved: 0.into(),
             routes: routes.len() as u64,
             routes_begun: 0.into(),
@@ -111,7 +111,7 @@ impl Fund {
         if let Some(left) = Run::new(&options).time_left().filter(|_| !self.is_demanded) {
             options = options.time_limit(left / 4);
         }
-        let built = match Landmarks::build(&Land(route), &options) {
+        let built = match Landmarks::build(&WholeMap(route), &options) {
             Ok(landmarks) => Some(Arc::new(landmarks)),
             Err(error) if error.reason.is_limit() && !self.is_demanded => None,
             Err(error) => return Err(error),
@@ -121,10 +121,10 @@ impl Fund {
     }
 }
 
-/// Every island of a route's map, in whole units. Water is left out: its one-way steps would halve the landmarks.
-struct Land<'r>(&'r Route);
+/// Every island and lake of a route's map, in whole units.
+struct WholeMap<'r>(&'r Route);
 
-impl SearchProblem for Land<'_> {
+impl SearchProblem for WholeMap<'_> {
     type State = Square;
     type Action = ();
     type Key = u64;
@@ -134,7 +134,7 @@ impl SearchProblem for Land<'_> {
         self.0.start()
     }
     fn starts(&self, emit: &mut impl FnMut(Square)) {
-        self.0.map().land().for_each(emit);
+        self.0.map().passable().for_each(emit);
     }
     #[inline]
     fn successors(&self, square: &Square, emit: &mut impl FnMut((), Square, f64)) {

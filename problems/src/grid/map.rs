@@ -111,8 +111,8 @@ pub struct Map {
     exits: Vec<u8>,
 }
 
-/// A step may only go to a square that is at least as firm.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
+/// A step stays on one footing, and so do the two squares that a diagonal one passes between.
+#[derive(Clone, Copy, PartialEq)]
 enum Footing {
     Blocked,
     Water,
@@ -123,8 +123,8 @@ impl Map {
     /// The longest side of a map.
     pub const MAX_SIDE: usize = 20_000;
 
-    /// From rows of `.`, `G` and `S` (passable), `@`, `O` and `T` (not) and `W` (water), in either
-    /// letter case.
+    /// From rows of `.`, `G` and `S` (land), `W` (water, which joins only water) and `@`, `O` and `T`
+    /// (not passable), in either letter case.
     ///
     /// # Errors
     ///
@@ -167,14 +167,14 @@ impl Map {
         self.contains(square).then(|| self.terrain[self.index(square)].into())
     }
 
-    /// The passable squares that are not water, in blocks of two by two. Landmarks fetch four together.
-    pub(super) fn land(&self) -> impl Iterator<Item = Square> {
+    /// The squares of land and of water, in blocks of two by two. Landmarks fetch four together.
+    pub(super) fn passable(&self) -> impl Iterator<Item = Square> {
         let two_rows =
             |top| (0..self.width as u16).flat_map(move |x| [top, top + 1].map(|y| Square { x, y }));
         (0..self.height as u16)
             .step_by(2)
             .flat_map(two_rows)
-            .filter(|&square| self.footing(square) == Footing::Land)
+            .filter(|&square| self.footing(square) != Footing::Blocked)
     }
 
     pub(super) fn check_end(&self, square: Square) -> Result<(), GridError> {
@@ -213,7 +213,7 @@ impl Map {
         if here == Footing::Blocked {
             return 0;
         }
-        let is_free = |offset| self.footing(square.moved(offset)) >= here;
+        let is_free = |offset| self.footing(square.moved(offset)) == here;
         let is_exit = |(x, y)| is_free((x, y)) && is_free((x, 0)) && is_free((0, y));
         Direction::ALL.iter().map(|&way| u8::from(is_exit(way.offset())) << way as u8).sum()
     }

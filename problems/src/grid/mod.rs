@@ -22,7 +22,7 @@ mod rules;
 use std::io::{self, Write};
 use std::path::Path;
 
-use statewalk::cli::{Flag, Flags, InputError, Plugin, Source};
+use statewalk::cli::{Flag, Flags, InputError, Instances, Plugin, Source};
 use statewalk::{Abilities, Error, Options, SolutionOf};
 
 pub use map::{Direction, GridError, Map, Square};
@@ -53,12 +53,19 @@ impl Plugin for GridPlugin {
         ]
     }
     fn read(&self, source: &Source, flags: &Flags) -> Result<Vec<Route>, InputError> {
-        let mut routes = read(source, flags.get("map").map(Path::new))?;
-        match flags.get("heuristic") {
-            Some("octile") => {}
-            chosen => landmarks::share(&mut routes, chosen.is_some()),
+        read_guided(source, flags)?.into_iter().collect()
+    }
+    fn read_mixed<'a>(
+        &'a self,
+        source: &Source,
+        flags: &Flags,
+        instances: &Instances<'a, f64>,
+    ) -> Result<(), InputError> {
+        let add = instances.adder(self);
+        for route in read_guided(source, flags)? {
+            route.map_or_else(|error| instances.refuse(error), &add);
         }
-        Ok(routes)
+        Ok(())
     }
     #[inline]
     fn abilities(&self) -> Abilities<Route> {
@@ -84,4 +91,14 @@ impl Plugin for GridPlugin {
         writeln!(out, "{}", picture::directions(route, &solution.actions))?;
         writeln!(out, "cost {}", solution.cost)
     }
+}
+
+/// Every route, with the heuristic that the flags choose, or the reason why it alone is refused.
+fn read_guided(source: &Source, flags: &Flags) -> Result<Vec<Result<Route, InputError>>, InputError> {
+    let mut routes = reader::read_each(source, flags.get("map").map(Path::new))?;
+    match flags.get("heuristic") {
+        Some("octile") => {}
+        chosen => landmarks::share(routes.iter_mut().flatten(), chosen.is_some()),
+    }
+    Ok(routes)
 }

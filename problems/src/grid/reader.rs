@@ -14,8 +14,17 @@ const ROW: &str = "bucket, map, width, height, start x, start y, goal x, goal y 
 ///
 /// # Errors
 ///
-/// The first piece of bad input, in the scenario or in a map.
+/// The first piece of bad input, in the scenario or in a map, or else the first route with an end that
+/// is off the map or not passable.
 pub fn read(source: &Source, map: Option<&Path>) -> Result<Vec<Route>, InputError> {
+    read_each(source, map)?.into_iter().collect()
+}
+
+/// Every route, or the reason why it alone is refused.
+pub(super) fn read_each(
+    source: &Source,
+    map: Option<&Path>,
+) -> Result<Vec<Result<Route, InputError>>, InputError> {
     let mut lines =
         source.lines_where(|line| is_scenario_line(line) || line.eq_ignore_ascii_case("type octile"))?;
     let given = map.map(|path| load(&Source::open(path)?, source)).transpose()?;
@@ -132,7 +141,7 @@ fn split_row(line: Span<'_>) -> Result<(Span<'_>, [Span<'_>; 7]), InputError> {
     Ok((first.onward().slice(..last.range().end - first.range().start), numbers))
 }
 
-fn read_route(map: Arc<Map>, numbers: [Span<'_>; 7]) -> Result<Route, InputError> {
+fn read_route(map: Arc<Map>, numbers: [Span<'_>; 7]) -> Result<Result<Route, InputError>, InputError> {
     let [width, height, start_x, start_y, goal_x, goal_y, length] = numbers;
     for (stated, real, name) in [(width, map.width(), "width"), (height, map.height(), "height")] {
         if stated.number::<usize>()? != real {
@@ -141,19 +150,32 @@ fn read_route(map: Arc<Map>, numbers: [Span<'_>; 7]) -> Result<Route, InputError
                 .hint("is this the right map?"));
         }
     }
+    let ends = [start_x, start_y, goal_x, goal_y];
+    if let Some(word) = ends.iter().find(|word| word.as_str().parse::<i128>().is_err()) {
+        return Err(word.expected("a whole number"));
+    }
+    let stated_length = Some(length.number()?);
+    Ok(place_route(map, ends).map(|mut route| {
+        route.stated_length = stated_length;
+        route
+    }))
+}
+
+fn place_route(
+    map: Arc<Map>,
+    [start_x, start_y, goal_x, goal_y]: [Span<'_>; 4],
+) -> Result<Route, InputError> {
     let square = |x: Span<'_>, y: Span<'_>| {
         let square = Square {
-            x: x.number_in(0..=map.width() as u16 - 1, "a column")?,
-            y: y.number_in(0..=map.height() as u16 - 1, "a row")?,
+            x: x.number_in(0..=map.width() as u16 - 1, "a column of the map")?,
+            y: y.number_in(0..=map.height() as u16 - 1, "a row of the map")?,
         };
         map.check_end(square)
             .map_err(|error| x.error(error).hint("x is the column, and (0,0) the top left"))?;
         Ok::<_, InputError>(square)
     };
     let (start, goal) = (square(start_x, start_y)?, square(goal_x, goal_y)?);
-    let mut route = Route::new(map, start, goal).map_err(|error| start_x.error(error))?;
-    route.stated_length = Some(length.number()?);
-    Ok(route)
+    Route::new(map, start, goal).map_err(|error| start_x.error(error))
 }
 
 fn open_beside(scenario: &Source, name: Span<'_>) -> Result<Source, InputError> {

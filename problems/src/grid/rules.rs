@@ -112,7 +112,6 @@ impl Backward for Route {
         emit(self.goal);
     }
 
-    // Water can be left but not entered, so the exits of `square` itself will not do.
     #[inline]
     fn predecessors(&self, square: &Square, emit: &mut impl FnMut(Square, f64)) {
         for direction in Direction::ALL {

@@ -32,13 +32,15 @@ fn every_exact_engine_answers_the_sample() {
 }
 
 #[test]
-fn corners_are_not_cut_and_water_is_not_entered() {
+fn corners_are_not_cut_and_water_joins_only_water() {
     assert_eq!(length(&["G.", ".S"], (0, 0), (1, 1)), Some(2f64.sqrt()));
     assert_eq!(length(&[".T", ".."], (0, 0), (1, 1)), Some(2.0));
     assert_eq!(length(&[".W", ".."], (0, 0), (1, 1)), Some(2.0));
     assert_eq!(length(&[".@", "O."], (0, 0), (1, 1)), None);
     assert_eq!(length(&[".WW"], (0, 0), (2, 0)), None);
-    assert_eq!(length(&[".WW"], (2, 0), (0, 0)), Some(2.0));
+    assert_eq!(length(&[".WW"], (2, 0), (0, 0)), None);
+    assert_eq!(length(&["W.", "WW"], (0, 0), (1, 1)), Some(2.0));
+    assert_eq!(length(&["WW", "WW"], (0, 0), (1, 1)), Some(2f64.sqrt()));
 }
 
 #[test]
@@ -80,6 +82,8 @@ fn bad_scenarios_are_refused() {
             ("version 1\n0 m 7 12 0 0 1 1 1", "2:5", "the map's width"),
             ("version 1\n0 m 12 7 0 7 1 1 1", "2:12", "0 to 6"),
             ("version 1\n0 m 12 7 0 0 2 1 1", "2:14", "not passable"),
+            ("version 1\n0 m 12 7 0 0 2 1 1\n0 m 12 7 0 0 1.5 1 1", "3:14", "a whole number"),
+            ("version 1\n0 m 12 7 0 0 2 1 long", "2:18", "a number"),
             ("version 1\n0 m 12 7 0 0 1 1 long", "2:18", "a number"),
             (&sample("grid.map"), "1:1", "this is a map"),
         ],
@@ -160,7 +164,7 @@ fn field(folder: &tempfile::TempDir, flags: &str, name: &str) -> Vec<serde_json:
 fn every_heuristic_gives_the_same_answers() {
     let folder = rooms();
     let expected = field(&folder, "--engine dijkstra", "cost");
-    assert!(expected[0].is_number() && expected[1].is_null() && expected[2].is_number());
+    assert!(expected[0].is_null() && expected[1].is_null() && expected[2].is_number());
     for flags in ["", "--heuristic octile", "--heuristic landmarks"] {
         for (cost, expected) in field(&folder, flags, "cost").iter().zip(&expected) {
             let [cost, expected] = [cost, expected].map(|cost| cost.as_f64().unwrap_or(-1.0));
