@@ -7,7 +7,7 @@ use super::Sokoban;
 use super::floor::{Direction, Floor, Square};
 use super::placement::{Boxes, Packing};
 
-pub(super) const SYMBOLS: &str = "#@+$*.-_ ";
+const SYMBOLS: &str = "#@+$*.-_ ";
 const PLAYERS: &[u8] = b"@+";
 const BOXES: &[u8] = b"$*";
 const GOALS: &[u8] = b".*+";
@@ -80,11 +80,15 @@ impl Level {
             [player] => player,
             [_, (row, column), ..] => return Err(SokobanError::SecondPlayer(row, column)),
         };
-        let floor = Floor::new(enclosure(&rows, player)?);
+        let places = enclosure(&rows, player).or_else(|_| enclosure(&wall_in_stuck_boxes(&rows), player))?;
         let (boxes, goals) = (find(&rows, BOXES), find(&rows, GOALS));
         if boxes.len() != goals.len() || boxes.is_empty() {
             return Err(SokobanError::Counts(boxes.len(), goals.len()));
         }
+        if places.len() > Sokoban::MAX_SQUARES {
+            return Err(SokobanError::TooLarge);
+        }
+        let floor = Floor::new(places);
         // Levels are often decorated with boxes on goals that the player cannot get to.
         let hopeless = find(&rows, b"$.").into_iter().any(|place| floor.square_at(place).is_none());
         let inside = |places: Vec<_>| {
@@ -129,5 +133,25 @@ fn enclosure(rows: &[Vec<u8>], player: (usize, usize)) -> Result<Vec<(usize, usi
             }
         }
     }
-    if places.len() > Sokoban::MAX_SQUARES { Err(SokobanError::TooLarge) } else { Ok(places) }
+    Ok(places)
+}
+
+/// The rows with a wall for each box on a goal that can never move. SOK lets such boxes close a level.
+fn wall_in_stuck_boxes(rows: &[Vec<u8>]) -> Vec<Vec<u8>> {
+    let at = |rows: &[Vec<u8>], (row, column): (usize, usize)| rows.get(row)?.get(column).copied();
+    let mut walled = rows.to_vec();
+    // All count as stuck, until one has room on two opposite sides. That may free its neighbours.
+    let mut unsure = find(rows, b"*");
+    unsure.iter().for_each(|&(row, column)| walled[row][column] = b'#');
+    while let Some(place) = unsure.pop() {
+        let has_room = |side: Direction| at(&walled, side.beside(place)) != Some(b'#');
+        if at(&walled, place) == Some(b'#')
+            && Direction::ALL.into_iter().any(|side| has_room(side) && has_room(side.opposite()))
+        {
+            walled[place.0][place.1] = b'*';
+            let neighbours = Direction::ALL.map(|side| side.beside(place));
+            unsure.extend(neighbours.into_iter().filter(|&next| at(rows, next) == Some(b'*')));
+        }
+    }
+    walled
 }

@@ -11,18 +11,21 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod blocks;
 mod bounds;
 mod floor;
 mod level;
+mod lines;
 mod matching;
 mod picture;
 mod placement;
 mod reader;
 mod rules;
+mod runs;
 
 use std::io::{self, Write};
 
-use statewalk::cli::{Flag, Flags, InputError, Plugin, Source};
+use statewalk::cli::{Flag, Flags, InputError, Instances, Plugin, Source};
 use statewalk::{Abilities, SolutionOf};
 
 pub use floor::Direction;
@@ -48,11 +51,19 @@ impl Plugin for SokobanPlugin {
         vec![Flag::choice("metric", &["pushes", "moves"], "What to count [default: pushes]")]
     }
     fn read(&self, source: &Source, flags: &Flags) -> Result<Vec<Sokoban>, InputError> {
-        match flags.get("metric") {
-            None | Some("pushes") => read(source, Metric::Pushes),
-            Some("moves") => read(source, Metric::Moves),
-            Some(other) => Err(InputError::new(format_args!("--metric is pushes or moves, not {other}"))),
+        read(source, metric(flags)?)
+    }
+    fn read_mixed<'a>(
+        &'a self,
+        source: &Source,
+        flags: &Flags,
+        instances: &Instances<'a, u32>,
+    ) -> Result<(), InputError> {
+        let add = instances.adder(self);
+        for level in reader::read_each(source, metric(flags)?)? {
+            level.map_or_else(|error| instances.refuse(error), &add);
         }
+        Ok(())
     }
     #[inline]
     fn abilities(&self) -> Abilities<Sokoban> {
@@ -69,5 +80,13 @@ impl Plugin for SokobanPlugin {
     }
     fn show(&self, sokoban: &Sokoban, solution: &SolutionOf<Sokoban>, out: &mut dyn Write) -> io::Result<()> {
         picture::show(sokoban, solution, out)
+    }
+}
+
+fn metric(flags: &Flags) -> Result<Metric, InputError> {
+    match flags.get("metric") {
+        None | Some("pushes") => Ok(Metric::Pushes),
+        Some("moves") => Ok(Metric::Moves),
+        Some(other) => Err(InputError::new(format_args!("--metric is pushes or moves, not {other}"))),
     }
 }

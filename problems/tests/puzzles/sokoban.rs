@@ -99,6 +99,37 @@ fn random_levels_match_a_search_with_no_pruning() {
 }
 
 #[test]
+fn boxes_that_can_never_move_may_stand_for_walls() {
+    let mut random = fastrand::Rng::with_seed(6);
+    let (mut closed, mut open) = (0, 0);
+    for _ in 0..150 {
+        let plain = random_level(&mut random);
+        // A second ring of wall, so that a box in the first can be pushed along it or not at all.
+        let rows = plain.squares.chunks(plain.width).map(|row| [b"#", row, b"#"].concat());
+        let mut rows: Vec<_> = [vec![b'#'; 9]].into_iter().chain(rows).chain([vec![b'#'; 9]]).collect();
+        for square in rows.iter_mut().flatten().filter(|square| **square == b'#') {
+            *square = if random.usize(..60) == 0 { b'-' } else { b"#**"[random.usize(..3)] };
+        }
+        let text: Vec<_> = rows.iter().map(|row| String::from_utf8_lossy(row)).collect();
+        let Ok(level) = Sokoban::new(&text, Metric::Pushes) else {
+            open += 1;
+            continue;
+        };
+        // The plain rules get floor all round, into which a box that is not stuck could be pushed.
+        let margin = |row: &Vec<u8>| [b"#  ", &row[..], b"  #"].concat();
+        let edge = [vec![b'#'; 15], margin(&vec![b' '; 9])];
+        let padded = edge.iter().cloned().chain(rows.iter().map(margin)).chain(edge.iter().rev().cloned());
+        let plain = Plain { squares: padded.flatten().collect(), width: 15 };
+        if plain.find(b"$").len() == 1 {
+            let cost = solve_problem(&level).unwrap().solution.map(|solution| solution.cost);
+            assert_eq!(cost, plain.fewest(Metric::Pushes), "{text:#?}");
+            closed += 1;
+        }
+    }
+    assert!(closed >= 10 && open >= 10, "{closed} closed and {open} open");
+}
+
+#[test]
 fn every_exact_engine_answers() {
     let levels = format!(
         "{CORRIDOR}\n\n#####\n#$@.#\n#####\n\n####\n#@*#\n####\n\n######\n#@$.#*#\n######\n\n#######\n#@*#$.#\n#######"
@@ -125,7 +156,7 @@ fn levels_with_many_boxes_or_much_floor_are_solved() {
     assert_eq!(solve("sokoban", format!("66#|#@$61-.#|{}66#", "#64-#|".repeat(63))), "62");
 }
 
-fn starts(source: &Source) -> Result<Vec<String>, InputError> {
+pub(crate) fn starts(source: &Source) -> Result<Vec<String>, InputError> {
     use statewalk::cli::Plugin;
     let draw =
         |level: &Sokoban| statewalk_problems::sokoban::SokobanPlugin.picture(level, &level.start()).unwrap();
@@ -173,7 +204,8 @@ fn bad_levels_are_refused() {
             ("######\n#@$.\t#\n######", "2:5", "a tab"),
             ("x####\n#@$.#\n#####", "1:1", "but found x"),
             ("5#|#@$.#|5#3", "1:13", "after the run length"),
-            ("99999999999#|#@$.#|5#", "1:1", "1 to 256"),
+            ("99999999999#|#@$.#|5#", "1:1", "at most 256"),
+            ("5#|#@$.0-#|5#", "1:8", "1 or more"),
             ("200(200(200#))", "1:5", "at most 256"),
             (&("(".repeat(500) + "#"), "1:9", "nest"),
             ("2(#-#", "1:6", ") to end"),

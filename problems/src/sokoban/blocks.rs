@@ -1,0 +1,79 @@
+//! Which lines of a collection make up each level.
+
+use statewalk::cli::{Source, Span};
+
+use super::lines::{Kind, PIECES, PLAYERS, holds, is_mostly_squares};
+
+/// A line that is not blank.
+#[derive(Clone, Copy)]
+pub(super) struct Line<'s> {
+    /// Indents matter here, so it keeps the white space before it.
+    pub(super) text: Span<'s>,
+    pub(super) kind: Kind,
+    /// In the file, from 0.
+    number: usize,
+}
+
+impl Line<'_> {
+    fn has(&self, symbols: &str) -> bool {
+        holds(self.text.as_str(), symbols)
+    }
+
+    fn rows(&self) -> usize {
+        self.text.as_str().trim_end_matches('|').split('|').count()
+    }
+
+    /// A list of levels may have one on each line, with nothing between them.
+    fn may_end_level(&self) -> bool {
+        self.has("|") && !self.text.as_str().ends_with('|')
+    }
+
+    fn is_whole_level(&self) -> bool {
+        self.may_end_level() && self.rows() >= 3 && self.has(PLAYERS)
+    }
+}
+
+pub(super) fn lines(source: &Source) -> Vec<Line<'_>> {
+    let filled = source.span().split('\n').enumerate().filter(|(_, line)| !line.trim().is_empty());
+    filled
+        .map(|(number, line)| {
+            let trimmed = line.trim();
+            let indented = &line.as_str()[..trimmed.range().end - line.range().start];
+            let text = line.locate(indented.trim_start_matches('\u{feff}'));
+            Line { text, kind: Kind::of(trimmed.as_str()), number }
+        })
+        .collect()
+}
+
+/// All of `lines`, in blocks of which each is one level or [none](is_level).
+pub(super) fn blocks<'l, 's>(lines: &'l [Line<'s>]) -> impl Iterator<Item = &'l [Line<'s>]> {
+    // In a double-spaced file, one blank line does not end a level.
+    let least_gap = |kind| {
+        let pairs = lines.windows(2).filter(|pair| pair.iter().all(|line| line.kind == kind));
+        pairs.filter(|pair| !pair[0].is_whole_level()).map(|pair| pair[1].number - pair[0].number).min()
+    };
+    let spacing = least_gap(Kind::Row).or_else(|| least_gap(Kind::Boxes)).unwrap_or(1);
+    let runs = lines.chunk_by(move |above, below| {
+        above.kind != Kind::Text && below.kind != Kind::Text && below.number - above.number == spacing
+    });
+    runs.flat_map(|run| {
+        // What may be a row or a divider is a divider if there are players on both sides.
+        let is_firm = |above: &Line<'_>, below: &Line<'_>| {
+            above.kind == Kind::Row && below.kind == Kind::Row && !above.may_end_level()
+        };
+        let has_player =
+            |part: &&[Line<'_>]| part.iter().any(|line| line.kind == Kind::Row && line.has(PLAYERS));
+        let is_one = run.chunk_by(is_firm).filter(has_player).count() < 2;
+        run.chunk_by(move |above, below| is_one || is_firm(above, below))
+    })
+}
+
+/// Whether a block is meant as a level, sound or not. A lone `#######` or `*** #1 ***` is not.
+pub(super) fn is_level(block: &[Line<'_>]) -> bool {
+    let of_kind = |kind| block.iter().filter(move |line| line.kind == kind);
+    let rows = |kind| of_kind(kind).map(Line::rows).sum::<usize>();
+    rows(Kind::Row) > 1
+        || of_kind(Kind::Row).any(|line| line.has(PIECES))
+        || rows(Kind::Row) + rows(Kind::Boxes) >= 3 && of_kind(Kind::Boxes).any(|line| line.has(PLAYERS))
+        || block.iter().filter(|line| is_mostly_squares(line.text.as_str())).count() >= 3
+}
