@@ -77,3 +77,15 @@ pub(super) fn is_level(block: &[Line<'_>]) -> bool {
         || rows(Kind::Row) + rows(Kind::Boxes) >= 3 && of_kind(Kind::Boxes).any(|line| line.has(PLAYERS))
         || block.iter().filter(|line| is_mostly_squares(line.text.as_str())).count() >= 3
 }
+
+/// A level's block as the titles above it, its rows, and the notes below it.
+pub(super) fn trim<'l, 's>(block: &'l [Line<'s>]) -> [&'l [Line<'s>]; 3] {
+    let is_sure = |line: &Line<'_>| line.kind == Kind::Row || line.kind == Kind::Boxes && line.has(PIECES);
+    let first = block.iter().position(is_sure).unwrap_or(0);
+    let last = block.iter().rposition(is_sure).unwrap_or(block.len() - 1);
+    // Stars next to the rows may close the level. Beyond a title, they are a rule.
+    let is_boxes = |line: &&Line<'_>| line.kind == Kind::Boxes;
+    let start = first - block[..first].iter().rev().take_while(is_boxes).count();
+    let end = last + 1 + block[last + 1..].iter().take_while(is_boxes).count();
+    [&block[..start], &block[start..end], &block[end..]]
+}

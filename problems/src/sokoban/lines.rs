@@ -54,11 +54,6 @@ impl Kind {
             _ => Self::Row,
         }
     }
-
-    /// Whether it is part of a level even above or below all the other rows.
-    pub(super) fn is_sure(self) -> bool {
-        matches!(self, Self::Boxes | Self::Row)
-    }
 }
 
 pub(super) fn holds(line: &str, symbols: &str) -> bool {

@@ -60,10 +60,7 @@ struct Fault<'s> {
 
 impl Reader {
     fn read_block(&mut self, block: &[Line<'_>]) -> Result<Result<Sokoban, InputError>, InputError> {
-        let is_sure = |line: &Line<'_>| line.kind.is_sure();
-        let end = block.iter().rposition(is_sure).map_or(block.len(), |last| last + 1);
-        let start = block.iter().position(is_sure).unwrap_or(0);
-        let (above, rows, below) = (&block[..start], &block[start..end], &block[end..]);
+        let [above, rows, below] = blocks::trim(block);
         match self.build(rows)? {
             Ok(sokoban) => {
                 note_skipped(above);
@@ -77,6 +74,7 @@ impl Reader {
             }
             Err(fault) if fault.cause == SokobanError::TooLarge => Ok(Err(fault.error())),
             Err(fault) => {
+                // A level that is open next to a misspelt line has that line for a row.
                 for (edge, beside) in [(rows[0], above.last()), (rows[rows.len() - 1], below.first())] {
                     if let Some(beside) = beside.filter(|line| line.kind == Kind::Misspelt)
                         && matches!(fault.cause, SokobanError::Open(..))

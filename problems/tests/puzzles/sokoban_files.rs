@@ -85,6 +85,8 @@ fn no_title_or_note_is_taken_for_a_row() {
         "3r4U2(dr)*R",
         "[]U[rr]d",
         "*",
+        "*****\n#1 (1985)",
+        "* * *\n1.\n* * *",
     ];
     for title in titles {
         for gap in ["\n", "\n\n"] {
