@@ -72,9 +72,10 @@ pub(super) fn is_mostly_squares(line: &str) -> bool {
     line.contains('#') && line.char_indices().take(1024).map(weight).sum::<i32>() > 0
 }
 
-/// Whether it has only a level's characters, and no number that repeats nothing.
+/// Whether it has only a level's characters, no odd bracket, and no number that repeats nothing.
 fn is_well_spelt(line: &str) -> bool {
     line.chars().all(|found| SQUARES.contains(found) || RUNS.contains(found) || found == NO_BREAK_SPACE)
+        && line.matches('(').count() == line.matches(')').count()
         && !line.split([')', '|']).any(|part| part.ends_with(is_digit))
 }
 

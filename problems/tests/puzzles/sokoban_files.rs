@@ -62,6 +62,7 @@ fn no_title_or_note_is_taken_for_a_row() {
         "B #2",
         "pb#",
         "B",
+        "B)",
         "Title: #$@.#",
         "Date: 2001-03-04 #2",
         "Best-Solution: 12/4 #1",
