@@ -93,7 +93,7 @@ pub trait Plugin {
         false
     }
 
-    /// Reads the value of `--max-cost`. The default knows integers, floats and durations.
+    /// Reads a cost, for `--max-cost` and `--expect`. The default knows integers, floats and durations.
     fn parse_cost(&self, text: &str) -> Option<CostOf<Self>> {
         built_in_readings(text).iter().find_map(|reading| reading.downcast_ref().copied())
     }
