@@ -112,23 +112,13 @@ impl fmt::Display for Move {
     }
 }
 
-/// The solved arrangement.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Goal {
-    /// 1, 2, 3 and so on, then the blank.
-    #[default]
-    BlankLast,
-    /// The blank, then 1, 2, 3 and so on: the convention in research.
-    BlankFirst,
-}
-
-/// A size of board with its goal.
+/// A size of board with its goal, which is the tiles in reading order around the blank.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Shape {
     pub(super) rows: usize,
     pub(super) columns: usize,
-    pub(super) goal: Goal,
+    /// The square where the blank belongs.
+    pub(super) blank: usize,
 }
 
 impl Shape {
@@ -138,9 +128,9 @@ impl Shape {
 
     /// The square where `tile` belongs.
     pub(super) fn home(self, tile: u8) -> usize {
-        match self.goal {
-            Goal::BlankFirst => tile.into(),
-            Goal::BlankLast => (usize::from(tile) + self.squares() - 1) % self.squares(),
+        match usize::from(tile) {
+            0 => self.blank,
+            tile => tile - usize::from(tile <= self.blank),
         }
     }
 

@@ -1,9 +1,10 @@
 //! What all boards of one shape have in common, worked out once.
 
 use std::any::Any;
-use std::sync::OnceLock;
+use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
 
-use super::board::{Board, Goal, MAX_SQUARES, Move, Shape, Squares, TileSum, UNKNOWN};
+use super::board::{Board, Move, Shape, Squares, TileSum, UNKNOWN};
 use super::width::{Array, Width};
 
 pub(super) struct Geometry<K: Width> {
@@ -61,11 +62,10 @@ impl<K: Width> Geometry<K> {
     /// Made once for each shape and width, so that a file of a million boards stays small.
     pub(super) fn of(shape: Shape) -> &'static Self {
         // Both widths share this, as a static cannot be generic.
-        static ALL: [[OnceLock<Box<dyn Any + Send + Sync>>; 4]; MAX_SQUARES * MAX_SQUARES] =
-            [const { [const { OnceLock::new() }; _] }; _];
-        let size = (shape.rows - 1) * MAX_SQUARES + shape.columns - 1;
-        let kind = 2 * usize::from(K::SQUARES == MAX_SQUARES) + usize::from(shape.goal == Goal::BlankFirst);
-        let made = ALL[size][kind].get_or_init(|| Box::new(Self::new(shape)));
+        static ALL: Mutex<BTreeMap<[usize; 4], &(dyn Any + Sync)>> = Mutex::new(BTreeMap::new());
+        let mut all = ALL.lock().unwrap_or_else(PoisonError::into_inner);
+        let place = all.entry([K::BITS, shape.rows, shape.columns, shape.blank]);
+        let made: &dyn Any = *place.or_insert_with(|| Box::leak(Box::new(Self::new(shape))));
         made.downcast_ref().expect("each width has places of its own")
     }
 

@@ -8,9 +8,10 @@ use super::width::MOST_TILES;
 /// A set of squares, one bit each.
 type Squares = u32;
 
-/// A group of tiles on a board whose blank belongs on square 0.
+/// A group of tiles on a board.
 pub(super) struct Group {
     homes: Vec<usize>,
+    blank: usize,
     /// The base in which a placement is written.
     radix: u32,
     pub(super) entries: u64,
@@ -37,6 +38,7 @@ impl Group {
         };
         Self {
             homes: homes.to_vec(),
+            blank: shape.blank,
             radix,
             entries: u64::from(radix).pow(homes.len() as u32),
             columns: shape.columns,
@@ -45,6 +47,11 @@ impl Group {
             not_last_column: set(&|square| square % shape.columns < shape.columns - 1),
             neighbours: std::array::from_fn(|from| set(&|to| shape.distance(from, to) == 1)),
         }
+    }
+
+    /// The first square that the blank can reach at the goal. Goals that agree on it have the same table.
+    pub(super) fn blanks_region(&self) -> u32 {
+        self.start().region.trailing_zeros()
     }
 
     fn free(&self, taken: &[u32]) -> Squares {
@@ -77,7 +84,7 @@ impl SearchProblem for Group {
     fn start(&self) -> Placement {
         let homes: Vec<u32> = self.homes.iter().map(|&home| home as u32).collect();
         let squares = homes.iter().rfold(0, |squares, &home| squares * self.radix + home);
-        Placement { squares, region: self.flood(1, self.free(&homes)) }
+        Placement { squares, region: self.flood(1 << self.blank, self.free(&homes)) }
     }
 
     #[inline]

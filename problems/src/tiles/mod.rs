@@ -16,6 +16,7 @@
 
 mod board;
 mod geometry;
+mod goal;
 mod group;
 mod partition;
 mod picture;
@@ -26,7 +27,8 @@ mod rules;
 mod tables;
 mod width;
 
-pub use board::{Board, Goal, Move};
+pub use board::{Board, Move};
+pub use goal::Goal;
 pub use plugin::TilesPlugin;
 pub use reader::{read, read_wide};
 pub use rules::{Tiles, TilesError};

@@ -1,4 +1,4 @@
-//! Which tiles share a distance table. The blank's home is on square 0 here.
+//! Which tiles share a distance table. Boards are [`upright`] here.
 
 use super::board::Shape;
 use super::width::{MOST_TILES, Width};
@@ -21,18 +21,22 @@ pub(super) struct View {
 
 impl Partition {
     pub(super) fn new(shape: Shape) -> Self {
+        // The groups are for a blank in the corner. Elsewhere, the corner's tile stands in for the one it ousts.
+        // On an upright board of 4 x 4 or 5 x 5, that is always in the first group.
+        let around_blank =
+            |homes: [usize; 6]| homes.map(|home| if home == shape.blank { 0 } else { home }).to_vec();
         if (shape.rows, shape.columns) == (5, 5) {
             // Korf and Felner's groups. Three are the same block, in the corners away from the blank.
             let views = [(0, 0), (1, 0), (1, 1), (1, 2)];
             return Self {
                 shape,
-                tables: vec![vec![1, 2, 5, 6, 7, 12], vec![3, 4, 8, 9, 13, 14]],
+                tables: vec![around_blank([1, 2, 5, 6, 7, 12]), vec![3, 4, 8, 9, 13, 14]],
                 groups: views.map(|(table, quarter_turns)| View { table, quarter_turns }),
             };
         }
         let mut tables = if (shape.rows, shape.columns) == (4, 4) {
             // The best of ten that were tried. It needs half the states that three blocks do.
-            vec![vec![1, 4, 5, 8, 9, 12], vec![6, 10, 11, 13, 14, 15], vec![2, 3, 7]]
+            vec![around_blank([1, 4, 5, 8, 9, 12]), vec![6, 10, 11, 13, 14, 15], vec![2, 3, 7]]
         } else {
             blocks(shape)
         };
@@ -62,7 +66,7 @@ impl Partition {
 
 /// Tiles that lie close together get in each other's way most, so groups are blocks, taken from the far end.
 fn blocks(shape: Shape) -> Vec<Vec<usize>> {
-    let mut squares: Vec<usize> = (1..shape.squares()).collect();
+    let mut squares: Vec<usize> = (0..shape.squares()).filter(|&square| square != shape.blank).collect();
     squares.sort_by_key(|&square| {
         let (row, column) = (square / shape.columns, square % shape.columns);
         // A square board keeps the blank's row for the last group.
@@ -72,7 +76,25 @@ fn blocks(shape: Shape) -> Vec<Vec<usize>> {
     squares.rchunks(MOST_TILES).map(<[usize]>::to_vec).collect()
 }
 
-/// The square across the diagonal, if the board has one.
+/// Where `square` lies once the board is flipped to bring the blank's home as near to square 0 as it can come.
+/// Goals that are flips of each other then share their tables.
+pub(super) fn flipped(shape: Shape, square: usize) -> usize {
+    let Shape { rows, columns, blank } = shape;
+    let flip = |square: usize| {
+        let along = |at, blank, side| if 2 * blank >= side { side - 1 - at } else { at };
+        (along(square / columns, blank / columns, rows), along(square % columns, blank % columns, columns))
+    };
+    let ((row, column), (blank_row, blank_column)) = (flip(square), flip(blank));
+    if rows == columns && blank_row > blank_column { column * columns + row } else { row * columns + column }
+}
+
+/// The shape after those flips.
+pub(super) fn upright(shape: Shape) -> Shape {
+    Shape { blank: flipped(shape, shape.blank), ..shape }
+}
+
+/// The square across the diagonal, if the board has one that passes through the blank's home.
 pub(super) fn mirrored(shape: Shape, square: usize) -> usize {
-    if shape.rows == shape.columns { square % shape.rows * shape.rows + square / shape.rows } else { square }
+    let Shape { rows, columns, blank } = shape;
+    if rows == columns && blank / rows == blank % rows { square % rows * rows + square / rows } else { square }
 }

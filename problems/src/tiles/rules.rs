@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use statewalk::{Backward, Decode, DecodeWide, Error, Guide, Options, Reversible, SearchProblem};
 
-use super::board::{Board, Goal, MAX_SQUARES, Move, Shape, Squares, UNKNOWN};
+use super::board::{Board, MAX_SQUARES, Move, Shape, Squares, UNKNOWN};
 use super::geometry::Geometry;
+use super::goal::{Goal, Numbers};
 use super::tables::Tables;
 use super::width::Width;
 
@@ -16,6 +17,7 @@ use super::width::Width;
 #[derive(Clone)]
 pub struct Tiles<K: Width = u64> {
     pub(super) shape: Shape,
+    pub(super) numbers: Numbers,
     start: Squares<K>,
     solved: Squares<K>,
     starts_unsolvable: bool,
@@ -37,6 +39,8 @@ pub enum TilesError {
     TooHigh(usize),
     /// The tile at this index has appeared before.
     Repeated(usize),
+    /// The goal has this many squares, and the board has not.
+    GoalSize(usize),
 }
 
 impl fmt::Display for TilesError {
@@ -51,6 +55,7 @@ impl fmt::Display for TilesError {
             Self::Ragged => f.write_str("the tiles do not fill whole rows"),
             Self::TooHigh(index) => write!(f, "the tile at index {index} is too high for the board"),
             Self::Repeated(index) => write!(f, "the tile at index {index} appears twice"),
+            Self::GoalSize(squares) => write!(f, "the goal has {squares} squares, unlike the board"),
         }
     }
 }
@@ -87,28 +92,54 @@ impl<K: Width> Tiles<K> {
         if !tiles.len().is_multiple_of(columns) {
             return Err(TilesError::Ragged);
         }
-        for (index, tile) in tiles.iter().enumerate() {
-            if usize::from(*tile) >= tiles.len() {
-                return Err(TilesError::TooHigh(index));
-            }
-            if tiles[..index].contains(tile) {
-                return Err(TilesError::Repeated(index));
-            }
-        }
-        let shape = Shape { rows: tiles.len() / columns, columns, goal };
-        let start = Squares::new(tiles.iter().copied().enumerate());
-        Ok(Self {
+        check_each_once(tiles)?;
+        Ok(Self::between(tiles, &goal.tiles(tiles.len() / columns, columns), columns))
+    }
+
+    /// Both boards must be sound, and of one size.
+    fn between(start: &[u8], goal: &[u8], columns: usize) -> Self {
+        let numbers = Numbers::of_goal(goal);
+        let blank = goal.iter().take_while(|&&tile| tile != 0).count();
+        let shape = Shape { rows: start.len() / columns, columns, blank };
+        let start = Squares::new(start.iter().map(|&number| numbers.tile(number)).enumerate());
+        Self {
             shape,
+            numbers,
             start,
             solved: shape.solved(),
             starts_unsolvable: shape.has_wrong_parity(start),
             geometry: Geometry::of(shape),
             tables: None,
             wants_tables: None,
-        })
+        }
     }
 
-    /// Uses `tables` as the heuristic. Tables made for another size or goal are ignored.
+    /// Makes any board the goal: its tiles in reading order, with 0 for the blank.
+    ///
+    /// Keys, and a board's `Debug` form, then number the tiles by their order in `goal`. [`tiles`](Self::tiles)
+    /// gives your own numbers. Tables are kept if the blank's home stays where it was.
+    ///
+    /// ```
+    /// use statewalk_problems::tiles::{Goal, Tiles};
+    ///
+    /// let tiles = Tiles::new(&[5, 4, 3, 2, 1, 0], 3, Goal::BlankLast)?.with_goal(&[5, 0, 3, 2, 4, 1])?;
+    /// assert_eq!(statewalk::solve(&tiles)?.solution.unwrap().cost, 2);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Unless `goal` has the same tiles as the board.
+    pub fn with_goal(self, goal: &[u8]) -> Result<Self, TilesError> {
+        if goal.len() != self.shape.squares() {
+            return Err(TilesError::GoalSize(goal.len()));
+        }
+        check_each_once(goal)?;
+        let aimed = Self::between(&self.tiles(self.start()), goal, self.columns());
+        Ok(self.tables.into_iter().fold(aimed, Self::with_tables))
+    }
+
+    /// Uses `tables` as the heuristic. Tables made for another size, or another home of the blank, are ignored.
     #[must_use]
     pub fn with_tables(mut self, tables: Arc<Tables<K>>) -> Self {
         if tables.fit(self.shape) {
@@ -124,7 +155,7 @@ impl<K: Width> Tiles<K> {
 
     /// The tiles of `board` in reading order, with 0 for the blank.
     pub fn tiles(&self, board: Board<K>) -> Vec<u8> {
-        (0..self.shape.squares()).map(|square| board.squares.tile(square)).collect()
+        (0..self.shape.squares()).map(|square| self.numbers.of(board.squares.tile(square))).collect()
     }
 
     #[inline]
@@ -132,6 +163,18 @@ impl<K: Width> Tiles<K> {
         let manhattan = self.geometry.manhattan.of(squares);
         Board { squares, blank: squares.blank() as u8, manhattan, sums: UNKNOWN }
     }
+}
+
+fn check_each_once(tiles: &[u8]) -> Result<(), TilesError> {
+    for (index, tile) in tiles.iter().enumerate() {
+        if usize::from(*tile) >= tiles.len() {
+            return Err(TilesError::TooHigh(index));
+        }
+        if tiles[..index].contains(tile) {
+            return Err(TilesError::Repeated(index));
+        }
+    }
+    Ok(())
 }
 
 impl<K: Width> Tables<K> {
@@ -252,7 +295,7 @@ impl<K: Width> fmt::Debug for Tiles<K> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Tiles")
             .field("shape", &self.shape)
-            .field("start", &self.start)
+            .field("start", &self.tiles(self.start()))
             .finish_non_exhaustive()
     }
 }

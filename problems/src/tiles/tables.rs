@@ -9,15 +9,16 @@ use std::thread;
 use statewalk::heuristic::DistanceTable;
 use statewalk::{Error, Options, Reason, Run};
 
-use super::board::{Board, Goal, Shape, Squares, Sums, TileSum, UNKNOWN};
+use super::board::{Board, Shape, Squares, Sums, TileSum, UNKNOWN};
 use super::group::Group;
-use super::partition::{MOST_GROUPS, Partition, mirrored};
+use super::partition::{MOST_GROUPS, Partition, flipped, mirrored, upright};
 use super::width::{Array, Width};
 
 /// Distance tables for all boards of one size and goal: a far better heuristic than Manhattan distance.
 ///
 /// The tiles are split into groups of up to six, whose distances add up: 6-6-3 on the 15-puzzle, and Korf and
-/// Felner's 6-6-6-6 on the 24-puzzle. A square board is also looked up mirrored in its diagonal.
+/// Felner's 6-6-6-6 on the 24-puzzle. A square board is also looked up mirrored in a diagonal, if the blank
+/// belongs on one. Goals that have the blank on the same square can use the same `Tables`.
 pub struct Tables<K: Width = u64> {
     shape: Shape,
     groups: [Arc<DistanceTable>; MOST_GROUPS],
@@ -53,14 +54,12 @@ impl<K: Width> Tables<K> {
         cache: Option<&Path>,
         options: &Options<u16>,
     ) -> Result<Self, Error<u16>> {
-        let partition = Partition::new(shape);
-        let tables = load_or_build_all(shape, &partition.tables, cache, options)?;
+        let upright = upright(shape);
+        let partition = Partition::new(upright);
+        let tables = load_or_build_all(upright, &partition.tables, cache, options)?;
         let groups = partition.groups.map(|group| Arc::clone(&tables[group.table]));
 
-        // Half a turn takes one goal to the other, so both use the same tables.
-        let turned =
-            |square| if shape.goal == Goal::BlankFirst { square } else { shape.squares() - 1 - square };
-        let views = |square| [turned(square), mirrored(shape, turned(square))];
+        let views = |square| [flipped(shape, square), mirrored(upright, flipped(shape, square))];
         let roles = K::PerValue::from_fn(|tile| {
             let homes = views(shape.home((tile % shape.squares()) as u8));
             let digits = Array::from_fn(|square| {
@@ -136,6 +135,7 @@ fn entry(table: &DistanceTable, index: u32) -> u8 {
 
 /// Whether `cache` has a file for each table of `shape`.
 pub(super) fn are_cached(shape: Shape, cache: &Path) -> bool {
+    let shape = upright(shape);
     Partition::new(shape).tables.iter().all(|homes| homes.is_empty() || file(shape, homes, cache).0.is_file())
 }
 
@@ -186,7 +186,11 @@ fn load_or_build(
 /// Where a table is kept, and under which identity.
 fn file(shape: Shape, homes: &[usize], cache: &Path) -> (PathBuf, String) {
     let digits: String = homes.iter().filter_map(|&home| char::from_digit(home as u32, 32)).collect();
-    let identity = format!("tiles-{}x{}-{digits}", shape.rows, shape.columns);
+    let region = match Group::new(shape, homes, Partition::radix(shape)).blanks_region() {
+        0 => String::new(),
+        square => format!("-blank{square}"),
+    };
+    let identity = format!("tiles-{}x{}-{digits}{region}", shape.rows, shape.columns);
     (cache.join(format!("{identity}.table")), identity)
 }
 
