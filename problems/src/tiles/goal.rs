@@ -47,7 +47,7 @@ fn along_spiral(row: usize, column: usize, rows: usize, columns: usize) -> usize
 ///
 /// The search numbers the tiles in the goal's reading order, so its goals differ only in the blank's square.
 #[derive(Clone, Copy)]
-pub(super) struct Numbers(pub(super) [u8; MAX_SQUARES]);
+pub(super) struct Numbers([u8; MAX_SQUARES]);
 
 impl Numbers {
     pub(super) fn of_goal(goal: &[u8]) -> Self {
@@ -56,6 +56,14 @@ impl Numbers {
             *number = own;
         }
         Self(numbers)
+    }
+
+    /// Changes to numbers that run from `lowest`, of which `blank` stands for the blank.
+    pub(super) fn count_from(&mut self, lowest: u8, blank: u8) {
+        self.0 = self.0.map(|number| match number + lowest {
+            _ if number == 0 => blank,
+            number => number - u8::from(number <= blank),
+        });
     }
 
     pub(super) fn of(&self, tile: u8) -> u8 {

@@ -18,6 +18,7 @@ mod board;
 mod geometry;
 mod goal;
 mod group;
+mod instances;
 mod partition;
 mod picture;
 mod plugin;
@@ -29,7 +30,7 @@ mod width;
 
 pub use board::{Board, Move};
 pub use goal::Goal;
+pub use instances::{read, read_wide};
 pub use plugin::TilesPlugin;
-pub use reader::{read, read_wide};
 pub use rules::{Tiles, TilesError};
 pub use tables::Tables;

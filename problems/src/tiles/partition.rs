@@ -96,5 +96,9 @@ pub(super) fn upright(shape: Shape) -> Shape {
 /// The square across the diagonal, if the board has one that passes through the blank's home.
 pub(super) fn mirrored(shape: Shape, square: usize) -> usize {
     let Shape { rows, columns, blank } = shape;
-    if rows == columns && blank / rows == blank % rows { square % rows * rows + square / rows } else { square }
+    if rows == columns && blank / rows == blank % rows {
+        square % rows * rows + square / rows
+    } else {
+        square
+    }
 }

@@ -8,9 +8,14 @@ pub(super) fn label<K: Width>(tiles: &Tiles<K>, board: Board<K>) -> String {
 
 pub(super) fn draw<K: Width>(tiles: &Tiles<K>, board: Board<K>) -> String {
     let width = if tiles.tiles(board).contains(&10) { 2 } else { 1 };
-    join(tiles, board, "\n", |is_blank, number| {
-        if is_blank { format!("{:>width$}", '.') } else { format!("{number:>width$}") }
-    })
+    join(
+        tiles,
+        board,
+        "\n",
+        |is_blank, number| {
+            if is_blank { format!("{:>width$}", '.') } else { format!("{number:>width$}") }
+        },
+    )
 }
 
 fn join<K: Width>(

@@ -1,10 +1,11 @@
 use statewalk::cli::{Flag, Flags, InputError, Instances, Plugin, Source};
 use statewalk::{Abilities, Error, Options};
 
+use super::instances::{Aim, build};
 use super::preparation::{Loaded, prepare};
-use super::reader::{Written, boards};
+use super::reader::{Found, Settings, boards};
 use super::width::Width;
-use super::{Board, Goal, Move, Tiles, picture};
+use super::{Board, Move, Tiles, picture};
 
 const NAME: &str = "tiles";
 
@@ -26,20 +27,35 @@ impl Plugin for TilesPlugin {
     }
     fn flags(&self) -> Vec<Flag> {
         vec![
-            Flag::choice(
+            Flag::value(
                 "goal",
-                &["blank-last", "blank-first"],
-                "Where the blank belongs [default: blank-last]",
+                "GOAL",
+                "blank-last, blank-first, spiral, or any board [default: blank-last]",
             ),
             Flag::choice(
                 "heuristic",
                 &["manhattan", "tables"],
                 "The heuristic [default: tables once a board is hard]",
             ),
+            Flag::value(
+                "columns",
+                "N",
+                "The width of boards whose rows are not shown [default: they are square]",
+            ),
+            Flag::value(
+                "blank",
+                "N",
+                "The number that stands for the blank [default: 0, or else the highest]",
+            ),
+            Flag::choice(
+                "index",
+                &["yes", "no"],
+                "Whether a spare number on a board's line comes first [default: as the boards show]",
+            ),
         ]
     }
     fn read(&self, source: &Source, flags: &Flags) -> Result<Vec<Tiles>, InputError> {
-        boards(source)?.map(|board| build(&board?, flags)).collect()
+        Request::new(source, flags)?.read(source)
     }
     // Inline, as `abilities` is, so that only a program that registers this compiles the engines.
     #[inline]
@@ -50,10 +66,16 @@ impl Plugin for TilesPlugin {
         instances: &Instances<'a, u16>,
     ) -> Result<(), InputError> {
         let (add_narrow, add_wide) = (instances.adder(self), instances.adder(&self.wide));
-        boards(source)?.try_for_each(|board| match board? {
-            board if board.is_wide() => build(&board, flags).map(&add_wide),
-            board => build(&board, flags).map(&add_narrow),
-        })
+        let request = Request::new(source, flags)?;
+        for board in boards(source, request.settings)? {
+            let added = if board.tiles.len() > u64::SQUARES {
+                request.build(&board).map(&add_wide)
+            } else {
+                request.build(&board).map(&add_narrow)
+            };
+            added.unwrap_or_else(|error| instances.refuse(error));
+        }
+        Ok(())
     }
     #[inline]
     fn abilities(&self) -> Abilities<Tiles> {
@@ -94,7 +116,7 @@ impl Plugin for WidePlugin {
         NAME
     }
     fn read(&self, source: &Source, flags: &Flags) -> Result<Vec<Tiles<u128>>, InputError> {
-        boards(source)?.map(|board| build(&board?, flags)).collect()
+        Request::new(source, flags)?.read(source)
     }
     #[inline]
     fn abilities(&self) -> Abilities<Tiles<u128>> {
@@ -119,9 +141,44 @@ impl Plugin for WidePlugin {
     }
 }
 
-fn build<K: Width>(board: &Written<'_>, flags: &Flags) -> Result<Tiles<K>, InputError> {
-    let goal = if flags.get("goal") == Some("blank-first") { Goal::BlankFirst } else { Goal::BlankLast };
-    let mut tiles = board.build(goal)?;
-    tiles.wants_tables = flags.get("heuristic").map(|heuristic| heuristic == "tables");
-    Ok(tiles)
+/// What the flags ask for.
+struct Request {
+    settings: Settings,
+    aim: Aim,
+    wants_tables: Option<bool>,
+}
+
+impl Request {
+    fn new(source: &Source, flags: &Flags) -> Result<Self, InputError> {
+        let number = |name: &str, least: u32| {
+            let parse = |text: &str| {
+                let number = text.parse().ok().filter(|&number| number >= least);
+                number.ok_or_else(|| {
+                    InputError::new(format_args!("--{name} takes a number from {least} up, not {text}"))
+                })
+            };
+            flags.get(name).map(parse).transpose()
+        };
+        let settings = Settings {
+            columns: number("columns", 1)?.map(|columns| columns as usize),
+            blank: number("blank", 0)?,
+            index: flags.get("index").map(|index| index == "yes"),
+        };
+        let aim = Aim::parse(flags.get("goal").unwrap_or("blank-last"), settings, source)?;
+        Ok(Self {
+            settings,
+            aim,
+            wants_tables: flags.get("heuristic").map(|heuristic| heuristic == "tables"),
+        })
+    }
+
+    fn read<K: Width>(&self, source: &Source) -> Result<Vec<Tiles<K>>, InputError> {
+        boards(source, self.settings)?.iter().map(|board| self.build(board)).collect()
+    }
+
+    fn build<K: Width>(&self, board: &Found<'_>) -> Result<Tiles<K>, InputError> {
+        let mut tiles = build(board, &self.aim)?;
+        tiles.wants_tables = self.wants_tables;
+        Ok(tiles)
+    }
 }

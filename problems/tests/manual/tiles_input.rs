@@ -71,7 +71,6 @@ fn a_bad_board_is_refused_at_its_place_before_any_is_solved() {
         ("1 2 3\n4 5\n6 7 0", "3:1", "a row of 3 tiles but found 2"),
         ("1 2 3\n4 5 8", "3:5", "a tile from 0 to 5"),
         ("1 2 3 4 5 6 7 0", "2:16", "another row"),
-        ("1 2 3 4 5 6 7 8 9 10 11 12 13 / 14 15 16 17 18 19 20 21 22 23 24 25 0", "2:1", "25 squares"),
     ] {
         let ended = user.solve_tiles("", format!("{HARDEST}\n{bad}\n"));
         assert_eq!((ended.status, &*ended.out), (Some(2), ""), "{bad:?}");

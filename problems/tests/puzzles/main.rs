@@ -12,4 +12,6 @@ mod snake;
 mod sokoban;
 mod support;
 mod text;
+mod tiles_files;
+mod tiles_goals;
 mod wide_tiles;

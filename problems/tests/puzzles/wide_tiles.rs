@@ -24,7 +24,7 @@ fn solved(squares: usize, goal: &str) -> Vec<u8> {
     board
 }
 
-fn slides(board: &[u8], columns: usize) -> Vec<Vec<u8>> {
+pub(crate) fn slides(board: &[u8], columns: usize) -> Vec<Vec<u8>> {
     let blank = board.iter().position(|&tile| tile == 0).unwrap();
     let is_near =
         |to: &usize| (to / columns).abs_diff(blank / columns) + (to % columns).abs_diff(blank % columns) == 1;
@@ -37,7 +37,7 @@ fn slides(board: &[u8], columns: usize) -> Vec<Vec<u8>> {
 }
 
 /// A walk that never takes its last move back.
-fn scrambled(mut board: Vec<u8>, columns: usize, moves: usize, random: &mut Rng) -> Vec<u8> {
+pub(crate) fn scrambled(mut board: Vec<u8>, columns: usize, moves: usize, random: &mut Rng) -> Vec<u8> {
     let mut last = Vec::new();
     for _ in 0..moves {
         let onward: Vec<_> = slides(&board, columns).into_iter().filter(|next| *next != last).collect();
@@ -56,7 +56,7 @@ fn around(board: &[u8], columns: usize) -> HashMap<Vec<u8>, usize> {
     found
 }
 
-fn written(board: &[u8], columns: usize, between_rows: &str) -> String {
+pub(crate) fn written(board: &[u8], columns: usize, between_rows: &str) -> String {
     let words: Vec<_> = board.iter().map(u8::to_string).collect();
     words.chunks(columns).map(|row| row.join(" ")).collect::<Vec<_>>().join(between_rows) + "\n"
 }
@@ -167,19 +167,17 @@ fn every_shape_is_read_in_every_form_among_other_boards() {
 #[test]
 fn a_larger_or_faulty_board_is_refused_at_its_place() {
     let board = |rows: usize, columns, mark| written(&solved(rows * columns, "blank-last"), columns, mark);
-    let counted_from_one = board(4, 4, "\n").replace(" 0", " 16").repeat(2);
     assert_refused(
         |source| tiles::read_wide(source, Goal::BlankLast),
         &[
             (&board(6, 6, " / "), "1:1", "2 to 25 squares, not 36"),
-            (&board(6, 6, " "), "1:70", "at most 25 squares"),
-            (&board(6, 6, "\n"), "5:1", "at most 25 squares"),
-            (&board(3, 9, "\n"), "3:1", "at most 25 squares"),
-            (&board(2, 13, "\n"), "2:1", "at most 25 squares"),
+            (&board(6, 6, " "), "1:1", "2 to 25 squares, not 36"),
+            (&board(6, 6, "\n"), "1:1", "2 to 25 squares, not 36"),
+            (&board(3, 9, "\n"), "1:1", "2 to 25 squares, not 27"),
+            (&board(2, 13, "\n"), "1:1", "2 to 25 squares, not 26"),
             (&board(4, 6, " "), "1:1", "put / between the rows"),
             (&board(5, 5, "\n").replace("24", "25"), "5:10", "from 0 to 24 on a board of 5 x 5"),
             (&board(2, 9, "\n").replace("17", "3"), "2:22", "tile 3 appears twice"),
-            (&counted_from_one, "4:10", "from 0 to 15 on a board of 4 x 4"),
         ],
     );
     assert_refused(|source| tiles::read(source, Goal::BlankLast), &[(TWO_MOVES, "1:1", "`read_wide`")]);

@@ -1,0 +1,127 @@
+//! What a board by itself leaves open. The flags settle it, or the other boards, or else a guess with a note.
+
+use std::fmt::Arguments;
+
+use statewalk::cli::{InputError, Span};
+
+use super::one_line::wrong_count;
+use super::written::{Extra, Written};
+use super::{Found, Settings};
+
+const GOAL_NAMES: [&str; 3] = ["goal", "target", "final"];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Guess {
+    Index,
+    Column,
+    Gap,
+    Highest,
+}
+
+/// The guesses that have been noted. Once is enough for a file.
+struct Noted(Vec<Guess>);
+
+impl Noted {
+    fn once(&mut self, guess: Guess, line: Span<'_>, note: Arguments<'_>) {
+        if !self.0.contains(&guess) {
+            self.0.push(guess);
+            line.note(note);
+        }
+    }
+}
+
+pub(super) fn settle<'s>(
+    all: Span<'s>,
+    boards: Vec<Written<'s>>,
+    settings: Settings,
+) -> Result<Vec<Found<'s>>, InputError> {
+    let has = |extra| boards.iter().any(|board| board.extra == extra);
+    let (has_indices, has_remarks) = (has(Extra::Index), has(Extra::Remark));
+    let index = settings.index.or((has_indices != has_remarks).then_some(has_indices));
+    let mut noted = Noted(Vec::new());
+    let settle_one = |mut board: Written<'s>| {
+        let (line, squares) = (all.locate(board.line), board.squares());
+        match (board.extra, index) {
+            (Extra::IndexOrRemark, Some(false)) => board.numbers.rotate_right(1),
+            (Extra::IndexOrRemark, None) => noted.once(Guess::Index, line, format_args!(
+                "took the first number for an index; --index no takes it for a tile, and the last for a remark"
+            )),
+            (Extra::RemarkOrTile, None | Some(true)) => {
+                let fault = wrong_count(board.line, squares + 1, settings);
+                return Err(fault.hint("give --columns if all are tiles, or --index no if the last is a remark").in_input(all));
+            }
+            _ => {}
+        }
+        let side = squares.isqrt();
+        match settings.columns {
+            Some(columns) if board.is_flat && squares.is_multiple_of(columns) => board.columns = columns,
+            Some(columns) if columns != board.columns => {
+                line.note(format_args!(
+                    "this board has rows of {}, so --columns does not apply to it",
+                    board.columns
+                ));
+            }
+            None if board.is_flat && board.columns == 1 && side * side == squares => noted.once(
+                Guess::Column,
+                line,
+                format_args!("took this for a board of one column; --columns {side} makes it a square"),
+            ),
+            _ => {}
+        }
+        if board.has_guessed_gap {
+            let note =
+                "took the end of a line for an empty cell, and so for the blank; write 0 or _ to be sure";
+            noted.once(Guess::Gap, line, format_args!("{note}"));
+        }
+        let found = with_blank(line, board, settings, &mut noted)?;
+        if is_named_goal(all, line) {
+            line.note(
+                "this board is named as a goal, but is answered like the others; --goal sets their goal",
+            );
+        }
+        Ok(found)
+    };
+    boards.into_iter().map(settle_one).collect()
+}
+
+fn with_blank<'s>(
+    line: Span<'s>,
+    board: Written<'s>,
+    settings: Settings,
+    noted: &mut Noted,
+) -> Result<Found<'s>, InputError> {
+    let Written { mut numbers, columns, is_flat, has_mark, .. } = board;
+    let lowest = u32::from(!numbers.contains(&0));
+    let blank = match settings.blank {
+        _ if has_mark => 0,
+        Some(blank) if numbers.contains(&blank) => blank,
+        Some(blank) => return Err(line.error(format_args!("this board has no {blank}, which --blank names"))),
+        None if lowest == 0 => 0,
+        None => {
+            let note =
+                format_args!("there is no 0, so the highest number is the blank; --blank names another");
+            noted.once(Guess::Highest, line, note);
+            numbers.len() as u32
+        }
+    };
+    for number in &mut numbers {
+        *number = if *number == blank { 0 } else { *number - lowest + u32::from(*number < blank) };
+    }
+    Ok(Found { line, tiles: numbers, columns, is_flat, numbering: (lowest, blank) })
+}
+
+/// Whether the board's label, or else the line above it, is a name such as `Goal:` or `goal_state =`.
+fn is_named_goal(all: Span<'_>, line: Span<'_>) -> bool {
+    const LONGEST_NAME: usize = 60;
+    let label: String =
+        line.as_str().chars().take(LONGEST_NAME).take_while(|found| !found.is_ascii_digit()).collect();
+    let name = if label.contains(char::is_alphabetic) {
+        label
+    } else {
+        let before = all.as_str()[..line.range().start].trim_end().chars().rev().take(LONGEST_NAME);
+        let above: Vec<char> = before.take_while(|&found| found != '\n' && !found.is_ascii_digit()).collect();
+        above.into_iter().rev().collect()
+    };
+    let name = name.to_lowercase();
+    GOAL_NAMES.iter().any(|goal| name.contains(goal))
+}
