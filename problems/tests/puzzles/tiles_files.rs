@@ -139,6 +139,7 @@ fn remarks_and_titles_are_passed_over_with_a_note() {
             ("name,tiles\nhard,8,6,7,2,5,4,3,0,1\neasy,1,2,3,4,5,6,7,0,8", AB, "name"),
             ("Set of 12 05 24\n8 6 7\n2 5 4\n3 0 1", A, "Set of"),
             ("Puzzles 1 2 3\n8 6 7\n2 5 4\n3 0 1\nLevels 1 2 3 4\n1 2 3 4 5 6 7 0 8", AB, "Levels"),
+            ("3 x 3 boards\n8 6 7\n2 5 4\n3 0 1\nx\n1\n2\n0", &format!("{A}, 1/2/0"), "3 x 3 boards"),
             ("12 5 24 results\n8 6 7\n2 5 4\n3 0 1", A, "results"),
             ("lengths: 57 55 59 56 56 52 52 50 46\n8 puzzle\n867254301", A, "lengths"),
             (
@@ -290,6 +291,7 @@ fn a_refusal_names_the_real_cause() {
             ("8 6 7 2 5 4 3 _ _", "1:17", "the blank appears twice"),
             ("867254331", "1:8", "tile 3 appears twice"),
             ("8 8 7 top row\n2 5 4\n3 0 1", "1:3", "tile 8 appears twice"),
+            ("8 6 7 top\n2 5 5 middle\n3 0 1 end", "2:5", "tile 5 appears twice"),
             ("1 2 3 0 O 5 6 7 8", "1:9", "found O"),
             ("O 7 8\n1 2 3\n4 5 6", "1:1", "found O"),
             ("1 2 3 4 5 6 7 8 0 9", "1:1", "--index no"),

@@ -74,12 +74,20 @@ fn is_title<'s>(line: &Line<'s>, below: Cursor<'_, 's>) -> bool {
     match line.kind {
         Kind::Data => false,
         Kind::Title => true,
+        // A lone `x` may be the blank of a column, but not of one that has its own.
+        Kind::Doubtful
+            if line.cells.len() == 1 && { below }.board().is_ok_and(|board| board.numbers.contains(&0)) =>
+        {
+            true
+        }
         Kind::Doubtful => {
             let mut with_it = below;
-            if with_it.board_from(line).is_ok() && with_it.entries.len() < below.entries.len() {
+            let is_sound = with_it.board_from(line).is_ok();
+            let rows_below = below.entries.len() - with_it.entries.len();
+            if is_sound && rows_below > 0 {
                 return false;
             }
-            if !is_as_wide(line, below) {
+            if rows_below < 2 && !is_as_wide(line, below) {
                 return true;
             }
             // It may still be a row, with a slip in it or below it.
@@ -112,5 +120,7 @@ fn nearly_extends(line: &Line<'_>, squares: usize) -> bool {
 }
 
 fn is_as_wide<'s>(line: &Line<'s>, below: Cursor<'_, 's>) -> bool {
-    below.row().is_some_and(|next| next.kind == Kind::Data && next.cells.len() == line.cells.len())
+    below.row().is_some_and(|next| {
+        next.kind == Kind::Data && next.row_starts.is_empty() && next.cells.len() == line.cells.len()
+    })
 }

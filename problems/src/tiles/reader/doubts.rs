@@ -1,6 +1,6 @@
 //! What a board by itself leaves open. The flags settle it, or the other boards, or else a guess with a note.
 
-use std::fmt::Arguments;
+use std::fmt::Display;
 
 use statewalk::cli::{InputError, Span};
 
@@ -22,7 +22,7 @@ enum Guess {
 struct Noted(Vec<Guess>);
 
 impl Noted {
-    fn once(&mut self, guess: Guess, line: Span<'_>, note: Arguments<'_>) {
+    fn once(&mut self, guess: Guess, line: Span<'_>, note: impl Display) {
         if !self.0.contains(&guess) {
             self.0.push(guess);
             line.note(note);
@@ -43,9 +43,7 @@ pub(super) fn settle<'s>(
         let (line, squares) = (all.locate(board.line), board.squares());
         match (board.extra, index) {
             (Extra::IndexOrRemark, Some(false)) => board.numbers.rotate_right(1),
-            (Extra::IndexOrRemark, None) => noted.once(Guess::Index, line, format_args!(
-                "took the first number for an index; --index no takes it for a tile, and the last for a remark"
-            )),
+            (Extra::IndexOrRemark, None) => noted.once(Guess::Index, line, "took the first number for an index; --index no takes it for a tile, and the last for a remark"),
             (Extra::RemarkOrTile, None | Some(true)) => {
                 let fault = wrong_count(board.line, squares + 1, settings);
                 return Err(fault.hint("give --columns if all are tiles, or --index no if the last is a remark").in_input(all));
@@ -71,7 +69,7 @@ pub(super) fn settle<'s>(
         if board.has_guessed_gap {
             let note =
                 "took the end of a line for an empty cell, and so for the blank; write 0 or _ to be sure";
-            noted.once(Guess::Gap, line, format_args!("{note}"));
+            noted.once(Guess::Gap, line, note);
         }
         let found = with_blank(line, board, settings, &mut noted)?;
         if is_named_goal(all, line) {
@@ -98,8 +96,10 @@ fn with_blank<'s>(
         Some(blank) => return Err(line.error(format_args!("this board has no {blank}, which --blank names"))),
         None if lowest == 0 => 0,
         None => {
-            let note =
-                format_args!("there is no 0, so the highest number is the blank; --blank names another");
+            let (rows, highest) = (numbers.len() / columns, numbers.len());
+            let note = format!(
+                "this {rows} x {columns} board has no 0, so {highest} is its blank; --blank names another"
+            );
             noted.once(Guess::Highest, line, note);
             numbers.len() as u32
         }

@@ -45,8 +45,8 @@ impl<'s> Line<'s> {
             let has_digit = word.text.contains(|found: char| found.is_ascii_digit());
             word.value.is_none() && (has_digit || matches!(word.text.as_bytes(), [b'A'..=b'Z' | b'a'..=b'z']))
         };
-        let has_numbers_behind =
-            runs(rest).any(|run| run.len() >= 3 && (run.start == 1 || run.len() >= own.len()));
+        let has_numbers_behind = runs(rest)
+            .any(|run| run.len() >= 3 && (run.start == 1 && is_slip(&&rest[0]) || run.len() >= own.len()));
         let stray = match runs(label).find(|run| run.len() >= 4) {
             Some(run) => label.get(run.end),
             None => rest.first().filter(|_| has_numbers_behind),
