@@ -36,7 +36,7 @@ pub(super) fn is_whole(cells: &[Cell<'_>]) -> bool {
 /// The number that `text` stands for. Pandas and NumPy write 3 as `3.0` or `3.0e+00`.
 pub(super) fn value(text: &str) -> Option<u32> {
     if text.starts_with(|first: char| first.is_ascii_digit()) {
-        let is_number = text.contains('.') || text.bytes().all(|byte| byte.is_ascii_digit());
+        let is_number = text.contains(['.', '+']) || text.bytes().all(|byte| byte.is_ascii_digit());
         let float = || text.parse().ok().filter(|number: &f64| is_number && number.fract() == 0.0);
         return text.parse().ok().or_else(|| float().map(|number| number as u32));
     }

@@ -43,10 +43,14 @@ pub(super) fn settle<'s>(
         let (line, squares) = (all.locate(board.line), board.squares());
         match (board.extra, index) {
             (Extra::IndexOrRemark, Some(false)) => board.numbers.rotate_right(1),
-            (Extra::IndexOrRemark, None) => noted.once(Guess::Index, line, "took the first number for an index; --index no takes it for a tile, and the last for a remark"),
+            (Extra::IndexOrRemark, None) => {
+                let note =
+                    "took the first number for an index; with --index no, the last is a remark instead";
+                noted.once(Guess::Index, line, note);
+            }
             (Extra::RemarkOrTile, None | Some(true)) => {
-                let fault = wrong_count(board.line, squares + 1, settings);
-                return Err(fault.hint("give --columns if all are tiles, or --index no if the last is a remark").in_input(all));
+                let hint = "give --columns if all are tiles, or --index no if the last is a remark";
+                return Err(wrong_count(board.line, squares + 1, settings).hint(hint).in_input(all));
             }
             _ => {}
         }

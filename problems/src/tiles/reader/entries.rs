@@ -21,6 +21,9 @@ pub(super) fn entries(source: &Source) -> Result<Vec<Entry<'_>>, InputError> {
     while let Some(line) = lines.next() {
         let text = line.as_str();
         let follows_matrix = matrix_end.take() == Some(line.range().start);
+        if is_spreadsheet_error(text) {
+            return Err(line.words().next().unwrap_or(line).expected("a tile"));
+        }
         if failures < MOST_FAILED_MATRICES && Matrix::begins(text) {
             if let Some((rows, rest)) = matrix(line) {
                 add_matrix(text, rows, &mut entries);
@@ -39,7 +42,10 @@ pub(super) fn entries(source: &Source) -> Result<Vec<Entry<'_>>, InputError> {
         if text.chars().all(|found| found.is_whitespace() || "[](){},;".contains(found)) {
             continue;
         }
-        if is_rule(text) || follows_matrix && !Matrix::begins(text) && Line::new(text).cells.len() < 3 {
+        if text == "#"
+            || is_rule(text)
+            || follows_matrix && !Matrix::begins(text) && Line::new(text).cells.len() < 3
+        {
             line.note_skipped();
         } else {
             entries.push(Entry::Line(text));
@@ -50,11 +56,18 @@ pub(super) fn entries(source: &Source) -> Result<Vec<Entry<'_>>, InputError> {
 
 fn is_data(line: &str) -> bool {
     match Line::new(line).kind {
+        // `Lines` takes a line that begins with `#` for data only if the mark by itself is data.
+        _ if line == "#" || is_spreadsheet_error(line) => true,
         _ if line.starts_with(['#', '%']) || line.starts_with("//") => false,
         Kind::Data => true,
         Kind::Doubtful => !line.starts_with(';'),
         Kind::Title => !line.starts_with(';') && Matrix::begins(line),
     }
+}
+
+/// Taken for a comment, a row that begins so could leave a smaller board to misread.
+fn is_spreadsheet_error(line: &str) -> bool {
+    ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!"].iter().any(|error| line.starts_with(error))
 }
 
 /// A line of a drawn frame or of a Markdown table, such as `+---+---+`.

@@ -49,7 +49,8 @@ impl<'s> Heading<'s> {
                 format!("this gives the size {number} x {second}, but a board below is {rows} x {columns}")
             }
             (None, Some((rows, columns))) => format!(
-                "{number} is neither the number of boards below, which is {}, nor the size of one of {rows} x {columns}",
+                "{number} is neither the number of boards below, which is {}, \
+                 nor the size of one of {rows} x {columns}",
                 boards.len()
             ),
         })
@@ -80,7 +81,7 @@ pub(super) fn check(
         }
         if is_size && second.is_none() && !is_count && own.len() > 1 {
             place.note(format_args!(
-                "took {number} for the size of the boards; as their number it would be wrong, for there are {}",
+                "took {number} for the size of the boards; it is not their number, for there are {}",
                 own.len()
             ));
         } else if let Some(columns) = second.filter(|&columns| is_size && columns != number) {

@@ -55,13 +55,18 @@ impl<'s> Line<'s> {
         let slip = label.last().filter(is_slip).or(rest.first().filter(is_slip).filter(|_| !is_prose));
         let is_bracketed = own.first().is_some_and(|first| first.after_opening);
         let cells = cells(own);
+        // `123450` is a board.
+        let size = size.filter(|_| cells.len() < 6);
         let mut line = Self {
             text,
             kind: Kind::Data,
             row_starts: row_starts(own, &cells),
             cells,
             has_bare_label: !label.is_empty() && !is_bracketed,
-            remark: rest.first().map(|first| &text[offset(text, first.text)..]).or(comment),
+            remark: rest
+                .first()
+                .map(|first| &text[text[..offset(text, first.text)].trim_end_matches('(').len()..])
+                .or(comment),
             slip: slip.filter(|_| size.is_none() && is_mostly(ALPHABET, text)).map(|word| word.text),
             stray: stray.map(|word| word.text),
             size,
@@ -158,7 +163,13 @@ fn board_run(words: &[Word<'_>]) -> Range<usize> {
     let unit = words.get(end).filter(|next| ["move", "step"].contains(&next.text.trim_end_matches('s')));
     let cut = bracket.or(unit.and(own.len().checked_sub(1))).filter(|&at| {
         let is_board = |from: usize| is_whole(&cells(&own[from..at]));
-        at >= 4 && 2 * (own.len() - at) < at && (is_board(0) || is_board(1)) && !is_whole(&cells(own))
+        let ends_row = at >= 2
+            && at + 1 == own.len()
+            && own[at].value != Some(0)
+            && !own[at].after_closing
+            && !own[0].after_opening;
+        (ends_row || at >= 4 && 2 * (own.len() - at) < at && (is_board(0) || is_board(1)))
+            && !is_whole(&cells(own))
     });
     start..cut.map_or(end, |at| start + at)
 }

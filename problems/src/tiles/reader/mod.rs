@@ -1,7 +1,7 @@
 //! Boards as people and programs write them.
 //!
-//! [`entries`] and [`line`] take the text apart, [`one_line`] and [`rows`] find each board, [`collection`] and
-//! [`headings`] deal with what stands between boards, and [`doubts`] settles what only the whole input can.
+//! `entries` and `line` take the text apart, `one_line` and `rows` find each board, `collection` and
+//! `headings` deal with what stands between boards, and `doubts` settles what only the whole input can.
 
 mod cells;
 mod collection;

@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use statewalk::cli::{Matrix, Span};
 
-use super::cells::{Cell, MOST_CELLS, has_blank, value};
+use super::cells::{Cell, MOST_CELLS, has_blank, is_whole, value};
 use super::entries::Entry;
 use super::gap;
-use super::line::{Kind, Line};
+use super::line::{Kind, Line, offset};
 use super::one_line::{Flat, marked_with_extras};
 use super::written::{Fault, Written};
 
@@ -72,7 +72,7 @@ impl<'s> Cursor<'_, 's> {
 
     /// Whether the next line is a row below `first`, with no more of its tiles than `mistakes` explain.
     fn goes_on(&self, first: &[Cell<'s>], mistakes: usize) -> bool {
-        // No board that can be solved has rows that long, so most files are spared a second look at each line.
+        // No board that can be searched has rows that long, which spares most files a second look.
         if mistakes == 0 && first.len() >= 16 && has_blank(first) && first.len().isqrt() < 6 {
             return false;
         }
@@ -104,6 +104,12 @@ impl<'s> Cursor<'_, 's> {
             *self = self.advanced();
             check_strays(&next)?;
             next.slip.map_or(Ok(()), |slip| Err(Fault::no_tile(slip)))?;
+            if let Some((length, row)) = next.cells.split_last().filter(|(_, row)| grid.is_completed_by(row))
+            {
+                grid.extend(row);
+                remarks.push(&next.text[offset(next.text, length.text)..]);
+                break;
+            }
             grid.add(next.text, &next.cells)?;
             remarks.extend(next.remark);
         }
@@ -192,9 +198,18 @@ impl<'s> Grid<'s> {
         }
         let may_count_from_one = self.highest == squares && !self.tiles.contains(&0);
         if may_count_from_one && width != self.columns {
-            return repeats == 0 && 2 * width >= self.columns;
+            let mut row = next.cells.iter().take(self.columns);
+            let may_have_remark = width == self.columns + 1 || next.kind == Kind::Doubtful;
+            let is_new = repeats == 0 || may_have_remark && row.all(|cell| !self.tiles.contains(&cell.value));
+            return is_new && 2 * width >= self.columns;
         }
         repeats <= self.columns / 2
+    }
+
+    /// Whether `row` is the last, so that one more number after it is a remark.
+    fn is_completed_by(&self, row: &[Cell<'s>]) -> bool {
+        let is_whole = |cells: Vec<Cell<'s>>| has_blank(&cells) && is_whole(&cells);
+        self.columns > 2 && row.len() == self.columns && is_whole([&self.cells, row].concat())
     }
 
     /// Adds a row. This one or the first may lack a cell, if its layout shows where the blank is.
