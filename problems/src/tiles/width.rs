@@ -1,5 +1,7 @@
 //! The two integers that hold a board, and all that differs between them.
 
+#![allow(unreachable_pub, reason = "Rust 1.89 overlooks that the bounds of `Width` need `Entry` and `Array`")]
+
 use std::fmt::Debug;
 use std::hash::Hash;
 use std::ops::{Add, BitAnd, BitOr, BitXor, Mul, Not, Shl, Shr};
