@@ -16,7 +16,9 @@
 
 mod board;
 mod geometry;
+mod goal;
 mod group;
+mod instances;
 mod partition;
 mod picture;
 mod plugin;
@@ -26,8 +28,9 @@ mod rules;
 mod tables;
 mod width;
 
-pub use board::{Board, Goal, Move};
+pub use board::{Board, Move};
+pub use goal::Goal;
+pub use instances::{read, read_wide};
 pub use plugin::TilesPlugin;
-pub use reader::{read, read_wide};
 pub use rules::{Tiles, TilesError};
 pub use tables::Tables;

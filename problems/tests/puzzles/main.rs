@@ -14,4 +14,6 @@ mod sokoban;
 mod sokoban_files;
 mod support;
 mod text;
+mod tiles_files;
+mod tiles_goals;
 mod wide_tiles;
