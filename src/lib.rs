@@ -120,6 +120,7 @@
 //! | build a strong heuristic from a smaller problem | [`heuristic`] |
 //! | maximise or count over an acyclic space | [`dp`] |
 //! | count a space that outgrows memory | [`census`] |
+//! | set engines or heuristics against each other | [`compare`] |
 //! | write an engine of your own | [`Run`], [`engine::Table`], [`engine::Queue`] |
 //! | give your puzzle a command line | `cli`, behind the feature `cli` |
 //! | search across machines | `census::Timely`, behind the feature `timely` |

@@ -63,7 +63,7 @@ impl<'a> Plan<'a> {
     }
 
     /// How many [states of the last layer](Self::deepest) are wanted.
-    pub fn sample_size(&self) -> usize {
+    pub fn deepest_limit(&self) -> usize {
         self.deepest
     }
 

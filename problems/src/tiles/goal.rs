@@ -2,7 +2,7 @@
 
 use super::board::MAX_SQUARES;
 
-/// The solved arrangement. [`Tiles::with_goal`](super::Tiles::with_goal) takes any other.
+/// The solved arrangement. [`Tiles::with_goal_board`](super::Tiles::with_goal_board) takes any other.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Goal {

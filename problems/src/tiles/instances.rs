@@ -81,7 +81,8 @@ pub(super) fn build<K: Width>(board: &Found<'_>, aim: &Aim) -> Result<Tiles<K>, 
         Aim::Named(goal) => named(*goal)?,
         Aim::Board { tiles: goal, columns: width } => {
             let tiles = named(Goal::BlankLast)?;
-            let fitting = tiles.with_goal(goal).ok().filter(|_| width.is_none_or(|width| width == columns));
+            let fitting =
+                tiles.with_goal_board(goal).ok().filter(|_| width.is_none_or(|width| width == columns));
             fitting.ok_or_else(|| {
                 let (rows, squares) = (board.tiles.len() / columns, goal.len());
                 let size = width.map_or(format!("has {squares} squares"), |width| {

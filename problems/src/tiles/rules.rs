@@ -122,7 +122,7 @@ impl<K: Width> Tiles<K> {
     /// ```
     /// use statewalk_problems::tiles::{Goal, Tiles};
     ///
-    /// let tiles = Tiles::new(&[5, 4, 3, 2, 1, 0], 3, Goal::BlankLast)?.with_goal(&[5, 0, 3, 2, 4, 1])?;
+    /// let tiles = Tiles::new(&[5, 4, 3, 2, 1, 0], 3, Goal::BlankLast)?.with_goal_board(&[5, 0, 3, 2, 4, 1])?;
     /// assert_eq!(statewalk::solve(&tiles)?.solution.unwrap().cost, 2);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
@@ -130,7 +130,7 @@ impl<K: Width> Tiles<K> {
     /// # Errors
     ///
     /// Unless `goal` has the same tiles as the board.
-    pub fn with_goal(self, goal: &[u8]) -> Result<Self, TilesError> {
+    pub fn with_goal_board(self, goal: &[u8]) -> Result<Self, TilesError> {
         if goal.len() != self.shape.squares() {
             return Err(TilesError::GoalSize(goal.len()));
         }

@@ -93,7 +93,8 @@ fn tables_never_overestimate_and_are_no_weaker_than_manhattan_distance() {
     let mut random = Rng::with_seed(33);
     for blank in 0..9 {
         let goal = with_blank_on(blank, shuffled(9, &mut random));
-        let aimed = |board: &[u8]| Tiles::new(board, 3, Goal::BlankLast).unwrap().with_goal(&goal).unwrap();
+        let aimed =
+            |board: &[u8]| Tiles::new(board, 3, Goal::BlankLast).unwrap().with_goal_board(&goal).unwrap();
         let tables = Arc::new(Tables::new(&aimed(&goal), None, &Options::new()).unwrap());
         for (board, distance) in distances(&goal, 3, 14) {
             let (plain, tabled) = (aimed(&board), aimed(&board).with_tables(Arc::clone(&tables)));
@@ -131,7 +132,7 @@ fn a_goal_is_read_as_a_board_is_and_shown_in_its_own_numbers() {
             output.stderr
         );
     }
-    let aimed = |goal: &[u8]| Tiles::new(&[1, 2, 0, 3], 2, Goal::Spiral).unwrap().with_goal(goal).err();
+    let aimed = |goal: &[u8]| Tiles::new(&[1, 2, 0, 3], 2, Goal::Spiral).unwrap().with_goal_board(goal).err();
     assert_eq!(aimed(&[1, 0]), Some(TilesError::GoalSize(2)));
     assert_eq!(aimed(&[1, 0, 1, 2]), Some(TilesError::Repeated(2)));
 }
