@@ -1,22 +1,33 @@
-// Exports a graph and opens its explorer in headless Chromium.
+// Exports a graph and opens its explorer in a headless browser.
 
 import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 export function statewalk(args, input) {
   return execFileSync(process.env.STATEWALK, args, { input, encoding: "utf8", maxBuffer: 1 << 28 });
 }
 
-export function launch() {
-  const executablePath = ["chromium", "chromium-browser", "google-chrome"]
+/** @param {string[]} names */
+function onPath(...names) {
+  const found = names
     .flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)))
     .find(existsSync);
-  if (!executablePath) throw new Error("there is no chromium on PATH");
+  if (!found) throw new Error(`there is no ${names[0]} on PATH`);
+  return found;
+}
+
+/** @param {string} name `chromium` or `firefox`. */
+export function launch(name = "chromium") {
+  if (name === "firefox") {
+    // This channel drives an ordinary Firefox, by WebDriver BiDi. Playwright stays at 1.64 for it: 1.66
+    // sends a command that Firefox ESR 153 does not know.
+    return firefox.launch({ channel: "moz-firefox", executablePath: onPath("firefox-esr", "firefox") });
+  }
   return chromium.launch({
-    executablePath,
+    executablePath: onPath("chromium", "chromium-browser", "google-chrome"),
     // Chromium refuses to start as root with its sandbox on.
     chromiumSandbox: process.getuid?.() !== 0,
     args: [
@@ -30,19 +41,31 @@ export function launch() {
   });
 }
 
-/** Opens a file offline. `faults` collects errors, dialogs and requests for anything else. */
-export async function open(browser, file, viewport = { width: 1280, height: 720 }) {
-  const page = await browser.newPage({ viewport, offline: true });
-  const url = pathToFileURL(file).href;
+/**
+ * Opens an empty tab. `faults` collects errors, dialogs and requests for anything but a page on disk.
+ * @param {import("playwright-core").Browser} browser
+ * @param {{width: number, height: number}} viewport
+ */
+export async function newTab(browser, viewport) {
+  const page = await browser.newPage({ viewport });
   const faults = [];
+  const isPage = (request) => request.isNavigationRequest() && /^(file|about):/.test(request.url());
   page.setDefaultTimeout(20_000);
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
-  page.on("request", (request) => request.url() !== url && faults.push(request.url()));
+  page.on("request", (request) => isPage(request) || faults.push(request.url()));
   page.on("dialog", (dialog) => faults.push(dialog.message()) && dialog.dismiss());
-  await page.goto(url);
-  await nextFrame(page);
   return { page, faults };
+}
+
+/**
+ * @param {import("playwright-core").Page} page
+ * @param {string} file
+ * @param {string} hash
+ */
+export async function open(page, file, hash = "") {
+  await page.goto(pathToFileURL(file).href + hash);
+  await nextFrame(page);
 }
 
 export function nextFrame(page) {

@@ -1,10 +1,11 @@
 // Times the explorer while it zooms all the way in and out. Usage: node frames.js PAGE.html
 
 import { resolve } from "node:path";
-import { launch, open } from "./browser.js";
+import { launch, newTab, open } from "./browser.js";
 
 const browser = await launch();
-const { page } = await open(browser, resolve(process.argv[2]), { width: 1600, height: 900 });
+const { page } = await newTab(browser, { width: 1600, height: 900 });
+await open(page, resolve(process.argv[2]));
 const { loaded, frames } = await page.evaluate(async () => {
   const loaded = performance.now();
   const canvas = document.getElementById("view");

@@ -81,13 +81,18 @@ impl<C: Cost> Routes<C> {
         })
     }
 
+    /// The edge by which a node's route leaves for its source.
+    pub(super) fn first_edge(&self, node: NodeIndex) -> Option<EdgeIndex> {
+        Some(self.via[node.index()].0).filter(|&edge| edge != EdgeIndex::end())
+    }
+
     /// For routes to the goals: the start that is nearest to one, and the edges from there.
     pub(super) fn best_path<S, A>(&self, graph: &Graph<S, A, C>) -> Option<(NodeIndex, Vec<EdgeIndex>)> {
         let starts = graph.node_indices().take_while(|&node| graph[node].start);
         let (start, _) = starts
             .filter_map(|node| Some((node, self.costs[node.index()]?)))
             .reduce(|best, other| if other.1 < best.1 { other } else { best })?;
-        let leave = |node: NodeIndex| Some(self.via[node.index()].0).filter(|&edge| edge != EdgeIndex::end());
+        let leave = |node| self.first_edge(node);
         let edges = iter::successors(leave(start), |edge| leave(graph.raw_edges()[edge.index()].target()));
         Some((start, edges.collect()))
     }

@@ -6,6 +6,7 @@ use std::fmt;
 use petgraph::graph::NodeIndex;
 
 use super::Export;
+use crate::graph::routes::Routes;
 use crate::graph::{Analysis, Cut, Scope};
 use crate::problem::{Cost, cost_text};
 use crate::store::Budget;
@@ -22,6 +23,8 @@ pub(super) trait Rows {
     fn cost_kind(&self) -> CostKind;
     /// The first node and the edges of a best path.
     fn best_path(&self) -> Option<(usize, Vec<usize>)>;
+    /// Each node's first edge on a cheapest way to a goal. The best path follows these.
+    fn best_moves(&self) -> Vec<Option<usize>>;
     /// Each node's place in the order of costs to a goal. Equal costs share one.
     fn cost_ranks(&self) -> Vec<Option<usize>>;
     /// With a node's number for a state. `None` if a cost overflows.
@@ -61,7 +64,7 @@ pub(super) enum CostKind {
     Text,
 }
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct CostText {
     pub(super) text: String,
     /// Whether the text is a finite number in JSON's syntax.
@@ -75,11 +78,15 @@ impl CostText {
 
     /// The cost for a picture: a long fraction is rounded to six digits.
     pub(super) fn short(&self) -> String {
+        self.rounded(6)
+    }
+
+    pub(super) fn rounded(&self, digits: usize) -> String {
         let has_fraction = self.is_number && self.text.contains('.');
         let rounded = self.text.parse::<f64>().ok().filter(|_| has_fraction).and_then(|number| {
             // The whole part keeps all of its digits.
             let whole_digits = self.text.find('.')?;
-            format!("{number:.digits$e}", digits = whole_digits.max(5)).parse::<f64>().ok()
+            format!("{number:.digits$e}", digits = whole_digits.max(digits - 1)).parse::<f64>().ok()
         });
         rounded.map_or_else(|| self.text.clone(), cost_text)
     }
@@ -199,6 +206,12 @@ impl<S: Clone, A, C: Cost> Rows for Export<'_, S, A, C> {
     fn best_path(&self) -> Option<(usize, Vec<usize>)> {
         let (start, edges) = self.graph.best_path()?;
         Some((start.index(), edges.iter().map(|edge| edge.index()).collect()))
+    }
+
+    fn best_moves(&self) -> Vec<Option<usize>> {
+        let graph = &self.graph.graph;
+        let routes = Routes::to_goals(graph, |cost| cost, &Budget::new(None, None, None)).ok();
+        graph.node_indices().map(|node| Some(routes.as_ref()?.first_edge(node)?.index())).collect()
     }
 
     fn cost_ranks(&self) -> Vec<Option<usize>> {

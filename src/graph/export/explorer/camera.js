@@ -2,6 +2,8 @@ const MARGIN = 44;
 /** In pixels to a unit of the layout. */
 const MAX_SCALE = 240;
 const MAX_FIT_SCALE = 80;
+/** At this scale a state stands apart from its neighbours. */
+const CLOSE_SCALE = 32;
 /** A pointer that moves less than this has clicked, not dragged. */
 const CLICK_SLOP = 4;
 
@@ -65,12 +67,42 @@ export class Camera {
   /**
    * Zooms about a point of the canvas.
    * @param {number} factor
+   * @param {number} x
+   * @param {number} y
    */
-  zoom(factor, x = this.canvas.clientWidth / 2, y = this.canvas.clientHeight / 2) {
+  zoom(factor, x, y) {
     const scale = Math.min(Math.max(this.scale * factor, this.fitScale / 2), MAX_SCALE);
     const growth = scale / this.scale - 1;
     this.scale = scale;
     this.pan((this.left - x) * growth, (this.top - y) * growth);
+  }
+
+  /**
+   * Zooms about a node. On the way in it drifts to the middle, so that its neighbours stay in sight.
+   * @param {number} factor
+   * @param {number} node
+   */
+  zoomOn(factor, node) {
+    this.reveal(node);
+    this.zoom(factor, this.x(node), this.y(node));
+    const [right, down] = this.toMiddle(node);
+    if (factor > 1) this.pan(right / 2, down / 2);
+  }
+
+  /**
+   * Comes near enough to a node to tell it from the others.
+   * @param {number} node
+   */
+  closeIn(node) {
+    if (this.scale >= CLOSE_SCALE / 4) return;
+    this.zoom(CLOSE_SCALE / this.scale, this.x(node), this.y(node));
+    const [right, down] = this.toMiddle(node);
+    this.pan(right, down);
+  }
+
+  /** @param {number} node */
+  toMiddle(node) {
+    return [this.canvas.clientWidth / 2 - this.x(node), this.canvas.clientHeight / 2 - this.y(node)];
   }
 
   /**
@@ -79,7 +111,7 @@ export class Camera {
    */
   reveal(node) {
     const { clientWidth, clientHeight } = this.canvas;
-    const [right, down] = [clientWidth / 2 - this.x(node), clientHeight / 2 - this.y(node)];
+    const [right, down] = this.toMiddle(node);
     const isNear =
       Math.abs(right) < (clientWidth - MARGIN) / 2 && Math.abs(down) < (clientHeight - MARGIN) / 2;
     if (!isNear) this.pan(right, down);

@@ -29,9 +29,21 @@ export function button(onClick, ...children) {
 }
 
 /**
- * @param {string} text
- * @param {number} length
+ * @param {string} id Of a `<dl>`.
+ * @param {[name: string, value: string | Node][]} facts
  */
-export function clip(text, length) {
-  return text.length > length ? `${text.slice(0, length - 1)}…` : text;
+export function listFacts(id, facts) {
+  const rows = facts.map(([name, value]) => element("div", element("dt", name), element("dd", value)));
+  byId(id).replaceChildren(...rows);
+}
+
+/**
+ * Moves the focus among the buttons in a container, and stops at its ends.
+ * @param {Element} container
+ * @param {number} steps
+ */
+export function moveFocus(container, steps) {
+  const stops = [...container.querySelectorAll("button")];
+  const place = stops.indexOf(/** @type {HTMLButtonElement} */ (document.activeElement));
+  stops[Math.min(Math.max(place + steps, 0), stops.length - 1)]?.focus();
 }

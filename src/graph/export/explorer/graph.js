@@ -17,6 +17,7 @@
  * @property {string[]} costs The distinct costs to a goal, cheapest first. A node's rank indexes these.
  * @property {number[]} edges Source, target and index into `moves`, for each edge in turn.
  * @property {[action: string, cost: string][]} moves
+ * @property {(number | null)[]} best For each node, the first edge of a cheapest way to a goal.
  * @property {(string | [position: number, character: string][] | null)[]} pictures A board, or its
  *   differences from the first. The list ends early if the boards are too large.
  * @property {{start: number, edges: number[]} | null} path
@@ -58,6 +59,8 @@ export class Graph {
     this.flags = Uint8Array.from(data.nodes, (node) => node[2]);
     /** The nodes of the marked solution. */
     this.path = data.path ? [data.path.start, ...data.path.edges.map((edge) => this.targets[edge])] : [];
+    /** Each of those nodes' places in it. */
+    this.steps = new Map(this.path.map((node, step) => [node, step]));
     /** @type {number[]} The number of nodes at each depth. */
     this.layers = [];
     for (const [, depth] of data.nodes) this.layers[depth] = (this.layers[depth] ?? 0) + 1;
@@ -105,11 +108,46 @@ export class Graph {
     return { action, cost };
   }
 
+  /**
+   * Where a node's best move leads.
+   * @param {number} node
+   */
+  next(node) {
+    const edge = this.data.best[node];
+    return edge === null ? null : this.targets[edge];
+  }
+
+  /**
+   * A step towards a start: back along the marked path, or else to the layer before.
+   * @param {number} node
+   */
+  parent(node) {
+    const step = this.steps.get(node);
+    if (step !== undefined) return step > 0 ? this.path[step - 1] : null;
+    const edge = this.edgesTo(node).find((edge) => this.depth(this.sources[edge]) < this.depth(node));
+    return edge === undefined ? null : this.sources[edge];
+  }
+
+  /**
+   * @param {number} source
+   * @param {number} target
+   */
+  hasMove(source, target) {
+    return this.edgesFrom(source).some((edge) => this.targets[edge] === target);
+  }
+
+  /**
+   * Whether the page had no room for a node's board.
+   * @param {number} node
+   */
+  lacksPicture(node) {
+    return node >= this.data.pictures.length;
+  }
+
   /** @param {number} node */
   picture(node) {
     const { pictures } = this.data;
-    if (node >= pictures.length) return "Left out: the boards are\ntoo large to hold them all.";
-    const picture = pictures[node];
+    const picture = pictures[node] ?? null;
     if (!Array.isArray(picture)) return picture;
     const characters = Array.from(String(pictures[0]));
     for (const [position, character] of picture) characters[position] = character;
@@ -118,6 +156,14 @@ export class Graph {
 
   /** Whether a state with no cost to a goal is proven to be a dead end. */
   get provesDeadEnds() {
-    return this.data.header.cut === null && this.data.analysis !== null;
+    const { header, analysis } = this.data;
+    // The starts alone are how a graph of optimal solutions says that there is none.
+    const lacksMoves = header.cut !== null || (header.scope === "optimal" && this.sources.length > 0);
+    return !lacksMoves && analysis !== null;
+  }
+
+  /** What to call a state with no cost to a goal. */
+  get noGoal() {
+    return this.provesDeadEnds ? "dead end" : "no goal found";
   }
 }

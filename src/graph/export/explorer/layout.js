@@ -10,7 +10,7 @@ const MAX_GAP = 8;
  * @typedef {object} Layout
  * @property {Float64Array} x
  * @property {Float64Array} y
- * @property {number[]} layerX The middle of each layer.
+ * @property {[left: number, right: number][]} spans The first and last column of each layer.
  * @property {number} width
  * @property {number} height
  */
@@ -39,7 +39,8 @@ export function layOut(graph) {
   const x = new Float64Array(size);
   const y = new Float64Array(size);
   const rank = (/** @type {number} */ node) => graph.costRank(node) ?? size;
-  const layerX = [];
+  /** @type {Layout["spans"]} */
+  const spans = [];
   let [first, left] = [0, 0];
   for (const count of layers) {
     const columns = Math.ceil(count / rows);
@@ -51,9 +52,9 @@ export function layOut(graph) {
       x[node] = left + (place % columns);
       y[node] = (Math.floor(place / columns) - (height - 1) / 2) * pitch;
     }
-    layerX.push(left + (columns - 1) / 2);
+    spans.push([left, left + columns - 1]);
     first += count;
     left += columns + gap;
   }
-  return { x, y, layerX, width, height: (rows - 1) * pitch };
+  return { x, y, spans, width, height: (rows - 1) * pitch };
 }

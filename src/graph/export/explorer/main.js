@@ -1,21 +1,27 @@
+import { fitBoard } from "./board.js";
 import { Camera } from "./camera.js";
-import { byId } from "./dom.js";
+import { byId, moveFocus } from "./dom.js";
+import { Finder } from "./finder.js";
 import { Graph } from "./graph.js";
 import { layOut } from "./layout.js";
+import { focusedList, focusList, showMoves } from "./moves.js";
+import { showOverview } from "./overview.js";
 import { Painter } from "./painter.js";
-import { showOverview, showState, showStep } from "./panel.js";
+import { showState, showStep } from "./panel.js";
+import { SearchBox } from "./search.js";
+import { Trail } from "./trail.js";
 
 const ZOOM_STEP = 1.6;
+/** In pixels. */
+const PAN_STEP = 80;
 
 const graph = new Graph(JSON.parse(byId("graph").textContent ?? ""));
 const canvas = /** @type {HTMLCanvasElement} */ (byId("view"));
 const camera = new Camera(canvas, layOut(graph), repaint);
 const painter = new Painter(graph, camera);
-
-/** @type {number | null} */
-let chosen = null;
-/** The last step of the solution that was shown. */
-let step = 0;
+const finder = new Finder(graph);
+const searchBox = new SearchBox(finder, visitClosely);
+const trail = new Trail(finder, show, (name) => searchBox.open(name));
 let isFramePending = false;
 
 function repaint() {
@@ -23,58 +29,95 @@ function repaint() {
   isFramePending = true;
   requestAnimationFrame(() => {
     isFramePending = false;
-    painter.paint(chosen);
+    painter.paint(graph.size > 0 ? trail.node : null);
   });
 }
 
-/** @param {number} node */
-function choose(node) {
-  chosen = node;
-  const place = graph.path.indexOf(node);
-  if (place >= 0) step = place;
-  showState(graph, node, choose);
-  showStep(graph, step, place >= 0);
+function show() {
+  const { node, before } = trail;
+  showState(graph, node, before);
+  showStep(graph, node, before);
+  showMoves(graph, node, choose);
   camera.reveal(node);
   repaint();
 }
 
-/**
- * Moves along the solution. From off the path, it first goes back to where it left.
- * @param {number} steps
- */
-function advance(steps) {
-  const { path } = graph;
-  if (path.length === 0) return;
-  const isReturning = chosen !== path[step] && Number.isFinite(steps);
-  choose(path[isReturning ? step : Math.min(Math.max(step + steps, 0), path.length - 1)]);
+/** @param {number | null | undefined} node */
+function choose(node) {
+  if (typeof node === "number") trail.go(node);
+}
+
+/** @param {number} node */
+function visitClosely(node) {
+  choose(node);
+  camera.closeIn(node);
+}
+
+function followAddress() {
+  if (trail.followAddress()) camera.closeIn(trail.node);
+}
+
+/** @param {number} steps */
+function browseMoves(steps) {
+  const list = focusedList();
+  if (list) moveFocus(list, steps);
+  else focusList("moves");
+}
+
+/** @param {Event} event */
+async function copyLink(event) {
+  event.preventDefault();
+  const link = /** @type {HTMLAnchorElement} */ (byId("link"));
+  try {
+    await navigator.clipboard.writeText(link.href);
+    link.textContent = "Copied";
+  } catch {
+    // With no clipboard, the address bar has the link.
+    history.replaceState(history.state, "", link.hash);
+  }
 }
 
 /** @type {[button: string | null, keys: string[], act: () => void][]} */
 const CONTROLS = [
-  ["next", ["ArrowRight", "ArrowDown"], () => advance(1)],
-  ["previous", ["ArrowLeft", "ArrowUp"], () => advance(-1)],
-  [null, ["Home"], () => advance(-Infinity)],
-  [null, ["End"], () => advance(Infinity)],
-  ["zoom-in", ["+", "="], () => camera.zoom(ZOOM_STEP)],
-  ["zoom-out", ["-"], () => camera.zoom(1 / ZOOM_STEP)],
+  ["next", ["ArrowRight"], () => choose(graph.next(trail.node))],
+  ["previous", ["ArrowLeft"], () => trail.back()],
+  [null, ["ArrowDown"], () => browseMoves(1)],
+  [null, ["ArrowUp"], () => browseMoves(-1)],
+  [null, ["Home"], () => choose(graph.path[0] ?? 0)],
+  [null, ["End"], () => choose(graph.path.at(-1))],
+  ["zoom-in", ["+", "="], () => camera.zoomOn(ZOOM_STEP, trail.node)],
+  ["zoom-out", ["-"], () => camera.zoomOn(1 / ZOOM_STEP, trail.node)],
   ["fit", ["0"], () => camera.fit()],
+  [null, ["Shift+ArrowLeft", "a"], () => camera.pan(PAN_STEP, 0)],
+  [null, ["Shift+ArrowRight", "d"], () => camera.pan(-PAN_STEP, 0)],
+  [null, ["Shift+ArrowUp", "w"], () => camera.pan(0, PAN_STEP)],
+  [null, ["Shift+ArrowDown", "s"], () => camera.pan(0, -PAN_STEP)],
+  [null, ["/"], () => searchBox.open()],
 ];
-for (const [id, , act] of CONTROLS) {
-  if (id) byId(id).addEventListener("click", act);
+
+function listen() {
+  for (const [id, , act] of CONTROLS) {
+    if (id) byId(id).addEventListener("click", act);
+  }
+  document.addEventListener("keydown", (event) => {
+    const key = event.shiftKey && event.key.startsWith("Arrow") ? `Shift+${event.key}` : event.key;
+    const control = CONTROLS.find(([, keys]) => keys.includes(key));
+    if (!control || event.altKey || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    control[2]();
+  });
+  byId("link").addEventListener("click", copyLink);
+  camera.listen((x, y) => choose(camera.nodeAt(x, y)));
+  addEventListener("popstate", followAddress);
+  addEventListener("resize", fitBoard);
+  new ResizeObserver(() => (camera.isFitted ? camera.fit() : repaint())).observe(canvas);
 }
-document.addEventListener("keydown", (event) => {
-  const control = CONTROLS.find(([, keys]) => keys.includes(event.key));
-  if (!control || event.altKey || event.ctrlKey || event.metaKey) return;
-  event.preventDefault();
-  control[2]();
-});
-camera.listen((x, y) => {
-  const node = camera.nodeAt(x, y);
-  if (node !== null) choose(node);
-});
-new ResizeObserver(() => (camera.isFitted ? camera.fit() : repaint())).observe(canvas);
 
 showOverview(graph, choose);
 camera.fit();
-if (graph.size > 0) choose(graph.path[0] ?? 0);
-else showStep(graph, 0, false);
+if (graph.size > 0) {
+  listen();
+  followAddress();
+} else {
+  showStep(graph, null, null);
+}

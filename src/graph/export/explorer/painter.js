@@ -1,5 +1,6 @@
 import { PALETTE, shadesOf } from "./colours.js";
-import { clip } from "./dom.js";
+import { Labels } from "./labels.js";
+import { writeRuler } from "./ruler.js";
 
 /** With more nodes than this in sight they are set as pixels, which costs far less than discs. */
 const MAX_DISCS = 2500;
@@ -7,7 +8,6 @@ const MAX_DISCS = 2500;
 const MAX_EDGES = 2500;
 const MAX_EDGE_PIXELS = 150_000;
 const MAX_RINGS = 300;
-const LABEL_SCALE = 56;
 
 /** Draws the graph. The work for one frame is bounded at every zoom. */
 export class Painter {
@@ -19,6 +19,7 @@ export class Painter {
     this.graph = graph;
     this.camera = camera;
     this.pen = /** @type {CanvasRenderingContext2D} */ (camera.canvas.getContext("2d"));
+    this.labels = new Labels(graph, camera, this.pen);
     this.shades = shadesOf(graph);
     this.pixelColours = new Uint32Array(Uint8Array.from(PALETTE.flatMap((rgb) => [...rgb, 255])).buffer);
     this.image = new ImageData(1, 1);
@@ -56,9 +57,8 @@ export class Painter {
     );
     if (chosen !== null) this.strokeRings([chosen], ring + 4, this.colour("ink"));
     pen.font = "11px system-ui, sans-serif";
-    pen.textAlign = "center";
-    if (this.camera.scale >= LABEL_SCALE) this.writeLabels(nodes);
-    this.writeDepths();
+    this.labels.write(nodes, chosen, this.radius, this.colour("ink"));
+    writeRuler(pen, this.camera, this.colour("faint"));
   }
 
   /** @param {string} name */
@@ -215,33 +215,5 @@ export class Painter {
       pen.arc(camera.x(node), camera.y(node), radius, 0, 2 * Math.PI);
       pen.stroke();
     }
-  }
-
-  /** @param {Uint32Array} nodes */
-  writeLabels(nodes) {
-    const { camera, pen } = this;
-    [pen.fillStyle, pen.strokeStyle, pen.lineWidth, pen.lineJoin] = [this.colour("ink"), "#fff", 3, "round"];
-    for (const node of nodes) {
-      const label = clip(this.graph.label(node), Math.floor(camera.scale / 6));
-      const [x, y] = [camera.x(node), camera.y(node) + this.radius + 17];
-      pen.strokeText(label, x, y);
-      pen.fillText(label, x, y);
-    }
-  }
-
-  writeDepths() {
-    const { camera, pen } = this;
-    pen.fillStyle = "#ffffffe0";
-    pen.fillRect(0, 0, this.width, 22);
-    pen.fillStyle = this.colour("faint");
-    const first = 28;
-    let free = first;
-    camera.layout.layerX.forEach((middle, depth) => {
-      const x = camera.left + middle * camera.scale;
-      if (x < free || x > this.width) return;
-      const text = free === first ? `depth ${depth}` : `${depth}`;
-      pen.fillText(text, x, 15);
-      free = x + 14 + 6 * text.length;
-    });
   }
 }
