@@ -47,10 +47,10 @@ for (const puzzle of [RUSH_HOUR, TALL_BOARD]) {
         await page.setViewportSize({ width, height });
         await settle();
         assert.deepEqual(await page.evaluate(flaws), [], `${width} × ${height}`);
+        await page.$eval("#moves li:last-child", (move) => move.scrollIntoView({ block: "nearest" }));
         await page.click("#moves li:last-child button");
         assert.deepEqual(await page.evaluate(flaws), [], `${width} × ${height}, after a move`);
         await press("Home");
-        await page.evaluate(() => document.getElementById("lists")?.scrollTo(0, 0));
       }
     }));
 }

@@ -44,15 +44,19 @@ export function fitBoard() {
   board.style.fontSize = `${MAX_BOARD_FONT}px`;
   const { maxHeight, paddingTop, borderTopWidth } = getComputedStyle(board);
   const frame = 2 * (Number.parseFloat(paddingTop) + Number.parseFloat(borderTopWidth)) + 1;
-  const [wide, high] = [board.offsetWidth - frame, Number.parseFloat(maxHeight) - frame];
+  const high = Number.parseFloat(maxHeight) - frame;
+  // Scroll bars take room, and once there they can keep each other there.
+  board.style.overflow = "hidden";
   // Type does not shrink quite in step with its size, so one try may fall short.
-  for (let size = MAX_BOARD_FONT; size > MIN_BOARD_FONT; ) {
+  for (let size = MAX_BOARD_FONT; ; ) {
     const { width, height } = drawing.getBoundingClientRect();
-    const share = Math.min(wide / width, high / height);
+    const share = Math.min((board.offsetWidth - frame) / width, high / height);
     if (!(share < 1)) return;
+    if (size === MIN_BOARD_FONT) break;
     size = Math.max(size * Math.min(share, 0.97), MIN_BOARD_FONT);
     board.style.fontSize = `${size}px`;
   }
+  board.style.overflow = "auto";
   const change = board.querySelector("mark");
-  if (change) board.scrollTo(change.offsetLeft - wide / 2, change.offsetTop - high / 2);
+  if (change) board.scrollTo(change.offsetLeft - board.clientWidth / 2, change.offsetTop - high / 2);
 }

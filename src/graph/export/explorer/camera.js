@@ -36,7 +36,7 @@ export class Camera {
   }
 
   get fitScale() {
-    const room = (/** @type {number} */ length) => Math.max(length - 2 * MARGIN, 1);
+    const room = (/** @type {number} */ length) => Math.max(length - 2 * Math.min(MARGIN, length / 7), 1);
     const { width, height } = this.layout;
     return Math.min(
       room(this.canvas.clientWidth) / width,
@@ -114,7 +114,7 @@ export class Camera {
     const [right, down] = this.toMiddle(node);
     const isNear =
       Math.abs(right) < (clientWidth - MARGIN) / 2 && Math.abs(down) < (clientHeight - MARGIN) / 2;
-    if (!isNear) this.pan(right, down);
+    if (!isNear && !this.isFitted) this.pan(right, down);
   }
 
   /**

@@ -6,7 +6,9 @@ const MAX_LABELS = 300;
 /** In graphemes: more than the widest screen holds. */
 const MAX_LABEL_LENGTH = 600;
 const LINE_HEIGHT = 12;
-const LABEL_GAP = 4;
+/** Much wider than a space, so that two labels do not read as one. */
+const LABEL_GAP = 14;
+const EDGE_GAP = 4;
 /** In pixels. Less of a label than this says nothing. */
 const MIN_CLIPPED_WIDTH = 56;
 
@@ -55,6 +57,7 @@ export class Labels {
     // Whole labels go first, so that a clipped one never takes their room.
     const rest = [];
     for (const [place, disc] of discs.entries()) {
+      if (this.isCrowded(nodes[place], nodes)) continue;
       const text = clip(graph.label(nodes[place]), MAX_LABEL_LENGTH);
       const { width } = pen.measureText(text);
       const slot = this.slotsBeside(disc).find(({ left, right }) => right - left >= width);
@@ -62,7 +65,6 @@ export class Labels {
       else rest.push({ text, disc });
     }
     for (const { text, disc } of rest) {
-      // A clipped label takes no more than its share of a row.
       const [slot] = this.slotsBeside(disc).sort((a, b) => b.right - b.left - (a.right - a.left));
       const room = slot ? Math.min(slot.right - slot.left, this.shareOf(disc, discs)) : 0;
       if (room >= MIN_CLIPPED_WIDTH) this.put(this.shortened(text, room), slot);
@@ -70,34 +72,59 @@ export class Labels {
   }
 
   /**
-   * The free stretches under, over, after and before a disc.
-   * @param {Box} disc
+   * Whether another node is so near that a label might be taken for its own.
+   * @param {number} node
+   * @param {number[]} nodes
    */
-  slotsBeside({ left, right, top, bottom }) {
-    const [x, level] = [(left + right) / 2, (top + bottom - LINE_HEIGHT) / 2];
-    return [
-      this.slotAt(x, bottom + 2),
-      this.slotAt(x, top - 2 - LINE_HEIGHT),
-      this.slotAt(right + LABEL_GAP + 1, level),
-      this.slotAt(left - LABEL_GAP - 1, level),
-    ].filter((slot) => slot !== null);
+  isCrowded(node, nodes) {
+    const { x, y } = this.camera.layout;
+    const reach = (LINE_HEIGHT / this.camera.scale) ** 2;
+    return nodes.some(
+      (other) => other !== node && (x[other] - x[node]) ** 2 + (y[other] - y[node]) ** 2 < reach,
+    );
   }
 
   /**
-   * @param {number} near
-   * @param {number} top
-   * @returns {Slot | null}
+   * The free stretches under, over, after and before a disc.
+   * @param {Box} disc
    */
-  slotAt(near, top) {
-    let [left, right] = [LABEL_GAP, this.width - LABEL_GAP];
-    if (near < left || near > right || top < RULER_HEIGHT || top + LINE_HEIGHT > this.height) return null;
-    for (const box of this.taken) {
-      if (box.bottom <= top || box.top >= top + LINE_HEIGHT) continue;
-      if (box.right + LABEL_GAP <= near) left = Math.max(left, box.right + LABEL_GAP);
-      else if (box.left - LABEL_GAP >= near) right = Math.min(right, box.left - LABEL_GAP);
-      else return null;
+  slotsBeside(disc) {
+    const [x, level] = [(disc.left + disc.right) / 2, (disc.top + disc.bottom - LINE_HEIGHT) / 2];
+    const slots = [];
+    for (const top of [disc.bottom + 2, disc.top - 2 - LINE_HEIGHT]) {
+      // Only the canvas's edge may push a label aside, or it would drift under another disc.
+      const reach = Math.min(...this.roomAround(x, top, disc));
+      slots.push({ left: x - reach, right: x + reach, top, near: x });
     }
-    return { left, right, top, near };
+    const [after, before] = [disc.right + EDGE_GAP, disc.left - EDGE_GAP];
+    slots.push(
+      { left: after, right: after + this.roomAround(after, level, disc)[1], top: level, near: after },
+      { left: before - this.roomAround(before, level, disc)[0], right: before, top: level, near: before },
+    );
+    const [first, last] = [EDGE_GAP, this.width - EDGE_GAP];
+    return slots
+      .filter(
+        ({ top, near }) =>
+          near >= first && near <= last && top >= RULER_HEIGHT && top + LINE_HEIGHT <= this.height,
+      )
+      .map((slot) => ({ ...slot, left: Math.max(slot.left, first), right: Math.min(slot.right, last) }));
+  }
+
+  /**
+   * How far a line of text is free to the left and to the right of `x`.
+   * @param {number} x
+   * @param {number} top
+   * @param {Box} own The disc that the text is for.
+   */
+  roomAround(x, top, own) {
+    let [left, right] = [Infinity, Infinity];
+    for (const box of this.taken) {
+      if (box === own || box.bottom <= top || box.top >= top + LINE_HEIGHT) continue;
+      if (box.right < x) left = Math.min(left, x - box.right - LABEL_GAP);
+      else if (box.left > x) right = Math.min(right, box.left - x - LABEL_GAP);
+      else return [0, 0];
+    }
+    return [left, right];
   }
 
   /**
