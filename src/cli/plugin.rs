@@ -6,12 +6,14 @@ use super::instances::Instances;
 use super::output::printable;
 use super::text::{InputError, Source};
 use crate::abilities::Abilities;
+use crate::graph::{Cut, Scope};
 use crate::problem::{SearchProblem, cost_text};
 use crate::search::{Error, Options, SolutionOf};
 
 pub(crate) type StateOf<T> = <<T as Plugin>::Problem as SearchProblem>::State;
 pub(crate) type ActionOf<T> = <<T as Plugin>::Problem as SearchProblem>::Action;
 pub(crate) type CostOf<T> = <<T as Plugin>::Problem as SearchProblem>::Cost;
+type Excerpt<'p, S> = (Scope, Option<Cut>, &'p [S]);
 
 /// A puzzle on the command line. A name and a reader are enough to get every command.
 pub trait Plugin {
@@ -110,6 +112,44 @@ pub trait Plugin {
 
     /// A state drawn in monospaced text, for `--show` and the explorer.
     fn picture(&self, _problem: &Self::Problem, _state: &StateOf<Self>) -> Option<String> {
+        None
+    }
+
+    /// For an instance that is only a part of a larger space, such as an exported graph that is read
+    /// back: its scope, what cut it short if anything did, and the states whose moves it lacks.
+    ///
+    /// `export` passes these on. If it was cut short, `solve` calls no solution optimal, and no command
+    /// answers "no solution": an instance with no goal in reach is refused instead.
+    ///
+    /// ```
+    /// use statewalk::cli::{Flags, InputError, Plugin, Source};
+    /// use statewalk::graph::{Cut, Scope};
+    /// # use statewalk::SearchProblem;
+    /// # struct Survey { rim: Vec<u32> }
+    /// # impl SearchProblem for Survey {
+    /// #     type State = u32;
+    /// #     type Action = ();
+    /// #     type Key = u32;
+    /// #     type Cost = u32;
+    /// #     fn start(&self) -> u32 { 0 }
+    /// #     fn successors(&self, &n: &u32, emit: &mut impl FnMut((), u32, u32)) { if n < 3 { emit((), n + 1, 1) } }
+    /// #     fn is_goal(&self, &n: &u32) -> bool { n == 9 }
+    /// #     fn memo_key(&self, &n: &u32) -> u32 { n }
+    /// # }
+    /// # struct Caves;
+    ///
+    /// impl Plugin for Caves {
+    ///     type Problem = Survey;
+    /// #   fn name(&self) -> &str { "caves" }
+    /// #   fn read(&self, _: &Source, _: &Flags) -> Result<Vec<Survey>, InputError> { Ok(vec![Survey { rim: vec![3] }]) }
+    ///     // `name` and `read` are as usual. Nobody has been past the third chamber.
+    ///
+    ///     fn excerpt<'p>(&self, survey: &'p Survey) -> Option<(Scope, Option<Cut>, &'p [u32])> {
+    ///         Some((Scope::Depth(3), Some(Cut::MaxDepth), &survey.rim))
+    ///     }
+    /// }
+    /// ```
+    fn excerpt<'p>(&self, _problem: &'p Self::Problem) -> Option<Excerpt<'p, StateOf<Self>>> {
         None
     }
 

@@ -1,6 +1,7 @@
 //! The part of the command line that is compiled for each plugin. Keep it to calls into the library.
 
 use std::cell::Cell;
+use std::collections::HashSet;
 use std::io::{self, Write};
 use std::rc::Rc;
 
@@ -14,7 +15,7 @@ use crate::abilities::{Abilities, EngineSettings, Roster, ScaleSettings};
 use crate::census::Plan;
 use crate::check::{Checker, Labels, Report};
 use crate::compare::{Comparison, Contest};
-use crate::graph::{self, Cut, Export, Format, Scope, StateGraphOf};
+use crate::graph::{self, Cut, Export, Format, Origin, Scope, StateGraphOf};
 use crate::output::Figure;
 use crate::problem::{Cost, SearchProblem, is_valid_step};
 use crate::search::{Error, Options, Reason, Run, SolutionOf, Stats};
@@ -103,6 +104,15 @@ impl<T: Plugin> TypedProblem<'_, T> {
         options
     }
 
+    /// Refuses an instance that was cut short before any goal, since "no solution" might be untrue.
+    fn require_goal(&self) -> Result<(), Reason> {
+        let Some(cut) = cut_of(self.puzzle.plugin, &self.problem) else { return Ok(()) };
+        match graph::build(&self.problem) {
+            Ok(built) if !built.graph().node_weights().any(|node| node.goal) => Err(cut_before_goal(cut)),
+            _ => Ok(()),
+        }
+    }
+
     fn found<R>(&self, result: R) -> Box<Found<'_, T, R>> {
         Box::new(Found { plugin: self.puzzle.plugin, problem: &self.problem, result })
     }
@@ -120,12 +130,17 @@ impl<T: Plugin> Problem for TypedProblem<'_, T> {
     }
 
     fn solve(&self, engine: &str, settings: &EngineSettings, limits: Limits) -> Answer<'_> {
+        self.require_goal().map_err(unfit::<CostOf<T>>)?;
         let engine = self.puzzle.abilities.engine_with(engine, settings).map_err(unfit::<CostOf<T>>)?;
         let report = engine.solve_with(&self.problem, &self.bounded(limits)).map_err(stop)?;
         self.answer(report.solution, report.stats)
     }
 
     fn list(&self, list: List, limits: Limits, take: &mut dyn FnMut(Answer<'_>) -> bool) {
+        if let Err(reason) = self.require_goal() {
+            take(Err(unfit::<CostOf<T>>(reason)));
+            return;
+        }
         let options = self.bounded(limits);
         let mut pass_on = |item: Option<Result<_, _>>, stats| {
             let found = item.transpose().map_err(stop);
@@ -152,7 +167,9 @@ impl<T: Plugin> Problem for TypedProblem<'_, T> {
         limits_for: &dyn Fn(&str) -> Result<Limits, Reason>,
     ) -> Comparison<Figure> {
         let contest = Contest::of(&self.puzzle.abilities, engines, settings).repeat(repeat);
-        contest.run_each(&self.problem, &|engine| Ok(self.bounded(limits_for(engine)?))).in_figures()
+        let fit = self.require_goal();
+        let options_for = |engine: &str| Ok(self.bounded(fit.clone().and_then(|()| limits_for(engine))?));
+        contest.run_each(&self.problem, &options_for).in_figures()
     }
 
     fn build_graph(&self, scope: Scope, limits: Limits) -> Result<Box<dyn Graph + '_>, Box<Stop>> {
@@ -160,6 +177,7 @@ impl<T: Plugin> Problem for TypedProblem<'_, T> {
     }
 
     fn analyze(&self, limits: Limits) -> Result<Described, Box<Stop>> {
+        self.require_goal().map_err(unfit::<CostOf<T>>)?;
         let (plugin, problem) = (self.puzzle.plugin, &self.problem);
         let analysis = graph::analyze_with(problem, &options(limits)).map_err(stop)?;
         Ok(analysis
@@ -195,10 +213,11 @@ impl<T: Plugin> Path for Found<'_, T, SolutionOf<T::Problem>> {
         Figure::of(self.result.cost)
     }
     fn lower_bound(&self) -> Figure {
-        Figure::of(self.result.lower_bound)
+        let is_cut = cut_of(self.plugin, self.problem).is_some();
+        Figure::of(if is_cut { CostOf::<T>::ZERO } else { self.result.lower_bound })
     }
     fn is_optimal(&self) -> bool {
-        self.result.optimal
+        self.result.optimal && cut_of(self.plugin, self.problem).is_none()
     }
     fn action(&self, step: usize) -> Option<String> {
         Some(self.plugin.action_label(self.problem, self.result.actions.get(step)?))
@@ -228,13 +247,31 @@ impl<T: Plugin> Graph for Found<'_, T, StateGraphOf<T::Problem>> {
 
     fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
         let Self { plugin, problem, result } = self;
-        let export = Export::with_labels(
+        let mut export = Export::with_labels(
             result,
             |state| plugin.state_label(problem, state),
             |action| plugin.action_label(problem, action),
         );
+        if let Some((scope, cut, states)) = plugin.excerpt(problem) {
+            let keys: HashSet<_> = states.iter().map(|state| problem.memo_key(state)).collect();
+            let lacks_moves =
+                result.graph().node_weights().map(|node| keys.contains(&problem.memo_key(&node.state)));
+            export.origin = Origin { scope, cut, lacks_moves: lacks_moves.collect() };
+        }
         export.name(plugin.name()).pictures(|state| plugin.picture(problem, state)).write(format, out)
     }
+}
+
+/// What cut short the space that an instance was taken from.
+fn cut_of<T: Plugin>(plugin: &T, problem: &T::Problem) -> Option<Cut> {
+    plugin.excerpt(problem)?.1
+}
+
+#[cold]
+fn cut_before_goal(cut: Cut) -> Reason {
+    Reason::Unfit(format!(
+        "the input was cut short by {cut} before any goal, so it cannot say if one can be reached"
+    ))
 }
 
 #[inline(never)]

@@ -45,6 +45,8 @@ pub use build::{build, build_with};
 pub use cheapest::{CheapestSolutions, cheapest_solutions};
 pub use count::{SolutionCount, count_optimal_solutions};
 pub use deep::IdaStarSolutions;
+#[cfg(feature = "cli")]
+pub(crate) use export::Origin;
 pub use export::{Export, Format};
 pub use problem::GraphProblem;
 pub use solutions::{OptimalSolutions, optimal_solutions};

@@ -11,12 +11,14 @@
 //! ```
 
 mod builder;
+mod part;
 mod reader;
 mod rules;
 mod weight;
 
 use statewalk::Abilities;
 use statewalk::cli::{Flag, Flags, InputError, Plugin, Source};
+use statewalk::graph::{Cut, Scope};
 
 use reader::Settings;
 
@@ -54,6 +56,9 @@ impl Plugin for GraphPlugin {
     }
     fn parse_cost(&self, text: &str) -> Option<Weight> {
         text.parse().ok()
+    }
+    fn excerpt<'p>(&self, graph: &'p Graph) -> Option<(Scope, Option<Cut>, &'p [usize])> {
+        graph.part.as_ref().map(|part| (part.scope, part.cut, part.unexpanded.as_slice()))
     }
     fn state_label(&self, graph: &Graph, &node: &usize) -> String {
         graph.label(node).to_owned()

@@ -1,6 +1,7 @@
 use statewalk::{Backward, SearchProblem};
 
 use super::Weight;
+use super::part::Part;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Node {
@@ -56,6 +57,8 @@ pub struct Graph {
     outgoing: Vec<Vec<usize>>,
     incoming: Vec<Vec<usize>>,
     starts: Vec<usize>,
+    /// Set if it was read from an export that is not the whole of its puzzle.
+    pub(super) part: Option<Part>,
 }
 
 impl Graph {
@@ -71,7 +74,7 @@ impl Graph {
             }
         }
         let starts = (0..nodes.len()).filter(|&node| nodes[node].is_start).collect();
-        Self { nodes, links, outgoing, incoming, starts }
+        Self { nodes, links, outgoing, incoming, starts, part: None }
     }
 
     /// A node's name.

@@ -106,6 +106,64 @@ fn an_export_that_was_cut_short_never_claims_that_there_is_no_solution() {
     }
 }
 
+/// Within one move the goal costs 9, but it really costs 2. Only `pit` is a dead end.
+const SHORT_CUT: &str = "a,goal,9\na,pit,1\na,b,1\nb,goal,1\nb,c,1\nc,goal,5";
+
+fn part_of_short_cut(flags: &str, format: &str) -> String {
+    run(&format!("export graph --from a --to goal {flags} --format {format}"), SHORT_CUT).stdout
+}
+
+#[test]
+fn a_part_that_is_exported_again_is_the_same_part() {
+    for flags in ["", "--max-depth 0", "--max-depth 1", "--max-depth 2", "--max-states 4", "--optimal"] {
+        // CSV has every field but the keys, which number the nodes of the file that was read.
+        let expected = part_of_short_cut(flags, "csv");
+        let header = |json: &str| json.lines().nth(1).unwrap().to_owned();
+        for format in ["json", "csv", "graphml"] {
+            let part = part_of_short_cut(flags, format);
+            let again = |to: &str| run(&format!("export graph --format {to}"), &part);
+            assert_eq!(again("csv").stdout, expected, "{flags} {format}");
+            assert_eq!(header(&again("json").stdout), header(&part_of_short_cut(flags, "json")), "{format}");
+            assert_eq!(again("html").status, Some(0), "no limit stopped this run");
+        }
+    }
+}
+
+#[test]
+fn a_part_of_a_part_keeps_what_both_left_out() {
+    for (first, second) in [("--max-depth 1", "--optimal"), ("--optimal", "--max-depth 1")] {
+        let again = run(&format!("export graph {second} --format json"), part_of_short_cut(first, "json"));
+        assert!(again.stdout.contains(r#""scope":"optimal","complete":false,"cut":"max-depth""#), "{first}");
+    }
+}
+
+#[test]
+fn no_command_takes_a_part_for_the_whole() {
+    for format in ["json", "csv", "graphml"] {
+        let [no_goal, dear_goal, optimal] =
+            ["--max-depth 0", "--max-depth 1", "--optimal"].map(|flags| part_of_short_cut(flags, format));
+        for command in ["solve graph", "solve graph --all", "analyze graph", "compare graph"] {
+            let refused = run(&format!("{command} --format json"), &no_goal);
+            assert!(matches!(refused.status, Some(2 | 3)), "{command}: {}", refused.stderr);
+            assert!(!refused.stdout.contains("unsolvable"), "{command}: {}", refused.stdout);
+        }
+        let unread = read(&Source::new("part", &no_goal), &[], &[]).unwrap_err();
+        assert!(unread.to_string().contains("cut short before any goal"));
+        for command in ["solve", "analyze", "census", "compare"] {
+            for part in [&dear_goal, &optimal] {
+                assert!(run(&format!("{command} graph"), part).stderr.contains("hold only for the part"));
+            }
+        }
+        for (part, is_optimal) in [(&dear_goal, false), (&optimal, true)] {
+            let record = run("solve graph --format json", part).stdout;
+            assert!(record.contains(&format!(r#""optimal":{is_optimal}"#)), "{record}");
+        }
+        assert!(run("solve graph --all", &dear_goal).stdout.starts_with("9\n"));
+        let backwards = run("solve graph --from s1 --to s0", &optimal);
+        assert_eq!((backwards.status, backwards.stdout.as_str()), (Some(2), ""));
+    }
+}
+
 #[test]
 fn bad_graphs_are_refused() {
     let weighing = |weight: &str| json(&format!(r#"{{"source":"a","target":"b","weight":{weight}}}"#));

@@ -178,7 +178,7 @@ impl Printer<'_> {
         };
         if number == 1 {
             // Among floats that tie, the first to be listed need not be the least.
-            let cost = if self.args.all { path.lower_bound() } else { path.cost() };
+            let cost = if self.args.all && path.is_optimal() { path.lower_bound() } else { path.cost() };
             writeln!(out, "{}", cost.text)?;
         }
         if let Some(list) = self.args.list() {

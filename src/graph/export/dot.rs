@@ -144,7 +144,7 @@ fn write_node(node: &NodeRow, header: &Header<'_>, out: &mut Out<'_>) -> io::Res
         write!(out, r##", fillcolor="#a5d8ff""##)?;
     } else if *goal {
         write!(out, r##", fillcolor="#b2f2bb""##)?;
-    } else if cost_to_goal.is_none() && header.cut.is_none() {
+    } else if cost_to_goal.is_none() && header.proves_dead_ends() {
         write!(out, r##", fillcolor="#e9ecef", fontcolor="#6c757d""##)?;
     }
     if *goal {

@@ -11,7 +11,7 @@ use std::fmt::{self, Debug};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use super::StateGraph;
+use super::{Cut, Scope, StateGraph};
 use crate::output::Destination;
 use crate::problem::Cost;
 
@@ -55,6 +55,15 @@ impl Format {
     }
 }
 
+/// What a problem lacked before its graph was built, as it was itself a part of a larger space.
+#[derive(Default)]
+pub(crate) struct Origin {
+    pub(crate) scope: Scope,
+    pub(crate) cut: Option<Cut>,
+    /// By node. It may end early.
+    pub(crate) lacks_moves: Vec<bool>,
+}
+
 type Describe<'a, T, Text = String> = Box<dyn Fn(&T) -> Text + 'a>;
 
 /// Writes a [`StateGraph`] in any [`Format`].
@@ -78,6 +87,7 @@ pub struct Export<'a, S, A, C> {
     state_label: Describe<'a, S>,
     action_label: Describe<'a, A>,
     picture: Describe<'a, S, Option<String>>,
+    pub(crate) origin: Origin,
 }
 
 impl<'a, S: Clone, A, C: Cost> Export<'a, S, A, C> {
@@ -102,6 +112,7 @@ impl<'a, S: Clone, A, C: Cost> Export<'a, S, A, C> {
             state_label: Box::new(state_label),
             action_label: Box::new(action_label),
             picture: Box::new(|_| None),
+            origin: Origin::default(),
         }
     }
 

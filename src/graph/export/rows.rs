@@ -40,6 +40,14 @@ pub(super) struct Header<'a> {
     pub(super) edges: usize,
 }
 
+impl Header<'_> {
+    /// Whether a node with no cost to a goal is a dead end of the whole space.
+    pub(super) fn proves_dead_ends(&self) -> bool {
+        // The starts alone are how a graph of optimal solutions says that there is none.
+        self.cut.is_none() && (self.scope != "optimal" || self.edges == 0)
+    }
+}
+
 pub(super) struct NodeRow {
     pub(super) key: Option<u64>,
     pub(super) start: bool,
@@ -137,12 +145,12 @@ impl<S: Clone, A, C: Cost> Rows for Export<'_, S, A, C> {
     fn header(&self) -> Header<'_> {
         Header {
             name: &self.name,
-            scope: match self.graph.scope {
-                Scope::Whole => "whole",
-                Scope::Depth(_) => "depth",
-                Scope::Optimal => "optimal",
+            scope: match (self.graph.scope, self.origin.scope) {
+                (Scope::Optimal, _) | (_, Scope::Optimal) => "optimal",
+                (Scope::Depth(_), _) | (_, Scope::Depth(_)) => "depth",
+                (Scope::Whole, Scope::Whole) => "whole",
             },
-            cut: self.graph.cut,
+            cut: self.graph.cut.or(self.origin.cut),
             has_keys: self.graph.keys.as_ref().is_some_and(|keys| !keys.is_empty()),
             nodes: self.graph.graph.node_count(),
             edges: self.graph.graph.edge_count(),
@@ -151,13 +159,16 @@ impl<S: Clone, A, C: Cost> Rows for Export<'_, S, A, C> {
 
     fn node(&self, index: usize) -> NodeRow {
         let node = &self.graph.graph[NodeIndex::new(index)];
+        // Read as undirected, such a node has edges after all, and one that is not expanded has none.
+        let lacks_moves = self.origin.lacks_moves.get(index) == Some(&true)
+            && self.graph.graph.neighbors(NodeIndex::new(index)).next().is_none();
         NodeRow {
             key: self.graph.keys.as_ref().map(|keys| keys[index]),
             start: node.start,
             goal: node.goal,
             depth: node.depth,
             cost_to_goal: node.cost_to_goal.map(CostText::new),
-            expanded: node.expanded,
+            expanded: node.expanded && !lacks_moves,
         }
     }
 

@@ -17,6 +17,7 @@ struct End {
     label: Option<usize>,
     start: Option<usize>,
     goal: Option<usize>,
+    expanded: Option<usize>,
 }
 
 #[derive(Default)]
@@ -81,6 +82,7 @@ impl Columns {
                 label: find(&format!("{name}label"))?,
                 start: find(&format!("{name}start"))?,
                 goal: find(&format!("{name}goal"))?,
+                expanded: names.iter().position(|column| *column == format!("{name}expanded")),
             })
         };
         let mut columns = Self {
@@ -143,7 +145,6 @@ impl Columns {
             return Err(miscount(field.span));
         }
         let source = self.read_node(&self.source, record, draft)?;
-        draft.is_part |= self.is_export() && given(record, self.cut).is_some();
         // An export gives a node with no edges a row of its own.
         if self.is_export() && given(record, Some(self.target.id)).or(given(record, self.weight)).is_none() {
             return Ok(());
@@ -187,6 +188,16 @@ impl Columns {
         node.is_start |= given(record, end.start).map_or(Ok(false), read_switch)?;
         node.is_goal |= given(record, end.goal).map_or(Ok(false), read_switch)?;
         node.label = node.label.take().or_else(|| self.text(record, end.label));
+        if self.is_export() {
+            if given(record, end.expanded).is_some_and(|field| read_mark(field.span.as_str()) == Some(false))
+            {
+                draft.part.unexpanded.push(number);
+            }
+            if let Some(cut) = given(record, self.cut).filter(|_| draft.part.cut.is_none()) {
+                draft.part.read_cut(cut.span.as_str());
+            }
+            draft.part.infer_scope();
+        }
         Ok(number)
     }
 

@@ -6,6 +6,7 @@ use statewalk::{Adapt, Backward, Cost, Options, SearchProblem};
 use super::fields::{Field, Fields};
 use super::settings::Settings;
 use super::{ids, numbers};
+use crate::graph::part::Part;
 use crate::graph::rules::{Link, Node, Passage};
 use crate::graph::{Graph, GraphBuilder, GraphError, Weight};
 
@@ -26,8 +27,8 @@ pub(super) struct Draft<'s> {
     pub(super) lacks_header: bool,
     /// The file says of some node whether it is a goal, so having no goal is no oversight.
     pub(super) marks_goals: bool,
-    /// It is an export that a limit cut short.
-    pub(super) is_part: bool,
+    /// What it leaves out, if it is an export.
+    pub(super) part: Part,
 }
 
 impl<'s> Draft<'s> {
@@ -41,7 +42,7 @@ impl<'s> Draft<'s> {
             delimiter: None,
             lacks_header: false,
             marks_goals: false,
-            is_part: false,
+            part: Part::default(),
         }
     }
 
@@ -116,7 +117,7 @@ impl<'s> Draft<'s> {
             self.builder.nodes.iter_mut().for_each(|node| node.heuristic = Weight::ZERO);
         }
         let has_heuristic = self.builder.nodes.iter().any(|node| node.heuristic > Weight::ZERO);
-        let graph = self.builder.build().map_err(|error| match error {
+        let mut graph = self.builder.build().map_err(|error| match error {
             GraphError::Inexact(edge) => self.edges[edge].error(error),
             _ => self.place.error(error).hint("name one with --from NODE"),
         })?;
@@ -130,14 +131,22 @@ impl<'s> Draft<'s> {
                 graph.heuristic(&node)
             ));
         }
-        if self.is_part {
-            if statewalk::solve(&graph).is_ok_and(|report| report.solution.is_none()) {
+        if let Some(caveat) = self.part.caveat() {
+            let finds_no_way = || statewalk::solve(&graph).is_ok_and(|report| report.solution.is_none());
+            if self.part.cut.is_some() && !settings.is_for_commands && finds_no_way() {
                 let error = self.place.error(
                     "this export was cut short before any goal, so it cannot say if one can be reached",
                 );
-                return Err(error.hint("export with a higher limit, or name a goal with --to NODE"));
+                return Err(error.hint("export with a higher limit, or name another goal"));
             }
-            self.place.note("this export was cut short, so answers hold only for the part that it has");
+            if self.part.cut.is_none() && !(from.is_empty() && to.is_empty()) && finds_no_way() {
+                let error = self.place.error(
+                    "this export has only the optimal solutions, so it cannot say if there is a way between these nodes",
+                );
+                return Err(error.hint("export without --optimal"));
+            }
+            self.place.note(caveat);
+            graph.part = Some(self.part);
         }
         Ok(graph)
     }

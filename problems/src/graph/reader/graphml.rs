@@ -165,8 +165,11 @@ impl<'r, 's> GraphReader<'r, 's> {
         }
         if data.get("format").is_some_and(|format| format.as_str() == EXPORT_FORMAT) {
             check_export_version(data.get("version").copied().unwrap_or(graph.place))?;
-            self.draft.is_part |=
-                data.get("complete").is_some_and(|complete| read_mark(complete.as_str()) == Some(false));
+            let word = |name: &str| data.get(name).map_or("", |value| value.as_str().trim());
+            self.draft.part.read_scope(word("scope"));
+            if read_mark(word("complete")) == Some(false) {
+                self.draft.part.read_cut(word("cut"));
+            }
         }
         Ok(())
     }
@@ -197,6 +200,7 @@ impl<'r, 's> GraphReader<'r, 's> {
         match (name, read_mark(text.trim())) {
             ("label", _) => *label = Some(text.as_str().into()),
             ("heuristic", _) => *heuristic = read_weight(*place)?,
+            ("expanded", Some(false)) => self.draft.part.unexpanded.push(node),
             ("start", Some(mark)) => *is_start = mark,
             ("goal", Some(mark)) => (*is_goal, self.draft.marks_goals) = (mark, true),
             ("start", None) if self.settings.from.is_empty() => return Err(place.expected("true or false")),

@@ -13,6 +13,7 @@ use super::draft::{Draft, EXPORT_FORMAT, check_export_version};
 use super::ids;
 use super::numbers::{is_number, read_weight};
 use super::settings::Settings;
+use crate::graph::part::Part;
 use crate::graph::rules::Passage;
 
 const MAX_TUPLE_DEPTH: usize = 16;
@@ -37,6 +38,7 @@ struct NodeEntry<'s> {
     start: Option<bool>,
     goal: Option<bool>,
     heuristic: Option<&'s RawValue>,
+    expanded: Option<&'s RawValue>,
 }
 
 /// Reads an edge's names and values, whatever they are.
@@ -138,7 +140,7 @@ fn convert<'s>(
     let passage = Passage::new(file.directed == Some(true));
     let mut draft = Draft::new(text.first_char(), settings);
     if let Some(attributes) = file.graph {
-        draft.is_part = is_cut_export(attributes, span)?;
+        draft.part = read_part(attributes, span)?;
     }
 
     let mut numbers = HashMap::new();
@@ -150,6 +152,9 @@ fn convert<'s>(
         (node.is_start, node.is_goal) = (entry.start == Some(true), entry.goal == Some(true));
         if let Some(estimate) = entry.heuristic {
             node.heuristic = read_weight(span(estimate))?;
+        }
+        if entry.expanded.is_some_and(|expanded| expanded.get() == "false") {
+            draft.part.unexpanded.push(numbers.len());
         }
         draft.marks_goals |= entry.goal.is_some();
         if numbers.insert(id, numbers.len()).is_some() {
@@ -229,14 +234,16 @@ fn as_text(value: &RawValue) -> Option<Box<str>> {
 }
 
 /// Other programs put what they like in a graph's attributes, so only our own are judged.
-fn is_cut_export<'s>(
-    attributes: &RawValue,
-    span: &dyn Fn(&RawValue) -> Span<'s>,
-) -> Result<bool, InputError> {
+fn read_part<'s>(attributes: &RawValue, span: &dyn Fn(&RawValue) -> Span<'s>) -> Result<Part, InputError> {
     let fields: HashMap<String, &RawValue> = serde_json::from_str(attributes.get()).unwrap_or_default();
-    if fields.get("format").copied().and_then(as_text).as_deref() != Some(EXPORT_FORMAT) {
-        return Ok(false);
+    let word = |name: &str| fields.get(name).copied().and_then(as_text).unwrap_or_default();
+    let mut part = Part::default();
+    if &*word("format") == EXPORT_FORMAT {
+        check_export_version(span(fields.get("version").copied().unwrap_or(attributes)))?;
+        part.read_scope(&word("scope"));
+        if fields.get("complete").is_some_and(|complete| complete.get() == "false") {
+            part.read_cut(&word("cut"));
+        }
     }
-    check_export_version(span(fields.get("version").copied().unwrap_or(attributes)))?;
-    Ok(fields.get("complete").is_some_and(|complete| complete.get() == "false"))
+    Ok(part)
 }

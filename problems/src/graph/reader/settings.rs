@@ -12,6 +12,8 @@ pub(in crate::graph) struct Settings<'f> {
     pub(super) cost_field: Option<&'f str>,
     pub(super) decimal_mark: Option<char>,
     pub(super) ids_are_numbers: Option<bool>,
+    /// The commands know a part from the whole, so they may have one that was cut short before any goal.
+    pub(super) is_for_commands: bool,
 }
 
 impl<'f> Settings<'f> {
@@ -49,6 +51,7 @@ impl<'f> Settings<'f> {
             cost_field: flags.get("cost-field"),
             decimal_mark: flags.get("decimal-mark").map(|mark| if mark == "comma" { ',' } else { '.' }),
             ids_are_numbers: flags.get("ids").map(|kind| kind == "numbers"),
+            is_for_commands: true,
         })
     }
 
