@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { explore, page, press, settle } from "./page.js";
+import { explore, page, press, settle, text } from "./page.js";
 import { RUSH_HOUR } from "./puzzles.js";
 
 const SCREENS = [
@@ -48,7 +48,10 @@ for (const puzzle of [RUSH_HOUR, TALL_BOARD]) {
         await settle();
         assert.deepEqual(await page.evaluate(flaws), [], `${width} × ${height}`);
         await page.$eval("#moves li:last-child", (move) => move.scrollIntoView({ block: "nearest" }));
-        await page.click("#moves li:last-child button");
+        // In Firefox, `page.click` would scroll the page itself.
+        const move = await page.locator("#moves li:last-child button").boundingBox();
+        await page.mouse.click(move.x + move.width / 2, move.y + move.height / 2);
+        assert.doesNotMatch(await text("#state-name"), /start/);
         assert.deepEqual(await page.evaluate(flaws), [], `${width} × ${height}, after a move`);
         await press("Home");
       }
