@@ -3,6 +3,7 @@
 mod app;
 mod commands;
 mod engine_flags;
+mod excerpt;
 mod failure;
 mod flags;
 mod instances;

@@ -6,12 +6,14 @@ use super::instances::Instances;
 use super::output::printable;
 use super::text::{InputError, Source};
 use crate::abilities::Abilities;
+use crate::graph::{Cut, Scope};
 use crate::problem::{SearchProblem, cost_text};
 use crate::search::{Error, Options, SolutionOf};
 
 pub(crate) type StateOf<T> = <<T as Plugin>::Problem as SearchProblem>::State;
 pub(crate) type ActionOf<T> = <<T as Plugin>::Problem as SearchProblem>::Action;
 pub(crate) type CostOf<T> = <<T as Plugin>::Problem as SearchProblem>::Cost;
+type Excerpt<'p, S> = (Scope, Option<Cut>, &'p [S]);
 
 /// A puzzle on the command line. A name and a reader are enough to get every command.
 pub trait Plugin {
@@ -110,6 +112,18 @@ pub trait Plugin {
 
     /// A state drawn in monospaced text, for `--show` and the explorer.
     fn picture(&self, _problem: &Self::Problem, _state: &StateOf<Self>) -> Option<String> {
+        None
+    }
+
+    /// For an instance that is only a part of a larger space, such as an exported graph that is read
+    /// back: its scope, what cut it short if anything did, and the states whose moves it lacks.
+    ///
+    /// `export` passes these on. If it was cut short, `solve` calls no solution optimal, and no command
+    /// answers "no solution": an instance with no goal in reach is refused instead.
+    ///
+    /// Only the bundled `graph` needs this, so it is no part of the stable API.
+    #[doc(hidden)]
+    fn excerpt<'p>(&self, _problem: &'p Self::Problem) -> Option<Excerpt<'p, StateOf<Self>>> {
         None
     }
 

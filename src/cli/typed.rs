@@ -5,6 +5,7 @@ use std::cell::Cell;
 use std::io::{self, Write};
 use std::rc::Rc;
 
+use super::excerpt::{cut_of, origin, require_goal};
 use super::flags::{Flag, Flags};
 use super::instances::Instances;
 use super::output::printable;
@@ -127,12 +128,17 @@ impl<T: Plugin> Problem for TypedProblem<'_, T> {
     }
 
     fn solve(&self, engine: &str, settings: &EngineSettings, limits: Limits) -> Answer<'_> {
+        require_goal(self.puzzle.plugin, &self.problem).map_err(unfit::<CostOf<T>>)?;
         let engine = self.puzzle.abilities.engine_with(engine, settings).map_err(unfit::<CostOf<T>>)?;
         let report = engine.solve_with(&self.problem, &self.bounded(limits)).map_err(stop)?;
         self.answer(report.solution, report.stats)
     }
 
     fn list(&self, list: List, limits: Limits, take: &mut dyn FnMut(Answer<'_>) -> bool) {
+        if let Err(reason) = require_goal(self.puzzle.plugin, &self.problem) {
+            take(Err(unfit::<CostOf<T>>(reason)));
+            return;
+        }
         let options = self.bounded(limits);
         let mut pass_on = |item: Option<Result<_, _>>, stats| {
             let found = item.transpose().map_err(stop);
@@ -160,7 +166,13 @@ impl<T: Plugin> Problem for TypedProblem<'_, T> {
         limits_for: &dyn Fn(&str) -> Result<Limits, Reason>,
     ) -> Box<dyn Compared + '_> {
         let contest = Contest::of(&self.puzzle.abilities, engines, settings).repeat(repeat);
-        self.found(contest.run_each(&self.problem, variant, &|engine| Ok(self.bounded(limits_for(engine)?))))
+        let fit = require_goal(self.puzzle.plugin, &self.problem);
+        let options_for = |engine: &str| Ok(self.bounded(fit.clone().and_then(|()| limits_for(engine))?));
+        let mut comparison = contest.run_each(&self.problem, variant, &options_for);
+        if cut_of(self.puzzle.plugin, &self.problem).is_some() {
+            comparison.withdraw_proofs();
+        }
+        self.found(comparison)
     }
 
     fn build_graph(&self, scope: Scope, limits: Limits) -> Result<Box<dyn Graph + '_>, Box<Stop>> {
@@ -168,6 +180,7 @@ impl<T: Plugin> Problem for TypedProblem<'_, T> {
     }
 
     fn analyze(&self, limits: Limits) -> Result<Described, Box<Stop>> {
+        require_goal(self.puzzle.plugin, &self.problem).map_err(unfit::<CostOf<T>>)?;
         let (plugin, problem) = (self.puzzle.plugin, &self.problem);
         let analysis = graph::analyze_with(problem, &options(limits)).map_err(stop)?;
         Ok(analysis
@@ -203,10 +216,11 @@ impl<T: Plugin> Path for Found<'_, T, SolutionOf<T::Problem>> {
         Figure::of(self.result.cost)
     }
     fn lower_bound(&self) -> Figure {
-        Figure::of(self.result.lower_bound)
+        let is_cut = cut_of(self.plugin, self.problem).is_some();
+        Figure::of(if is_cut { CostOf::<T>::ZERO } else { self.result.lower_bound })
     }
     fn is_optimal(&self) -> bool {
-        self.result.optimal
+        self.result.optimal && cut_of(self.plugin, self.problem).is_none()
     }
     fn action(&self, step: usize) -> Option<String> {
         Some(self.plugin.action_label(self.problem, self.result.actions.get(step)?))
@@ -256,11 +270,12 @@ impl<T: Plugin> Graph for Found<'_, T, StateGraphOf<T::Problem>> {
 
     fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
         let Self { plugin, problem, result } = self;
-        let export = Export::with_labels(
+        let mut export = Export::with_labels(
             result,
             |state| plugin.state_label(problem, state),
             |action| plugin.action_label(problem, action),
         );
+        export.origin = origin(*plugin, problem, result).unwrap_or_default();
         export.name(plugin.name()).pictures(|state| plugin.picture(problem, state)).write(format, out)
     }
 }

@@ -83,6 +83,18 @@ impl<C: Cost> Comparison<C> {
         self.expected = Some(expected);
     }
 
+    /// Calls no path optimal, as the problem is only a part of its space.
+    #[cfg(feature = "cli")]
+    pub(crate) fn withdraw_proofs(&mut self) {
+        for row in &mut self.rows {
+            match &mut row.verdict {
+                Verdict::Solved { optimal, lower_bound, .. } => (*optimal, *lower_bound) = (false, C::ZERO),
+                Verdict::NoAnswer { lower_bound, .. } => *lower_bound = C::ZERO,
+                Verdict::Unsolvable => {}
+            }
+        }
+    }
+
     /// Holds every row against a path of this `cost`, which a `finder` outside the comparison came up with.
     #[cfg(feature = "cli")]
     pub(crate) fn challenge(&mut self, finder: &str, cost: C) {

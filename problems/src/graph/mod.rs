@@ -11,12 +11,14 @@
 //! ```
 
 mod builder;
+mod part;
 mod reader;
 mod rules;
 mod weight;
 
 use statewalk::Abilities;
-use statewalk::cli::{Flag, Flags, InputError, Plugin, Source};
+use statewalk::cli::{Flag, Flags, InputError, Instances, Plugin, Source};
+use statewalk::graph::{Cut, Scope};
 
 use reader::Settings;
 
@@ -45,6 +47,18 @@ impl Plugin for GraphPlugin {
         reader::read_with(source, &Settings::new(flags)?)
     }
     #[inline]
+    fn read_mixed<'a>(
+        &'a self,
+        source: &Source,
+        flags: &Flags,
+        instances: &Instances<'a, Weight>,
+    ) -> Result<(), InputError> {
+        let mut settings = Settings::new(flags)?;
+        settings.is_for_commands = true;
+        reader::read_with(source, &settings)?.into_iter().for_each(instances.adder(self));
+        Ok(())
+    }
+    #[inline]
     fn abilities(&self) -> Abilities<Graph> {
         Abilities::new().parallel().backward()
     }
@@ -54,6 +68,9 @@ impl Plugin for GraphPlugin {
     }
     fn parse_cost(&self, text: &str) -> Option<Weight> {
         text.parse().ok()
+    }
+    fn excerpt<'p>(&self, graph: &'p Graph) -> Option<(Scope, Option<Cut>, &'p [usize])> {
+        graph.part.as_ref().map(|part| (part.scope, part.cut, part.unexpanded.as_slice()))
     }
     fn state_label(&self, graph: &Graph, &node: &usize) -> String {
         graph.label(node).to_owned()
