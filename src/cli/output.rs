@@ -26,8 +26,3 @@ pub(crate) fn stats_json(stats: &Stats) -> Map<String, Value> {
 pub(crate) fn object<const N: usize>(fields: [(&str, Value); N]) -> Map<String, Value> {
     fields.into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
 }
-
-/// Keeps a label from the input on one line, and from steering the terminal.
-pub(crate) fn printable(text: &str) -> String {
-    text.chars().map(|c| if c.is_control() { c.escape_default().to_string() } else { c.into() }).collect()
-}

@@ -3,10 +3,10 @@ use std::fmt::Debug;
 
 use super::flags::{Flag, Flags};
 use super::instances::Instances;
-use super::output::printable;
 use super::text::{InputError, Source};
 use crate::abilities::Abilities;
 use crate::graph::{Cut, Scope};
+use crate::output::printable;
 use crate::problem::{SearchProblem, cost_text};
 use crate::search::{Error, Options, SolutionOf};
 

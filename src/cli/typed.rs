@@ -8,7 +8,6 @@ use std::rc::Rc;
 use super::excerpt::{cut_of, origin, require_goal};
 use super::flags::{Flag, Flags};
 use super::instances::Instances;
-use super::output::printable;
 use super::plugin::{CostOf, Plugin};
 use super::puzzle::{
     Answer, Compared, Counted, Described, Graph, Limits, List, Optimum, Path, Problem, Puzzle, Slot, Stop,
@@ -19,7 +18,7 @@ use crate::census::Plan;
 use crate::check::{Checker, Labels, Report};
 use crate::compare::{Comparison, Contest, Row, follow};
 use crate::graph::{self, Cut, Export, Format, Scope, StateGraphOf};
-use crate::output::Figure;
+use crate::output::{Figure, printable};
 use crate::problem::{Cost, SearchProblem, catch_out_of_range, is_valid_step};
 use crate::search::{Error, Options, Reason, Run, SolutionOf, Stats};
 

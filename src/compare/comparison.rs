@@ -36,6 +36,9 @@ pub struct Row<C> {
     pub preparation: Duration,
     /// The hash of each key on its path, by which another variant can try the same moves.
     pub(crate) trail: Vec<u64>,
+    /// Whether its path is unproven, and cheaper from some state than the heuristic says.
+    pub(super) shows_overestimate: bool,
+    pub(super) is_at_fault: bool,
 }
 
 /// What tells a row from the others.
@@ -46,7 +49,7 @@ pub(crate) fn row_name(engine: &str, variant: Option<&str>) -> String {
 impl<C> Row<C> {
     /// A row that has done no work.
     pub(crate) fn new(engine: &str, variant: Option<&str>, verdict: Verdict<C>) -> Self {
-        let (stats, timing, preparation, trail) = Default::default();
+        let (stats, timing, preparation, trail, shows_overestimate, is_at_fault) = Default::default();
         Self {
             engine: engine.into(),
             variant: variant.map(Into::into),
@@ -55,7 +58,14 @@ impl<C> Row<C> {
             timing,
             preparation,
             trail,
+            shows_overestimate,
+            is_at_fault,
         }
+    }
+
+    /// Whether it gave an answer that nothing has refuted.
+    pub(super) fn has_answered(&self) -> bool {
+        self.verdict.is_answer() && !self.is_at_fault
     }
 
     pub(crate) fn name(&self) -> String {
@@ -222,6 +232,8 @@ impl<C: Cost> Comparison<C> {
                 stats: row.stats,
                 timing: row.timing,
                 preparation: row.preparation,
+                shows_overestimate: row.shows_overestimate,
+                is_at_fault: row.is_at_fault,
                 trail,
             }
         };
@@ -233,8 +245,8 @@ impl<C: Cost> Comparison<C> {
 impl Comparison<Figure> {
     /// The time of `row` over that of the fastest answer, if it answered.
     pub(super) fn relative_time(&self, row: &Row<Figure>) -> Option<f64> {
-        let answered = self.rows.iter().filter(|row| row.verdict.is_answer());
+        let answered = self.rows.iter().filter(|row| row.has_answered());
         let best = answered.map(|row| row.timing.median).min()?;
-        row.verdict.is_answer().then(|| row.timing.relative_to(best))
+        row.has_answered().then(|| row.timing.relative_to(best))
     }
 }

@@ -1,8 +1,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use super::comparison::{Comparison, Row, Timing, Verdict, row_name};
-use super::faults::find_faults;
+use super::comparison::{Comparison, Row, Timing, Verdict};
 use super::replay::replay;
 use crate::abilities::{Abilities, EngineSettings};
 use crate::engine::Engine;
@@ -32,6 +31,7 @@ struct Attempt<C> {
     time: Option<Times>,
     is_out_of_time: bool,
     trail: Vec<u64>,
+    shows_overestimate: bool,
 }
 
 /// By the wall clock, and by the processor's.
@@ -147,6 +147,7 @@ impl<C: Cost> Attempt<C> {
             time: None,
             is_out_of_time: false,
             trail: Vec::new(),
+            shows_overestimate: false,
         }
     }
 }
@@ -167,12 +168,13 @@ fn attempt<P: SearchProblem>(
     };
     let time =
         Some((started.elapsed(), cpu_time().zip(cpu_before).map(|(now, before)| now.saturating_sub(before))));
-    let mut trail = Vec::new();
+    let (mut trail, mut shows_overestimate) = (Vec::new(), false);
     let does_not_replay = |how| Reason::BrokenPromise(format!("its path does not replay: {how}"));
     let (verdict, stats) = match outcome {
         Ok(Report { solution: Some(path), stats }) => {
             match catch_out_of_range(|| replay(problem, &path).map_err(does_not_replay)) {
-                Ok(()) => {
+                Ok(overestimates) => {
+                    shows_overestimate = overestimates;
                     path.states.iter().for_each(|state| trail.push(hash_key(&*problem.borrow_key(state))));
                     (
                         Verdict::Solved {
@@ -197,6 +199,7 @@ fn attempt<P: SearchProblem>(
         stats,
         time,
         trail,
+        shows_overestimate,
     }
 }
 
@@ -209,17 +212,24 @@ fn compete<C: Cost>(
 ) -> Comparison<C> {
     let (mut rows, mut runs) = (Vec::new(), Vec::new());
     let timings = take_turns(names.len(), rounds, &mut |place| {
-        let Attempt { verdict, stats, time, is_out_of_time, trail } = run(place);
+        let Attempt { verdict, stats, time, is_out_of_time, trail, shows_overestimate } = run(place);
         if place == rows.len() {
-            rows.push(Row { stats, trail, ..Row::new(names[place], variant, verdict.clone()) });
+            rows.push(Row {
+                stats,
+                trail,
+                shows_overestimate,
+                ..Row::new(names[place], variant, verdict.clone())
+            });
         }
         // To repeat a run that took all the time it had would only measure the limit.
         let reason = verdict.reason().cloned().or(is_out_of_time.then_some(Reason::TimeLimit));
-        runs.push((row_name(names[place], variant), verdict));
+        runs.push((place, verdict));
         (time, reason)
     });
     rows.iter_mut().zip(timings).for_each(|(row, timing)| row.timing = timing);
-    Comparison { faults: find_faults(&runs), ..Comparison::of_rows(rows) }
+    let mut comparison = Comparison::of_rows(rows);
+    comparison.cross_check(&runs);
+    comparison
 }
 
 /// How long a run took, and what stopped it if anything did.

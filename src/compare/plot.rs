@@ -86,6 +86,9 @@ impl Line {
         if total.exact < total.answered {
             legend += &format!(", {} unproven", total.answered - total.exact);
         }
+        if total.faulty > 0 {
+            legend += &format!(", FAULT in {}", total.faulty);
+        }
         Self { legend: wrapped(&legend), times }
     }
 }

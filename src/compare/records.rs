@@ -42,7 +42,7 @@ const FIELDS: [&str; 29] = [
     "geomean_seconds",
 ];
 
-/// How a [`Writer`] writes. `docs/command-line.md` describes the fields.
+/// How a [`Writer`] writes. `docs/comparing.md` describes the fields.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Format {

@@ -1,10 +1,11 @@
 //! Walking an engine's path against the problem. It shares no code with the engines' own walk.
 
-use crate::problem::{Cost, SearchProblem, cost_text};
+use crate::problem::{Cost, SearchProblem, cost_text, least_total};
 use crate::search::SolutionOf;
 
-/// Says what is wrong with the path, if anything.
-pub(super) fn replay<P: SearchProblem>(problem: &P, solution: &SolutionOf<P>) -> Result<(), String> {
+/// Says what is wrong with the path, if anything, and else whether it is unproven and shows that the heuristic
+/// overestimates.
+pub(super) fn replay<P: SearchProblem>(problem: &P, solution: &SolutionOf<P>) -> Result<bool, String> {
     let (states, moves) = (solution.states.len(), solution.actions.len());
     if states != moves + 1 {
         return Err(format!("it has {states} states for {moves} moves"));
@@ -20,10 +21,14 @@ pub(super) fn replay<P: SearchProblem>(problem: &P, solution: &SolutionOf<P>) ->
 
     // Actions cannot be compared, so where several moves join two states any of them may be meant.
     let (mut least, mut most) = (P::Cost::ZERO, Some(P::Cost::ZERO));
+    let mut overestimates = false;
     for (number, listed) in (1..).zip(&solution.states[1..]) {
         if problem.is_goal(&state) {
             return Err(format!("move {number} goes on from a goal"));
         }
+        let is_too_high = |total: P::Cost| total > solution.cost && !total.is_close(solution.cost);
+        overestimates |=
+            !solution.optimal && least_total(least, problem.heuristic(&state)).is_none_or(is_too_high);
         let key = problem.borrow_key(listed);
         let mut cheapest: Option<(P::State, P::Cost)> = None;
         let mut dearest = P::Cost::ZERO;
@@ -48,7 +53,7 @@ pub(super) fn replay<P: SearchProblem>(problem: &P, solution: &SolutionOf<P>) ->
     }
     let at_most = |a: P::Cost, b: P::Cost| a <= b || a.is_close(b);
     if at_most(least, solution.cost) && most.is_none_or(|most| at_most(solution.cost, most)) {
-        Ok(())
+        Ok(overestimates)
     } else {
         Err(format!("it costs {}, not {}", cost_text(least), cost_text(solution.cost)))
     }

@@ -2,7 +2,6 @@ use std::fmt;
 
 use super::comparison::Comparison;
 use super::contest::{Contest, with_default_limits};
-use super::faults::find_faults;
 use crate::problem::{Cost, SearchProblem};
 use crate::search::Options;
 use crate::store::Stopwatch;
@@ -26,7 +25,7 @@ use crate::store::Stopwatch;
 ///
 /// let mut totals = Totals::new();
 /// for (mut comparison, optimum) in study.run().zip([6, 18, 36]) {
-///     comparison.expect(Some(optimum));
+///     comparison.expect_optimum(Some(optimum));
 ///     totals.add(&comparison);
 /// }
 /// assert_eq!((totals.instances, totals.faulty), (3, 0));
@@ -80,12 +79,8 @@ impl<'a, I, C: Cost> Study<'a, I, C> {
         let options = with_default_limits(options);
         self.instances.iter().map(move |instance| {
             let mut all = Comparison::joined(self.variants.iter().map(|(_, run)| run(instance, &options)));
-            let answers: Vec<_> = all.rows.iter().map(|row| (row.name(), row.verdict.clone())).collect();
-            for fault in find_faults(&answers) {
-                if !all.faults.contains(&fault) {
-                    all.faults.push(fault);
-                }
-            }
+            let answers: Vec<_> = all.rows.iter().map(|row| row.verdict.clone()).enumerate().collect();
+            all.cross_check(&answers);
             all
         })
     }

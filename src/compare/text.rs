@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::comparison::{Comparison, Row, Timing, Verdict};
 use super::table::Table;
 use super::totals::{Means, Totals};
-use crate::output::Figure;
+use crate::output::{Figure, printable};
 use crate::problem::Cost;
 use crate::search::{Reason, Stats};
 use crate::search::{reason_name, status_name};
@@ -41,9 +41,9 @@ impl Comparison<Figure> {
             }
         }
         write!(f, "{table}")?;
-        remarks.iter().try_for_each(|remark| writeln!(f, "{remark}"))?;
+        remarks.iter().try_for_each(|remark| writeln!(f, "{}", printable(remark)))?;
         self.expected.iter().try_for_each(|cost| writeln!(f, "expected: {}", cost.text))?;
-        self.faults.iter().try_for_each(|fault| writeln!(f, "FAULT: {fault}"))
+        self.faults.iter().try_for_each(|fault| writeln!(f, "FAULT: {}", printable(fault)))
     }
 }
 
@@ -66,7 +66,7 @@ impl fmt::Display for Totals {
             unfit.extend(Some(total.engine.as_str()).filter(|engine| !unfit.contains(engine)));
         }
         if !unfit.is_empty() {
-            writeln!(f, "unfit: {}", unfit.join(", "))?;
+            writeln!(f, "unfit: {}", printable(&unfit.join(", ")))?;
         }
         if self.checked > 0 {
             writeln!(f, "held against expected optima: {} of {} instances", self.checked, self.instances)?;
@@ -122,7 +122,9 @@ impl Columns {
     }
 
     fn names(self, engine: &str, variant: &Option<String>) -> impl Iterator<Item = String> {
-        [engine.into()].into_iter().chain(self.variant.then(|| variant.clone().unwrap_or_default()))
+        [printable(engine)]
+            .into_iter()
+            .chain(self.variant.then(|| printable(variant.as_deref().unwrap_or_default())))
     }
 
     fn work(
@@ -156,6 +158,9 @@ fn answer_cells(verdict: &Verdict<Figure>) -> [String; 2] {
 /// What does not fit in a cell.
 fn remark(row: &Row<Figure>, is_true_of_all: bool) -> Option<String> {
     let engine = &row.engine;
+    if row.shows_overestimate {
+        return Some(format!("unproven: {}: the heuristic overestimates on its path", row.name()));
+    }
     match row.verdict.reason()? {
         Reason::Unfit(text) if text.starts_with(engine) || is_true_of_all => Some(format!("unfit: {text}")),
         Reason::Unfit(text) => Some(format!("unfit: {engine}: {text}")),

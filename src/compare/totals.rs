@@ -27,10 +27,12 @@ pub struct Total {
     pub engine: String,
     /// The variant of the problem, in a [`Study`](super::Study).
     pub variant: Option<String>,
-    /// Instances for which it gave a path or proved that there is none.
+    /// Instances for which it gave a path or proved that there is none, with no fault.
     pub answered: usize,
     /// Those among them whose answer it proved to be the best.
     pub exact: usize,
+    /// Instances on which a [fault](Comparison::faults) names it.
+    pub faulty: usize,
     /// Instances that it does not fit.
     pub unfit: usize,
     /// The sums of its counts, and the highest of its peaks of memory.
@@ -103,8 +105,9 @@ impl Totals {
                 self.rows.len() - 1
             });
             let total = &mut self.rows[place];
-            total.answered += usize::from(row.verdict.is_answer());
-            total.exact += usize::from(row.verdict.is_exact());
+            total.answered += usize::from(row.has_answered());
+            total.exact += usize::from(row.has_answered() && row.verdict.is_exact());
+            total.faulty += usize::from(row.is_at_fault);
             total.unfit += usize::from(row.verdict.is_unfit());
             total.stats.add_counts(&row.stats);
             total.stats.peak_memory = total.stats.peak_memory.max(row.stats.peak_memory);
@@ -118,7 +121,7 @@ impl Totals {
             total.preparation += row.preparation;
             let Stats { expanded, generated, .. } = row.stats;
             let answer = Answer { instance, time: row.timing.median, expanded, generated };
-            total.answers.extend(row.verdict.is_answer().then_some(answer));
+            total.answers.extend(row.has_answered().then_some(answer));
         }
     }
 

@@ -40,6 +40,11 @@ pub(crate) fn show_control(c: char, f: &mut Formatter<'_>) -> Option<fmt::Result
     Some(f.write_char(symbol))
 }
 
+/// Keeps a label from the input on one line, and from steering the terminal.
+pub(crate) fn printable(text: &str) -> String {
+    text.chars().map(|c| if c.is_control() { c.escape_default().to_string() } else { c.into() }).collect()
+}
+
 /// Text for XML or HTML, outside attributes.
 pub(crate) fn markup(text: &str) -> Escaped<'_> {
     Escaped(text, |c, f| match c {

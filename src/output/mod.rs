@@ -6,6 +6,6 @@ mod figure;
 mod leftovers;
 
 pub(crate) use destination::Destination;
-pub(crate) use escape::{CsvCell, Escaped, JsonString, markup, show_control};
+pub(crate) use escape::{CsvCell, Escaped, JsonString, markup, printable, show_control};
 pub(crate) use figure::Figure;
 pub(crate) use leftovers::Leftover;

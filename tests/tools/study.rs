@@ -23,7 +23,7 @@ fn true_variants_meet_bellman_ford_and_each_other() {
     let study = Study::new(&nets).variant("guided", astar(), Net::clone).variant("blind", astar(), blind);
     let mut totals = Totals::new();
     for (mut comparison, net) in study.run().zip(&nets) {
-        comparison.expect(net.distances_to(&net.goals)[0]);
+        comparison.expect_optimum(net.distances_to(&net.goals)[0]);
         assert_eq!(comparison.faults, [""; 0]);
         totals.add(&comparison);
     }
@@ -38,6 +38,30 @@ fn a_variant_that_overestimates_is_a_fault() {
     let study = Study::new(&nets).variant("rash", astar(), rash).variant("blind", astar(), Net::clone);
     let fault = "astar with rash claims that 5 is optimal, but astar with blind found a path of cost 2";
     assert_eq!(study.run().next().unwrap().faults, [fault]);
+}
+
+#[test]
+fn a_refuted_answer_counts_for_nothing() {
+    let nets = [detour()];
+    let hopeless = |net: &Net| Net { dead_ends: vec![true; 3], ..net.clone() };
+    let study = Study::new(&nets).variant("no\nway", astar(), hopeless).variant("blind", astar(), Net::clone);
+    let (comparison, mut totals) = (study.run().next().unwrap(), Totals::new());
+    totals.add(&comparison);
+    let counts: Vec<_> =
+        totals.rows.iter().map(|total| (total.answered, total.exact, total.faulty)).collect();
+    assert_eq!(counts, [(0, 0, 1), (1, 1, 0)]);
+    assert!(totals.geometric_means().is_none() && plot(&totals).contains("0 of 1, FAULT in 1"));
+    assert!(!format!("{comparison}{totals}").contains("no\nway"));
+}
+
+#[test]
+fn an_overestimate_that_leaves_an_exact_engine_unproven_is_a_mismatch() {
+    let mut comparison = astar().run(&Net { estimates: vec![7, 9, 0], ..detour() });
+    assert!(comparison.to_string().contains("unproven: astar: the heuristic overestimates"), "{comparison}");
+    comparison.expect_optimum(Some(2));
+    let fault =
+        "astar found a path of cost 5, on which the heuristic overestimates, but the expected optimum is 2";
+    assert_eq!(comparison.faults, [fault]);
 }
 
 #[test]
@@ -56,12 +80,13 @@ fn preparation_is_timed_apart() {
 fn only_what_contradicts_the_expected_optimum_is_a_fault() {
     let faults = |contest: Contest<Net>, net: Net, optimum| {
         let mut comparison = contest.run(&net);
-        comparison.expect(optimum);
+        comparison.expect_optimum(optimum);
         comparison.faults.join("; ")
     };
     let (any, cut) = (|| Contest::empty().with_engine("dfs", Dfs::default()), || Net::new(2, &[], &[1]));
     assert_eq!(faults(astar(), detour(), Some(2)), "");
     assert_eq!(faults(astar(), cut(), None), "");
+    assert_eq!(faults(astar(), cut(), Some(-1)), "the expected optimum is -1, which is no cost");
     assert_eq!(any().run(&detour()).rows[0].verdict.cost(), Some(5));
     assert_eq!(faults(any(), detour(), Some(2)), "");
     assert_eq!(faults(any(), detour(), Some(6)), "dfs found a path of cost 5, but the expected optimum is 6");

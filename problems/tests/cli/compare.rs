@@ -105,6 +105,14 @@ fn variants_that_ask_different_questions_are_no_fault() {
 }
 
 #[test]
+fn a_variant_that_refuses_an_instance_leaves_the_others_their_rows() {
+    let ended =
+        run("compare tiles --engine astar --goal 1230,123456780 --format json", HARD_EIGHT).with_status(2);
+    let records = ended.with_error("with goal=1230").records();
+    assert!(records[0]["status"] == "unfit" && records[1]["cost"] == 31, "{records:?}");
+}
+
+#[test]
 fn expected_optima_are_read_as_people_save_them() {
     for optima in ["31\n1\n-1", "\u{feff}# moves\r\n31.0\r\n\r\n 1 # easy\r\n-1.0\r\n", "\"31\",\n?;\n?\n"] {
         expecting("tiles --engine astar", EIGHTS, optima).with_status(0);

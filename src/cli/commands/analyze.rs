@@ -6,9 +6,9 @@ use serde_json::Value;
 
 use crate::cli::failure::{Failure, Status, tell};
 use crate::cli::job::{Instance, Job, Shared};
-use crate::cli::output::{cost_json, object, printable};
+use crate::cli::output::{cost_json, object};
 use crate::cli::puzzle::Described;
-use crate::output::Figure;
+use crate::output::{Figure, printable};
 use crate::search::Reason;
 use crate::search::{reason_name, status_name};
 

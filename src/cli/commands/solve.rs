@@ -10,8 +10,9 @@ use crate::abilities::EngineSettings;
 use crate::cli::engine_flags::EngineFlags;
 use crate::cli::failure::{Failure, Status, tell};
 use crate::cli::job::{Input, Instance, Job, Shared, parse_positive};
-use crate::cli::output::{cost_json, object, printable, stats_json};
+use crate::cli::output::{cost_json, object, stats_json};
 use crate::cli::puzzle::{Answer, Limits, List, Path};
+use crate::output::printable;
 use crate::search::{Reason, reason_name, status_name};
 
 /// The search that `--all` and `--best` begin with.

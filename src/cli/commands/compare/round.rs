@@ -22,7 +22,7 @@ pub(super) struct Round<'r, 'a> {
     engines: &'r [&'r str],
     variants: &'r [Variant<'a>],
     patience: Patience,
-    /// Whether the last instance was refused, which has been said.
+    /// Whether a variant refused the last instance, which has been said.
     was_refused: bool,
     has_noted_difference: bool,
     /// Over all instances so far.
@@ -60,24 +60,27 @@ impl<'r, 'a> Round<'r, 'a> {
     /// Compares the rows on one instance, as each variant has read it. Gives its number too.
     pub(super) fn play(
         &mut self,
-        instances: Vec<Result<Instance<'_>, Refused>>,
+        mut instances: Vec<Result<Instance<'_>, Refused>>,
         optima: &[Option<Optimum>],
     ) -> Result<Option<(usize, Comparison<Figure>)>, Failure> {
-        let instances = instances.into_iter().collect::<Result<Vec<_>, _>>();
-        self.was_refused = instances.is_err();
-        let mut instances = match instances {
-            Ok(instances) => instances,
-            Err(refused) => {
-                self.status = self.status.max(self.job.above_progress(|| refused.tell()));
-                return Ok(Some((refused.case, self.unanswered(&refused))));
-            }
-        };
-        let case = instances[0].case;
-        let mut parts = Vec::new();
+        let case = instances[0].as_ref().map_or_else(|refused| refused.case, |instance| instance.case);
+        let is_refused_whole = instances.iter().all(Result::is_err);
+        let (mut parts, mut refused_rows) = (Vec::new(), Vec::new());
         for (instance, variant) in instances.iter_mut().zip(self.variants) {
-            let Some(part) = self.run_variant(instance, variant)? else { return Ok(None) };
-            parts.push(part);
+            match instance {
+                Ok(instance) => match self.run_variant(instance, variant)? {
+                    Some(part) => parts.push(part),
+                    None => return Ok(None),
+                },
+                Err(refused) => {
+                    if !is_refused_whole || refused_rows.is_empty() {
+                        self.tell_refusal(refused, variant.name.as_deref().filter(|_| !is_refused_whole));
+                    }
+                    refused_rows.extend(self.unanswered(refused, variant));
+                }
+            }
         }
+        self.was_refused = !refused_rows.is_empty();
         if let Some(Some(optimum)) = optima.get(case - 1) {
             parts.iter_mut().for_each(|part| part.answers.expect(optimum));
         }
@@ -89,7 +92,12 @@ impl<'r, 'a> Round<'r, 'a> {
             prepared.for_each(|row| row.preparation = part.preparation);
             figures
         };
-        Ok(Some((case, Comparison::joined(parts.iter().map(in_figures)))))
+        let mut comparison = Comparison::joined(parts.iter().map(in_figures));
+        comparison.rows.extend(refused_rows);
+        comparison
+            .rows
+            .sort_by_key(|row| self.variants.iter().position(|variant| variant.name == row.variant));
+        Ok(Some((case, comparison)))
     }
 
     /// `None` if its preparation failed.
@@ -125,23 +133,25 @@ impl<'r, 'a> Round<'r, 'a> {
         Ok(Some(Part { answers, preparation }))
     }
 
-    /// A refused instance, as one that no row fits.
-    fn unanswered(&self, refused: &Refused) -> Comparison<Figure> {
-        let Stop { reason, lower_bound, .. } = *refused.stop();
-        let verdict = &Verdict::NoAnswer { reason, lower_bound };
-        let rows = self.variants.iter().flat_map(|variant| {
-            self.engines.iter().map(|engine| Row::new(engine, variant.name.as_deref(), verdict.clone()))
+    fn tell_refusal(&mut self, refused: &Refused, variant: Option<&str>) {
+        self.job.above_progress(|| {
+            self.status = self.status.max(refused.tell());
+            variant.iter().for_each(|variant| tell(format_args!("note: that is with {variant}")));
         });
-        Comparison::of_rows(rows.collect())
+    }
+
+    /// The rows of a variant that has refused an instance, as if no engine fitted it.
+    fn unanswered(&self, refused: &Refused, variant: &Variant<'_>) -> Vec<Row<Figure>> {
+        let Stop { reason, lower_bound, .. } = *refused.stop();
+        let verdict = Verdict::NoAnswer { reason, lower_bound };
+        self.engines.iter().map(|engine| Row::new(engine, variant.name.as_deref(), verdict.clone())).collect()
     }
 
     /// Takes in what [`play`](Self::play) gave last, and says on standard error what is amiss.
     pub(super) fn judge(&mut self, case: usize, comparison: &Comparison<Figure>) {
-        if self.was_refused {
-            return;
-        }
         self.patience.learn(comparison);
-        self.status = self.status.max(status_of(case, comparison, !self.args.engine.is_empty()));
+        let must_fit = !self.args.engine.is_empty() && !self.was_refused;
+        self.status = self.status.max(status_of(case, comparison, must_fit));
         let mut exact = comparison.rows.iter().filter(|row| row.verdict.is_exact());
         let differs = exact.next().is_some_and(|first| {
             exact.any(|row| row.variant != first.variant && !is_same_answer(&row.verdict, &first.verdict))
@@ -186,7 +196,7 @@ fn is_same_answer(one: &Verdict<Figure>, other: &Verdict<Figure>) -> bool {
 }
 
 /// The exit status for one instance, with its cause on standard error.
-fn status_of(case: usize, comparison: &Comparison<Figure>, is_chosen: bool) -> Status {
+fn status_of(case: usize, comparison: &Comparison<Figure>, must_fit: bool) -> Status {
     if !comparison.faults.is_empty() {
         comparison.faults.iter().for_each(|fault| tell(format_args!("error: case {case}: {fault}")));
         let blamed =
@@ -199,7 +209,7 @@ fn status_of(case: usize, comparison: &Comparison<Figure>, is_chosen: bool) -> S
     for row in &comparison.rows {
         let Some(reason) = row.verdict.reason() else { continue };
         let is_error = match reason {
-            Reason::Unfit(_) => is_chosen,
+            Reason::Unfit(_) => must_fit,
             Reason::Overflow => !is_answered,
             _ => Status::of(reason) == Status::BadUsage,
         };
