@@ -55,7 +55,14 @@ impl Plugin for GraphPlugin {
     ) -> Result<(), InputError> {
         let mut settings = Settings::new(flags)?;
         settings.is_for_commands = true;
-        reader::read_with(source, &settings)?.into_iter().for_each(instances.adder(self));
+        let (graphs, add) = (reader::read_each(source, &settings)?, instances.adder(self));
+        let is_collection = graphs.len() > 1;
+        for graph in graphs {
+            match graph {
+                Err(error) if is_collection => instances.refuse(error),
+                graph => add(graph?),
+            }
+        }
         Ok(())
     }
     #[inline]

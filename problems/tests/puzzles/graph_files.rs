@@ -164,6 +164,112 @@ fn graphml_has_defaults_mixed_edges_and_groups() {
 }
 
 #[test]
+fn graphml_attributes_are_fields() {
+    let edge = |attributes: &str| graphml("", &format!("<edge source='1' target='3' {attributes}/>"));
+    assert_answers(&[
+        (&edge("weight='7'"), "", "7", ""),
+        (&edge("length=' 7.5 ' lanes='2'"), "", "7.5", "numbers in lanes"),
+        (&edge("weight='7' toll='2'"), "--cost-field toll", "2", ""),
+        (&edge("id='0' sourceport='1' xmlns:y='y'"), "", "1", ""),
+    ]);
+    let marked =
+        edge("weight='7'").replace("id='1'", "id='1' start='true'").replace("id='3'", "id='3' goal='1'");
+    assert_eq!(answer("", &source(&marked)), "7");
+    let twice = "<edge source='1' target='3' weight='7'><data key='weight'>8</data></edge>";
+    assert_refused(
+        |source| read("--from 1 --to 3", source),
+        &[
+            (&graphml("<key id='weight'/>", twice), "2:59", "twice"),
+            (&edge("weight='-7'"), "2:37", "negative"),
+        ],
+    );
+}
+
+#[test]
+fn a_printed_index_is_not_the_source() {
+    assert_answers(&[
+        ("   source  target  weight\n0       1       2       4\n1       2       3       5", "", "9", "index"),
+        ("    weight  from  to\n7        4     1   2\n12       5     2   3", "", "9", "index"),
+        ("   source  target\n0       1       2\n1       2       3", "", "2", "index"),
+        ("source  target  weight\n0       1       2       4\n1       2       3       5", "", "9", "index"),
+        ("\"from\" \"to\" \"weight\"\n\"1\" 2 3 5\n\"2\" 1 2 4", "", "9", "index"),
+        ("   a  b  w\n0  1  2  4\n1  2  3  5", "", "9", "index"),
+        ("   0  1  2\n0  1  2  4\n1  2  3  5", "", "9", "index"),
+        // These have no index.
+        ("source target\n1 2 4\n2 3 5", "", "9", "no header"),
+        ("   My graph\n0 1 2\n1 3 5", "", "5", "no header"),
+    ]);
+    let cut = "    source  target\n0        1       2\n..     ...     ...\n99       2       3";
+    assert_refused(|source| read("--from 1 --to 3", source), &[(cut, "3:1", "not printed")]);
+}
+
+#[test]
+fn a_first_line_that_may_be_no_edge_is_named() {
+    assert_answers(&[
+        ("0,1,2\n1,2,4\n2,3,5", "", "9", "in:1: this line is read as an edge; if it numbers the columns"),
+        ("3 2 1\n1 2 4\n2 3 5", "", "9", "in:1: this line is read as an edge; if it counts"),
+        ("3 2\n1 2\n2 3\n3 1", "", "2", "in:1: this line is read as an edge; if it counts"),
+        ("3 2 1 3\n1 2 4\n2 3 5", "", "9", "the rest of it is not used"),
+        ("3,2\n1,2,4\n2,3,5", "", "9", "numbers of nodes"),
+    ]);
+    let plain = source("1 2 4\n2 3 5\n3 4 1");
+    assert_eq!(answer("--from 1 --to 3", &plain), "9");
+    assert!(!plain.take_notes().concat().contains("read as an edge"));
+    assert_refused(
+        |source| read("--from 1 --to 3", source),
+        &[
+            ("3 2\n1 2 4\n2 3 5\n1 3", "4:1", "if it is a query"),
+            ("3 4\n1 2 4\n2 3 5", "1:1", "4 edges, but 2 follow"),
+            ("1 2 4\n2 3\n3 4", "2:4", "3 fields but found 2"),
+            ("1 -> 2 4\n2 -> 3 5", "1:3", "arrows"),
+            ("1->2 4\n2->3 5", "1:1", "arrows"),
+        ],
+    );
+}
+
+#[test]
+fn a_fourth_column_between_commas_must_hold_times() {
+    assert_answers(&[
+        ("1,2,4,1289241911.7\n2,3,5,1289241941", "", "9", "column4 are not used"),
+        (
+            "% asym posweighted\n% 2 3 3\n1 2 4\t1289241911\n2 3 5\t1289241941",
+            "",
+            "9",
+            "column4 are not used",
+        ),
+    ]);
+    assert_refused(
+        |source| read("--from 1 --to 3", source),
+        &[("1,3,4,5", "1:7", "3 fields but found 4"), ("1,3,-4,1289241911", "1:5", "--cost-field")],
+    );
+}
+
+#[test]
+fn a_graph_that_cannot_be_searched_does_not_block_the_others() {
+    let (sound, huge) = (json(r#""weight":7"#), "9".repeat(40));
+    let among = |graph: &str| format!("{sound}\n{graph}\n{sound}");
+    let beside = |first: &str, second: &str| {
+        json(&format!(r#""weight":{first}}},{{"source":1,"target":3,"weight":{second}"#))
+    };
+    for (graph, flags, cause) in [
+        (beside("1", &huge), "", "2^128"),
+        (sound.replace(r#""id":1"#, &format!(r#""id":1,"heuristic":{huge}"#)), "", "2^128"),
+        (beside("0.5", "9007199254740993"), "", "lose digits"),
+        (sound.replace('3', "4"), "", "--to names 3"),
+        (json(r#""toll":7"#), "--cost-field weight", "no edge has such a field"),
+    ] {
+        let (flags, input) = (format!("--from 1 --to 3 {flags}"), among(&graph));
+        let output = run(&format!("solve graph {flags}"), &input);
+        assert_eq!((output.status, output.stdout.as_str()), (Some(2), "7\n?\n7\n"), "{graph}");
+        assert!(output.stderr.contains("<stdin>:2:") && output.stderr.contains(cause), "{}", output.stderr);
+        assert_eq!(solve(&format!("graph --case 3 {flags}"), &input), "7");
+        assert!(read(&flags, &source(&input)).is_err());
+    }
+    let malformed = run("solve graph --from 1 --to 3 --case 1", among(&beside(&huge, "-1")));
+    assert_eq!((malformed.status, malformed.stdout.as_str()), (Some(2), ""));
+}
+
+#[test]
 fn bad_files_are_refused_with_their_cause() {
     assert_refused(
         |source| read("--from 1 --to 3", source),

@@ -29,6 +29,8 @@ pub(super) struct Draft<'s> {
     pub(super) marks_goals: bool,
     /// What it leaves out, if it is an export.
     pub(super) part: Part,
+    /// Why it cannot be searched, though it may be well formed.
+    refusal: Option<InputError>,
 }
 
 impl<'s> Draft<'s> {
@@ -43,6 +45,7 @@ impl<'s> Draft<'s> {
             lacks_header: false,
             marks_goals: false,
             part: Part::default(),
+            refusal: None,
         }
     }
 
@@ -58,6 +61,23 @@ impl<'s> Draft<'s> {
         self.builder.passages.push(passage);
         self.edges.push(place);
         self.edges.len() - 1
+    }
+
+    /// Sets a node's heuristic.
+    pub(super) fn estimate(&mut self, node: usize, value: Span<'_>) -> Result<(), InputError> {
+        if !self.refuses(value) {
+            self.builder.nodes[node].heuristic = numbers::read_weight(value)?;
+        }
+        Ok(())
+    }
+
+    /// Whether `value` is too large, in which case this graph is refused.
+    fn refuses(&mut self, value: Span<'_>) -> bool {
+        let is_too_large = numbers::is_too_large(value);
+        if is_too_large {
+            self.refusal.get_or_insert_with(|| value.error(GraphError::TooLarge));
+        }
+        is_too_large
     }
 
     fn weigh(&mut self, cost: &Field<'s>, settings: &Settings<'_>) -> Result<(), InputError> {
@@ -80,10 +100,11 @@ impl<'s> Draft<'s> {
             match numbers::read_cost(value, mark) {
                 Ok(Some(weight)) => self.builder.links[edge].weight = weight,
                 Ok(None) => self.builder.passages[edge] = Passage::Closed,
+                Err(_) if self.refuses(value) => {}
                 Err(error) if edge == 0 && self.lacks_header && !numbers::is_number(value.as_str()) => {
                     return Err(error.hint("if this is a header, call the columns source, target and weight"));
                 }
-                Err(error) if value.as_str().starts_with(['[', '{']) => {
+                Err(error) if value.as_str().starts_with(['[', '{', '-']) => {
                     return Err(error.hint("--cost-field chooses another field, or none"));
                 }
                 Err(error) => return Err(error),
@@ -99,18 +120,24 @@ impl<'s> Draft<'s> {
         Ok(())
     }
 
-    pub(super) fn finish(mut self, settings: &Settings<'_>) -> Result<Graph, InputError> {
-        let Settings { from, to, .. } = settings;
+    /// The graph, or the reason why it alone is refused.
+    pub(super) fn finish(mut self, settings: &Settings<'_>) -> Result<Result<Graph, InputError>, InputError> {
         match settings.passage {
             Some(passage) => self.builder.passages.fill(passage),
             None => self.fields.note_directions(),
         }
         let fields = std::mem::replace(&mut self.fields, Fields::new(None));
-        if !self.edges.is_empty()
-            && let Some(cost) = fields.into_cost(self.place)?
-        {
-            self.weigh(&cost, settings)?;
+        if !self.edges.is_empty() {
+            self.refusal = self.refusal.or_else(|| fields.lack_of_wanted(self.place));
+            if let Some(cost) = fields.into_cost()? {
+                self.weigh(&cost, settings)?;
+            }
         }
+        Ok(self.refusal.take().map_or_else(|| self.build(settings), Err))
+    }
+
+    fn build(mut self, settings: &Settings<'_>) -> Result<Graph, InputError> {
+        let Settings { from, to, .. } = settings;
         self.choose("--from", from, |node| &mut node.is_start)?;
         if self.choose("--to", to, |node| &mut node.is_goal)? {
             // The estimates were of the way to other goals.

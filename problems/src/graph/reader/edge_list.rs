@@ -4,18 +4,26 @@ use statewalk::cli::{InputError, Source, Span};
 
 use super::columns::Columns;
 use super::draft::Draft;
-use super::ids;
 use super::layout::{self, Layout, cells};
 use super::numbers::is_digits;
 use super::records::{self, Field, SPACES};
 use super::settings::Settings;
+use super::{first_line, ids};
 use crate::graph::rules::Passage;
 
 pub(super) fn read<'s>(source: &'s Source, settings: &Settings<'_>) -> Result<Draft<'s>, InputError> {
-    let Layout { delimiter, titles, mut first, has_header } = Layout::find(source, settings)?;
+    let Layout { delimiter, titles, mut first, has_header, has_index } = Layout::find(source, settings)?;
     titles.iter().copied().for_each(Span::note_skipped);
-    if !has_header && delimiter == SPACES {
-        first = pass_size_line(first);
+    if has_index {
+        first.note("the first column has no name, so it is read as an index and not as the source");
+    } else if !has_header {
+        if titles.is_empty() {
+            first_line::note_column_numbers(first, delimiter);
+        }
+        first = first_line::pass_counts(first, delimiter)?;
+        if delimiter == SPACES {
+            first_line::refuse_arrow(first)?;
+        }
     }
     let mut draft = Draft::new(first, settings);
     draft.delimiter = Some(delimiter);
@@ -27,11 +35,14 @@ pub(super) fn read<'s>(source: &'s Source, settings: &Settings<'_>) -> Result<Dr
     };
     let has_brackets = delimiter == SPACES || !has_header && cells(first, delimiter).iter().any(is_python);
     let take = if has_brackets { records::take_bracketed } else { records::take };
-    let take_record = |rest: &mut Span<'s>| take(rest, delimiter).map(unless_blank);
+    let take_record = |rest: &mut Span<'s>| {
+        let record = unless_blank(take(rest, delimiter)?);
+        if has_index { without_index(record) } else { Ok(record) }
+    };
     let mut rest = first.onward();
     let opening = take_record(&mut { rest })?;
     let header = if has_header {
-        Some(take_record(&mut rest)?)
+        Some(take(&mut rest, delimiter)?)
     } else {
         commented_header(&titles, delimiter, opening.len())
     };
@@ -47,8 +58,8 @@ pub(super) fn read<'s>(source: &'s Source, settings: &Settings<'_>) -> Result<Dr
         }
         None => {
             // Between commas, a fourth field is more likely the rest of a number or of a name.
-            let count =
-                opening.len().clamp(2, if matches!(delimiter, SPACES | '\t') { usize::MAX } else { 3 });
+            let is_wide = matches!(delimiter, SPACES | '\t') || first_line::ends_in_times(first, delimiter);
+            let count = opening.len().clamp(2, if is_wide { usize::MAX } else { 3 });
             let columns = Columns::unnamed(&opening, count, &mut draft)?;
             first.note(match count {
                 2 => "no header names a source and a target, so the columns are read as source,target",
@@ -107,28 +118,16 @@ pub(super) fn read<'s>(source: &'s Source, settings: &Settings<'_>) -> Result<Dr
     Ok(draft)
 }
 
-/// The first edge, past a line that gives the numbers of nodes and of edges.
-fn pass_size_line(first: Span<'_>) -> Span<'_> {
-    let [nodes, edges] = cells(first, SPACES)[..] else { return first };
-    let mut rows = first
-        .onward()
-        .split('\n')
-        .skip(1)
-        .filter(|row| row.trim().as_str().starts_with(|start| !matches!(start, '#' | '%')));
-    if !is_digits(nodes) || !is_digits(edges) || edges.parse() != Ok(rows.clone().count()) {
-        return first;
+fn without_index(mut record: Vec<Field<'_>>) -> Result<Vec<Field<'_>>, InputError> {
+    if let Some(dots) = record.iter().find(|field| matches!(field.span.as_str(), ".." | "...")) {
+        let error = dots.span.error("these dots stand for rows or columns that were not printed");
+        return Err(error.hint("save the whole table, as pandas' to_csv does"));
     }
-    match rows.next() {
-        Some(row) if cells(row, SPACES).len() > 2 => {
-            first.note("this line is read as the numbers of nodes and of edges");
-            return row;
-        }
-        Some(_) => {
-            first.note("this line is read as an edge; if it counts the nodes and edges, put # before it")
-        }
-        None => {}
+    // A comment is one field.
+    if record.len() > 1 {
+        record.remove(0);
     }
-    first
+    Ok(record)
 }
 
 /// SNAP names the columns in the last comment above them.

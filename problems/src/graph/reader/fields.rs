@@ -118,8 +118,21 @@ impl<'s> Fields<'s> {
         }
     }
 
+    /// Why there is no cost, if `--cost-field` names a field that no edge has.
+    pub(super) fn lack_of_wanted(&self, graph: Span<'_>) -> Option<InputError> {
+        let name = self.wanted.as_deref().filter(|&name| name != "none")?;
+        let used: Vec<_> = self.all.iter().filter(|field| field.is_used).collect();
+        used.iter().all(|field| field.rank.is_none()).then(|| {
+            let error = graph.error(format_args!("--cost-field names {name}, but no edge has such a field"));
+            match used[..] {
+                [] => error.hint("these edges have no fields"),
+                _ => error.hint(format_args!("their fields are {}", names(&used))),
+            }
+        })
+    }
+
     /// The field that is the cost, if any, with a note for each guess and for what is passed over.
-    pub(super) fn into_cost(self, graph: Span<'_>) -> Result<Option<Field<'s>>, InputError> {
+    pub(super) fn into_cost(self) -> Result<Option<Field<'s>>, InputError> {
         let Self { wanted, mut all, .. } = self;
         all.retain(|field| field.is_used);
         // A weight that is no number is an error, as is a cost of $4. A length of "short" is merely no cost.
@@ -139,17 +152,8 @@ impl<'s> Fields<'s> {
             let error = value.error(format_args!("this edge has {name:.40} twice, with different values"));
             return Err(error.hint("keep one, or choose another cost with --cost-field NAME or none"));
         }
-        match wanted.as_deref() {
-            Some(name) if name != "none" && cost.is_none() => {
-                let error =
-                    graph.error(format_args!("--cost-field names {name}, but no edge has such a field"));
-                return Err(match &all[..] {
-                    [] => error.hint("these edges have no fields"),
-                    all => error.hint(format_args!("their fields are {}", names(all))),
-                });
-            }
-            Some(_) => return Ok(cost),
-            None => {}
+        if wanted.is_some() {
+            return Ok(cost);
         }
         all.retain(|field| !BOOKKEEPING.contains(&&*field.name.to_lowercase()));
         match (&cost, all.first()) {
@@ -167,7 +171,7 @@ impl<'s> Fields<'s> {
             let used = cost.as_ref().map_or("1 for every edge", |cost| &cost.name);
             first.place.note(format_args!(
                 "the cost is {used:.40}, and the numbers in {} are not used; --cost-field NAME chooses",
-                names(&all)
+                names(&all.iter().collect::<Vec<_>>())
             ));
         }
         Ok(cost)
@@ -194,7 +198,7 @@ fn rank(name: &str) -> Option<usize> {
     })
 }
 
-fn names(fields: &[Field<'_>]) -> String {
+fn names(fields: &[&Field<'_>]) -> String {
     let shown: Vec<_> = fields.iter().take(NAMES_SHOWN).map(|field| format!("{:.40}", field.name)).collect();
     match fields.len() - shown.len() {
         0 => shown.join(", "),

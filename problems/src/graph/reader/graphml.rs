@@ -5,16 +5,12 @@ use std::collections::HashMap;
 use statewalk::cli::{InputError, Source, Span};
 
 use super::draft::{Draft, EXPORT_FORMAT, check_export_version, read_mark};
-use super::numbers::read_weight;
 use super::settings::Settings;
-use super::xml::{Element, Xml};
+use super::xml::{Element, Value, Xml};
 use crate::graph::rules::{Node, Passage};
 
 /// More keys with a default than any program writes. Each is applied to every graph of the file.
 const MAX_DEFAULTS: usize = 256;
-
-/// The text of a `<data>` or a `<default>`, and its place.
-type Value<'s> = (String, Span<'s>);
 
 #[derive(Default)]
 struct Keys<'s> {
@@ -175,7 +171,8 @@ impl<'r, 's> GraphReader<'r, 's> {
     }
 
     fn node(&mut self, node: &Element<'s>) -> Result<(), InputError> {
-        let [id] = node.attributes(["id"])?;
+        let mut fields = Vec::new();
+        let [id] = node.attributes_and_others(["id"], &mut fields)?;
         let id = node.require("id", id)?;
         let number = self.number(&id);
         if std::mem::replace(&mut self.is_declared[number], true) {
@@ -183,6 +180,9 @@ impl<'r, 's> GraphReader<'r, 's> {
         }
         for (name, value) in &self.keys.node_defaults {
             self.describe(number, name, value)?;
+        }
+        for (name, value) in fields {
+            self.describe(number, name.as_str(), &value)?;
         }
         while let Some(element) = self.xml.child()? {
             if element.name() == "data" {
@@ -196,10 +196,10 @@ impl<'r, 's> GraphReader<'r, 's> {
     }
 
     fn describe(&mut self, node: usize, name: &str, (text, place): &Value<'s>) -> Result<(), InputError> {
-        let Node { label, is_start, is_goal, heuristic, .. } = &mut self.draft.builder.nodes[node];
+        let Node { label, is_start, is_goal, .. } = &mut self.draft.builder.nodes[node];
         match (name, read_mark(text.trim())) {
             ("label", _) => *label = Some(text.as_str().into()),
-            ("heuristic", _) => *heuristic = read_weight(*place)?,
+            ("heuristic", _) => self.draft.estimate(node, *place)?,
             ("expanded", Some(false)) => self.draft.part.unexpanded.push(node),
             ("start", Some(mark)) => *is_start = mark,
             ("goal", Some(mark)) => (*is_goal, self.draft.marks_goals) = (mark, true),
@@ -211,7 +211,9 @@ impl<'r, 's> GraphReader<'r, 's> {
     }
 
     fn edge(&mut self, edge: &Element<'s>, usual: Passage) -> Result<(), InputError> {
-        let [source, target, directed] = edge.attributes(["source", "target", "directed"])?;
+        let mut fields = Vec::new();
+        let [source, target, directed] =
+            edge.attributes_and_others(["source", "target", "directed"], &mut fields)?;
         let source = self.number(&edge.require("source", source)?);
         let target = self.number(&edge.require("target", target)?);
         let passage = match directed.as_deref().map(read_mark) {
@@ -220,6 +222,11 @@ impl<'r, 's> GraphReader<'r, 's> {
             Some(None) => return Err(edge.place.error("an edge's directed is true or false")),
         };
         let number = self.draft.add_edge(source, target, passage, edge.place);
+        for (name, value) in fields {
+            if !["id", "sourceport", "targetport"].contains(&name.as_str()) {
+                self.give(number, name.as_str(), name, value)?;
+            }
+        }
         while let Some(element) = self.xml.child()? {
             if element.name() == "graph" {
                 return Err(element.place.error("a graph inside an edge cannot be searched"));
@@ -227,13 +234,19 @@ impl<'r, 's> GraphReader<'r, 's> {
                 pass_over(&element, self.xml)?;
                 continue;
             }
-            let (name, (text, place)) = (self.keys.name_of(&element)?, self.xml.content()?);
-            if name == "action" {
-                self.draft.builder.links[number].action = Some(text.into());
-            }
-            let field = self.draft.fields.number(name, element.place)?;
-            self.draft.fields.give(field, Some(number), place);
+            let (name, value) = (self.keys.name_of(&element)?, self.xml.content()?);
+            self.give(number, name, element.place, value)?;
         }
+        Ok(())
+    }
+
+    fn give(&mut self, edge: usize, name: &str, named: Span<'s>, value: Value<'s>) -> Result<(), InputError> {
+        let (text, place) = value;
+        if name == "action" {
+            self.draft.builder.links[edge].action = Some(text.into());
+        }
+        let field = self.draft.fields.number(name, named)?;
+        self.draft.fields.give(field, Some(edge), place);
         Ok(())
     }
 

@@ -11,7 +11,7 @@ use statewalk::cli::{InputError, Source, Span};
 
 use super::draft::{Draft, EXPORT_FORMAT, check_export_version};
 use super::ids;
-use super::numbers::{is_number, read_weight};
+use super::numbers::is_number;
 use super::settings::Settings;
 use crate::graph::part::Part;
 use crate::graph::rules::Passage;
@@ -151,7 +151,7 @@ fn convert<'s>(
         node.label = entry.label.and_then(as_text);
         (node.is_start, node.is_goal) = (entry.start == Some(true), entry.goal == Some(true));
         if let Some(estimate) = entry.heuristic {
-            node.heuristic = read_weight(span(estimate))?;
+            draft.estimate(numbers.len(), span(estimate))?;
         }
         if entry.expanded.is_some_and(|expanded| expanded.get() == "false") {
             draft.part.unexpanded.push(numbers.len());

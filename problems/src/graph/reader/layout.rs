@@ -41,6 +41,8 @@ pub(super) struct Layout<'s> {
     /// The header, or else the first edge.
     pub(super) first: Span<'s>,
     pub(super) has_header: bool,
+    /// Each row begins with a label that the header has no name for.
+    pub(super) has_index: bool,
 }
 
 pub(super) fn plain_name(name: &str) -> String {
@@ -107,7 +109,9 @@ impl<'s> Layout<'s> {
         if found.is_none() {
             refuse_other_forms(lines.clone())?;
         }
+        let indexed = found.is_none().then(|| find_indexed(&sample)).flatten();
         let Some(((first, delimiter), has_header)) = found
+            .or(indexed.map(|(first, has_header)| ((first, SPACES), has_header)))
             .or_else(|| Some((find_comma_edge(&sample, settings).or_else(|| find_edge(&sample))?, false)))
         else {
             let line = source.lines_where(|_| true)?.require("a graph")?;
@@ -118,7 +122,14 @@ impl<'s> Layout<'s> {
         {
             return Err(edge.error("this looks like an edge, but it stands above the header"));
         }
-        Ok(Self { delimiter, titles, first, has_header })
+        // KONECT may put a tab before the time, and spaces between the other fields.
+        let is_konect =
+            |title: &Span<'_>| matches!(cells(*title, SPACES)[..], ["%", "sym" | "asym" | "bip", _]);
+        let is_mixed = delimiter == '\t'
+            && titles.iter().any(is_konect)
+            && cells(first, SPACES).into_iter().all(is_number);
+        let delimiter = if is_mixed { SPACES } else { delimiter };
+        Ok(Self { delimiter, titles, first, has_header, has_index: indexed.is_some() })
     }
 }
 
@@ -182,6 +193,31 @@ fn find_header<'s>(sample: &[Span<'s>], settings: &Settings<'_>) -> Option<(Span
         sample.last().is_some_and(|&row| cells(row, delimiter).len() == cells(line, delimiter).len())
     };
     headers.iter().find(fits).or(headers.iter().find(|(_, delimiter)| *delimiter != SPACES)).copied()
+}
+
+/// The header, or else the first edge, of a table as pandas and R print it: with an index that has no name.
+fn find_indexed<'s>(sample: &[Span<'s>]) -> Option<(Span<'s>, bool)> {
+    sample.iter().enumerate().find_map(|(at, &line)| {
+        let (names, rows) = (cells(line, SPACES), &sample[at + 1..]);
+        let row = *rows.iter().take(2).find(|&&row| cells(row, SPACES).len() > names.len())?;
+        let index = row.locate(cells(row, SPACES)[0]);
+        let is_indented =
+            line.trim().range().start - line.range().start > index.range().end - row.range().start;
+        let counts_from = |start: usize| {
+            let label = |row| cells(row, SPACES).first()?.trim_matches('"').parse().ok();
+            rows.iter().zip(start..).take(5).all(|(&row, number)| label(row) == Some(number))
+        };
+        if names.len() < 2 || !is_spaced(row) {
+            None
+        } else if ends(&names).is_some() {
+            // Below `source target`, a third column is more likely a weight.
+            let has_spare = names.len() > 2 && ends(&names[..2]).is_some() || names[0].starts_with('"');
+            (is_indented || has_spare && (counts_from(0) || counts_from(1))).then_some((line, true))
+        } else {
+            let width = |line: Span<'_>| line.as_str().trim_end().chars().count();
+            (is_indented && width(line) == width(row) && counts_from(0)).then_some((row, false))
+        }
+    })
 }
 
 /// The first edge, if commas split a list with rows such as `A B 1,2`. That may as well be an edge from

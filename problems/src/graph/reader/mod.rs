@@ -5,6 +5,7 @@ mod dimacs;
 mod draft;
 mod edge_list;
 mod fields;
+mod first_line;
 mod graphml;
 mod ids;
 mod json;
@@ -26,12 +27,20 @@ pub(super) use settings::Settings;
 ///
 /// # Errors
 ///
-/// The first piece of bad input.
+/// The first piece of bad input, or else the first graph that cannot be searched.
 pub fn read(source: &Source, from: &[&str], to: &[&str]) -> Result<Vec<Graph>, InputError> {
     read_with(source, &Settings { from: from.to_vec(), to: to.to_vec(), ..Settings::default() })
 }
 
 pub(super) fn read_with(source: &Source, settings: &Settings<'_>) -> Result<Vec<Graph>, InputError> {
+    read_each(source, settings)?.into_iter().collect()
+}
+
+/// Every graph, or the reason why it alone is refused.
+pub(super) fn read_each(
+    source: &Source,
+    settings: &Settings<'_>,
+) -> Result<Vec<Result<Graph, InputError>>, InputError> {
     let opening = source.span().split('\n').map(Span::trim).filter(|line| !line.is_empty());
     let is_marked = |line: &Span<'_>| {
         json::is_start(line.as_str()) || graphml::is_start(line.as_str()) || layout::is_header(*line)

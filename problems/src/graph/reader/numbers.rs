@@ -13,6 +13,10 @@ pub(super) fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
+pub(super) fn is_too_large(text: Span<'_>) -> bool {
+    text.as_str().parse::<Weight>() == Err(GraphError::TooLarge)
+}
+
 pub(super) fn read_weight(text: Span<'_>) -> Result<Weight, InputError> {
     parse(text.as_str(), text)
 }

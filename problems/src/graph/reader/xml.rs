@@ -9,6 +9,9 @@ use statewalk::cli::{InputError, Span};
 const MAX_DEPTH: usize = 128;
 const MAX_ATTRIBUTES: usize = 256;
 
+/// The text of an element or an attribute, and its place.
+pub(super) type Value<'s> = (String, Span<'s>);
+
 pub(super) struct Xml<'s> {
     text: Span<'s>,
     reader: Reader<&'s [u8]>,
@@ -40,7 +43,7 @@ impl<'s> Xml<'s> {
     }
 
     /// Closes the open element, and gives its text and the place of that. The text of children is left out.
-    pub(super) fn content(&mut self) -> Result<(String, Span<'s>), InputError> {
+    pub(super) fn content(&mut self) -> Result<Value<'s>, InputError> {
         let (depth, mut text, mut found) = (self.depth, String::new(), None::<Span<'s>>);
         loop {
             let (event, mut place) = self.event()?;
@@ -96,7 +99,7 @@ impl<'s> Xml<'s> {
     }
 }
 
-impl Element<'_> {
+impl<'s> Element<'s> {
     /// Without the prefix of its namespace.
     pub(super) fn name(&self) -> &str {
         self.tag.local_name().into_inner()
@@ -107,6 +110,15 @@ impl Element<'_> {
         &self,
         names: [&str; N],
     ) -> Result<[Option<String>; N], InputError> {
+        self.attributes_and_others(names, &mut Vec::new())
+    }
+
+    /// As [`attributes`](Self::attributes). All others but XML's own are added to `others`, by name.
+    pub(super) fn attributes_and_others<const N: usize>(
+        &self,
+        names: [&str; N],
+        others: &mut Vec<(Span<'s>, Value<'s>)>,
+    ) -> Result<[Option<String>; N], InputError> {
         let bad = |cause: String| self.place.error(format_args!("bad XML in this tag: {cause:.200}"));
         let mut values = [const { None }; N];
         for (count, attribute) in self.tag.attributes().enumerate() {
@@ -114,9 +126,15 @@ impl Element<'_> {
                 return Err(self.place.error(format_args!("a tag has at most {MAX_ATTRIBUTES} attributes")));
             }
             let attribute = attribute.map_err(|error| bad(error.to_string()))?;
-            if let Some(at) = names.iter().position(|&name| name == attribute.key.into_inner()) {
-                let value = attribute.normalized_value(XmlVersion::Implicit1_0);
-                values[at] = Some(value.map_err(|error| bad(error.to_string()))?.into_owned());
+            let name = attribute.key.into_inner();
+            let text = || {
+                let text = attribute.normalized_value(XmlVersion::Implicit1_0);
+                text.map(String::from).map_err(|error| bad(error.to_string()))
+            };
+            if let Some(at) = names.iter().position(|&known| known == name) {
+                values[at] = Some(text()?);
+            } else if !name.starts_with("xml") {
+                others.push((self.place.locate(name), (text()?, self.place.locate(&attribute.value).trim())));
             }
         }
         Ok(values)
