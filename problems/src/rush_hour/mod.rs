@@ -9,6 +9,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod margins;
 mod picture;
 mod piece;
 mod reader;
@@ -40,7 +41,7 @@ impl Plugin for RushHourPlugin {
         vec![Flag::value(
             "red-car",
             "LETTER",
-            "The red car [default: X if it lies on the third row and A does not, else A]",
+            "The red car [default: X if it lies on the third row and A does not, else A, else the only car along that row]",
         )]
     }
     fn read(&self, source: &Source, flags: &Flags) -> Result<Vec<RushHour>, InputError> {

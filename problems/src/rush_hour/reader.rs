@@ -1,10 +1,12 @@
 use statewalk::cli::{InputError, Lines, Source, Span};
 
+use super::margins::{is_margin, without_frame, without_label};
 use super::piece::{SIDE, SQUARES, is_symbol};
-use super::titles::{is_data, is_title};
+use super::titles::{find_dashed_board, is_data, is_title};
 use super::{RushHour, RushHourError, red_car};
 
-/// Reads every board in a file. The red car is that of [`RushHour::new`].
+/// Reads every board in a file. The red car is that of [`RushHour::new`], or on a board with no `A`
+/// the only car along the third row.
 ///
 /// # Errors
 ///
@@ -18,34 +20,42 @@ pub(super) fn read_each(
     source: &Source,
     letter: Option<char>,
 ) -> Result<Vec<Result<RushHour, InputError>>, InputError> {
+    if let Some(dash) = find_dashed_board(source.span()) {
+        check_symbol(dash, letter)?;
+    }
     let mut lines = source.lines_where(is_data)?;
     let (mut boards, mut noted) = (Vec::new(), Vec::new());
     while let Some(line) = lines.skip_titles().or_else(|| lines.peek()) {
-        if is_data(line.as_str()) && is_title(line) {
+        if is_margin(line) || is_data(line.as_str()) && is_title(line) {
             line.note_skipped();
             lines.next();
             continue;
         }
         let squares = read_squares(&mut lines, letter)?;
         let text: String = squares.iter().map(|square| square.as_str()).collect();
-        let red = letter.map_or_else(|| red_car::usual(&text), |letter| red_car::named(&text, letter));
-        let (place, rival) = (squares[text.find(red).unwrap_or(0)], red_car::rival(&text, red));
+        let red = match letter {
+            Some(letter) => red_car::named(&text, letter),
+            None => red_car::lone(&text).unwrap_or_else(|| red_car::usual(&text)),
+        };
+        let place = squares[text.find(red).unwrap_or(0)];
         boards.push(match RushHour::with_red_car(&text, red) {
             Ok(board) => {
                 // A collection in one lettering needs one note.
-                if let Some(rival) = rival.filter(|&rival| letter.is_none() && !noted.contains(&(red, rival))) {
-                    noted.push((red, rival));
-                    place.note(format_args!(
-                        "the red car is taken to be {red} and not {rival}, in this board and any like it; --red-car LETTER overrules"
-                    ));
+                if letter.is_none()
+                    && let Some(doubt) = red_car::doubt(&text, red).filter(|doubt| !noted.contains(doubt))
+                {
+                    place.note(&doubt);
+                    noted.push(doubt);
                 }
                 Ok(board)
             }
             Err(error @ RushHourError::Shape(square, 'O' | 'X')) => {
-                return Err(squares[square].error(error).hint("an empty square is a small o, and a wall a small x"));
+                return Err(squares[square]
+                    .error(error)
+                    .hint("an empty square is a small o, and a wall a small x"));
             }
             Err(error @ RushHourError::Shape(square, _)) => return Err(squares[square].error(error)),
-            Err(_) => Err(no_red_car(place, letter.map(|_| red), rival)),
+            Err(_) => Err(no_red_car(place, letter.map(|_| red), red_car::rival(&text, red))),
         });
     }
     if boards.is_empty() {
@@ -67,7 +77,7 @@ fn no_red_car(place: Span<'_>, named: Option<char>, rival: Option<char>) -> Inpu
 
 /// The 36 squares of a board, from one line or from six.
 fn read_squares<'s>(lines: &mut Lines<'s>, red: Option<char>) -> Result<Vec<Span<'s>>, InputError> {
-    let first = without_figures(lines.require("a board")?);
+    let first = without_figures(without_frame(without_label(lines.require("a board")?)));
     let mut squares = squares_in(first, red)?;
     if squares.len() >= 2 * SIDE {
         check_count(first, &squares, SQUARES, "a board")?;
@@ -75,7 +85,7 @@ fn read_squares<'s>(lines: &mut Lines<'s>, red: Option<char>) -> Result<Vec<Span
     }
     check_count(first, &squares, SIDE, "a row")?;
     for number in 2..=SIDE {
-        let line = lines.require(format_args!("row {number} of {SIDE}"))?;
+        let line = without_frame(lines.require(format_args!("row {number} of {SIDE}"))?);
         let row = squares_in(line, red)?;
         check_count(line, &row, SIDE, "a row")?;
         squares.extend(row);
@@ -106,6 +116,7 @@ fn check_symbol(square: Span<'_>, red: Option<char>) -> Result<(), InputError> {
     match square.as_str().chars().find(|&found| !is_symbol(found) && Some(found) != red) {
         None => Ok(()),
         Some('0') => Err(error().hint("this is the digit zero; did you mean the letter o?")),
+        Some('-') => Err(error().hint("write an empty square as o, . or _")),
         Some('a'..='z') => {
             Err(error().hint("pieces are written in capitals, but for one that --red-car names"))
         }

@@ -36,6 +36,23 @@ pub(super) fn is_data(line: &str) -> bool {
         || line.split([' ', '\t', ',', ';', '"']).take(3).any(is_board)
 }
 
+/// The first dash of a board that has dashes for empty squares. Its rows would pass for titles and rules.
+pub(super) fn find_dashed_board(text: Span<'_>) -> Option<Span<'_>> {
+    let squares = |line: Span<'_>| line.as_str().replace([' ', '\t', '\r', ',', '/', '|'], "");
+    let is_board = |board: &str| {
+        board.contains('-')
+            && board.contains(|found: char| found.is_ascii_uppercase())
+            && !board.contains(['o', '.', '_'])
+            && matches!(RushHour::new(&board.replace('-', ".")), Ok(_) | Err(RushHourError::RedCar))
+    };
+    let begins_board = |&line: &Span<'_>| {
+        let rows = line.onward().split('\n').take(SIDE).map(squares).take_while(|row| row.len() == SIDE);
+        is_board(&squares(line)) || is_board(&rows.collect::<String>())
+    };
+    let first = text.as_str().contains('-').then(|| text.split('\n').find(begins_board))??.onward();
+    Some(first.slice(first.as_str().find('-')?..).first_char())
+}
+
 /// Whether `line`, which stands where a board should begin and passes for data, is a title such as `EXPERT`.
 ///
 /// In a top row, each letter has its like beside it or below it. One slip strands two letters at most.

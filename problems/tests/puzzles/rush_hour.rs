@@ -38,6 +38,9 @@ fn all_forms_of_a_board_read_alike() {
             &format!("moves,board,states\n3,{BOARD},40"),
             &format!("Rush Hour\nBoard 12\n{BOARD}"),
             "oooBoo\noooBoo\nAAoBoo\noooooo\noooooo\nooCCox",
+            &format!("Puzzle 1: {BOARD}\nSolution: CL1 BD3 AR4"),
+            &format!("------\nPART-A\n------------BEGINNER----------------\n{BOARD}"),
+            "+------+\n|...B..|\n|...B..|\n|AA.B.. =>\n|......|\n|......|\n|..CC.x|\n+------+",
             "oooBoo/oooBoo/AAoBoo/oooooo/oooooo/ooCCox",
             ". . . B . .\n. . . B . .\nA A . B . .\n. . . . . .\n. . . . . .\n. . C C . x",
         ],
@@ -54,7 +57,10 @@ fn bad_boards_are_refused() {
             (&BOARD.replace('x', "0"), "1:36", "the letter o"),
             (&BOARD.replace('x', "B"), "1:4", "B to be one straight run"),
             (&BOARD.replace('x', "D"), "1:36", "two or more"),
-            (&BOARD.replace('A', "D"), "1:1", "red car"),
+            (&BOARD.replace('A', "o"), "1:1", "red car"),
+            (&BOARD.replace('o', "-"), "1:1", "write an empty square as"),
+            ("---B--\n---B--\nAA-B--\n------\n------\n--CC-x", "1:1", "write an empty square as"),
+            (&format!("Puzzle 1: {}", &BOARD[..35]), "1:46", "36 squares but found 35"),
             (&format!("{}\n{BOARD}", BOARD.to_lowercase()), "1:4", "capitals"),
             (&format!("{BOARD}\nthe end"), "2:1", "a capital letter"),
             ("oooooB\nBooooo\nAAoooo\noooooo\noooooo\noooooo", "1:6", "straight run"),
@@ -127,6 +133,10 @@ fn the_red_car_is_found_or_named_and_a_guess_is_noted() {
         ("...... ...... XX.AA.", "--red-car X", "-1", false),
         ("...... ...... AA.xx.", "", "-1", false),
         ("AA.... ...B.. RR.B..", "", "1", true),
+        ("AA.... ...B.. RR.B..", "--red-car R", "2", false),
+        ("CC.... ...B.. RR.B..", "", "2", true),
+        ("CC.... ...B.. RR.B..", "--red-car C", "1", false),
+        ("...... ...... RR.CC.", "", "?", true),
         ("AA.... ...B.. xx.B..", "", "1", true),
         ("AA.... ...B.. xx.B..", "--red-car x", "2", false),
         ("RR.... ...B.. rr.B..", "--red-car r", "2", false),
@@ -138,12 +148,14 @@ fn the_red_car_is_found_or_named_and_a_guess_is_noted() {
             "{top} {flag}"
         );
     }
+    let notes = run("solve rush-hour", format!("AA.... ...B.. RR.B..{}", ".".repeat(18))).stderr;
+    assert!(notes.contains("may be wrong") && notes.contains("give --red-car R"), "{notes}");
     assert!(run("solve rush-hour --red-car XX", BOARD).stderr.contains("takes one letter"));
 }
 
 #[test]
 fn a_board_with_no_red_car_does_not_block_the_others() {
-    let input = [BOARD, &BOARD.replace('A', "R"), BOARD].join("\n");
+    let input = [BOARD, &BOARD.replace("AAoBoo", "DDoBRR"), BOARD].join("\n");
     let output = run("solve rush-hour", &input);
     assert_eq!((output.status, on_one_line(&output.stdout).as_str()), (Some(2), "3 ? 3"));
     assert!(
