@@ -60,6 +60,17 @@ pub(super) fn holds(line: &str, symbols: &str) -> bool {
     line.contains(|found| symbols.contains(found))
 }
 
+/// A line such as `#@$.# Level 1` or `#   # ; note`, as what may be a row and the remark after it.
+pub(super) fn split_remark(line: &str) -> Option<(&str, &str)> {
+    let (row, remark) = line.split_at(line.find(|found| !"#@+$*.-_ \t".contains(found))?);
+    let word = remark.split(|found: char| !found.is_alphabetic()).next()?;
+    let is_remark = remark.starts_with([';', '/', ':', '<'])
+        || row.ends_with([' ', '\t']) && word.trim_matches(|found| LETTERS.contains(found)).len() > 1;
+    let row = row.trim_end();
+    let is_row = row.trim_start().starts_with('#') && row.ends_with('#') && row.matches('#').count() > 1;
+    (is_row && is_remark && !remark.ends_with('#')).then_some((row, remark))
+}
+
 /// Whether it has a wall, and is mostly XSB. A number counts only as a run length, so `#12` is not.
 pub(super) fn is_mostly_squares(line: &str) -> bool {
     let before_number = line.trim_end_matches(is_digit).len();

@@ -1,7 +1,7 @@
 use statewalk::cli::{InputError, Source, Span};
 
 use super::blocks::{self, Line};
-use super::lines::{Kind, is_mostly_squares};
+use super::lines::{Kind, is_mostly_squares, split_remark};
 use super::runs::Expanded;
 use super::{Metric, Sokoban, SokobanError};
 
@@ -22,12 +22,20 @@ pub(super) fn read_each(
     source: &Source,
     metric: Metric,
 ) -> Result<Vec<Result<Sokoban, InputError>>, InputError> {
+    let start = source.span().trim();
+    if start.as_str().starts_with('<')
+        && ["<SokobanLevels", "</L>"].iter().any(|tag| start.as_str().contains(tag))
+    {
+        let error =
+            start.first_char().error("this looks like SLC, the XML form of levels, which is not read");
+        return Err(error.hint("save the levels as XSB or SOK text"));
+    }
     let lines = blocks::lines(source);
     let mut reader = Reader { metric, squares: 0 };
     let mut levels = Vec::new();
     for block in blocks::blocks(&lines) {
         if blocks::is_level(block) {
-            levels.push(reader.read_block(block)?);
+            levels.push(reader.read_block(block, &lines)?);
         } else {
             note_skipped(block);
         }
@@ -59,7 +67,11 @@ struct Fault<'s> {
 }
 
 impl Reader {
-    fn read_block(&mut self, block: &[Line<'_>]) -> Result<Result<Sokoban, InputError>, InputError> {
+    fn read_block(
+        &mut self,
+        block: &[Line<'_>],
+        file: &[Line<'_>],
+    ) -> Result<Result<Sokoban, InputError>, InputError> {
         let [above, rows, below] = blocks::trim(block);
         match self.build(rows)? {
             Ok(sokoban) => {
@@ -74,13 +86,21 @@ impl Reader {
             }
             Err(fault) if fault.cause == SokobanError::TooLarge => Ok(Err(fault.error())),
             Err(fault) => {
-                // A level that is open next to a misspelt line has that line for a row.
-                for (edge, beside) in [(rows[0], above.last()), (rows[rows.len() - 1], below.first())] {
-                    if let Some(beside) = beside.filter(|line| line.kind == Kind::Misspelt)
+                // A level that is open next to a misspelt line, or one with a remark, has that line for a row.
+                for (edge, beside) in [rows[0], rows[rows.len() - 1]].iter().zip(blocks::beside(file, rows)) {
+                    if let Some(Line { text, kind, .. }) = beside
                         && matches!(fault.cause, SokobanError::Open(..))
                         && edge.text.range().contains(&fault.place.range().start)
                     {
-                        Expanded::new([beside.text].into_iter())?;
+                        if let Some((_, remark)) = split_remark(text.as_str()) {
+                            let cause = "this line is read as a title, and the level beside it is open";
+                            let error = text.locate(remark).error(cause);
+                            return Err(error.hint("if it is a row, put this remark on a line of its own"));
+                        } else if kind == Kind::Misspelt
+                            && block.iter().any(|line| line.text.range() == text.range())
+                        {
+                            Expanded::new([text].into_iter())?;
+                        }
                     }
                 }
                 Err(fault.error())

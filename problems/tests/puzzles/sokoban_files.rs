@@ -121,6 +121,37 @@ fn rows_with_no_wall_belong_to_their_level() {
 }
 
 #[test]
+fn a_row_with_a_remark_is_read_or_named() {
+    for (text, expected) in [
+        ("#####\n#@$.# Level 1\n#####", "1"),
+        ("#######\n#@$  .# ; a\n#     #  ; note\n#######", "3"),
+        (&format!("{TWO}\n\n#####\n#@$.# <- the second level\n#####\n\n{TWO}"), "2 1 2"),
+        (&format!("{ONE}\n### Level 2\n{TWO}"), "1 2"),
+    ] {
+        assert_answers_however_saved(text, expected);
+    }
+    assert_refused(
+        starts,
+        &[
+            ("##### Level 1\n#@$.#\n#####", "1:7", "a line of its own"),
+            ("#####\n#@$.#\n##### ; the end", "3:7", "a line of its own"),
+            ("#####\n#@$.# x\n#####", "2:7", "but found x"),
+        ],
+    );
+}
+
+#[test]
+fn a_banner_is_no_level_and_xml_is_named() {
+    for banner in
+        ["# My set #", "##########\n# My set #\n##########", "########\n#      #\n# v1.0 set #\n########"]
+    {
+        assert_answers_however_saved(&format!("{banner}\n\n{ONE}\n\n{banner}\n\n{TWO}"), "1 2");
+    }
+    let xml = "<?xml version='1.0'?>\n<SokobanLevels>\n<L>#####</L>\n<L>#@$.#</L>\n<L>#####</L>";
+    assert_refused(starts, &[(xml, "1:1", "SLC")]);
+}
+
+#[test]
 fn what_is_passed_over_or_walled_off_gets_a_note() {
     let notes = |text: &str| run("solve sokoban", text).stderr;
     assert_eq!(notes(&format!("***\n{ONE}\n-\n#####")), "");
