@@ -2,7 +2,7 @@
 
 use super::span::is_space;
 
-pub(super) const QUOTES: [char; 2] = ['"', '\''];
+const QUOTES: [char; 2] = ['"', '\''];
 
 /// No declaration or constructor is longer, so a long line is judged by its start.
 const LONGEST_NAME: usize = 256;
@@ -22,7 +22,11 @@ pub(super) struct Opening<'t> {
 pub(super) fn opening(text: &str) -> Option<Opening<'_>> {
     let text = skip_blank(text);
     let head = &text.as_bytes()[..text.len().min(LONGEST_NAME)];
-    let in_name = |byte: &u8| byte.is_ascii_alphanumeric() || b"_.:!&<>$\"' \t".contains(byte);
+    let mut is_template = false;
+    let mut in_name = |byte: &u8| {
+        is_template |= *byte == b'<';
+        byte.is_ascii_alphanumeric() || b"_.:!&<>$\"' \t".contains(byte) || is_template && *byte == b','
+    };
     let mut length = head.iter().take_while(|byte| in_name(byte)).count();
     length += dimensions(&head[length..]).unwrap_or(0);
     let (name, rest) = (text[..length].trim_end(), &text[length..]);
@@ -37,6 +41,7 @@ pub(super) fn opening(text: &str) -> Option<Opening<'_>> {
     // `int grid {` is C++, but `the snake at [` is prose, and so is `Path: (`, since prose has pairs too.
     let is_prose = match closer {
         '}' => false,
+        ')' if is_template && rest[1..].trim_start().starts_with('{') => false,
         ')' if !name.is_empty() && (name.len() < length || name.ends_with(':')) => {
             !["input:", "return"].iter().any(|word| name.eq_ignore_ascii_case(word))
         }
@@ -86,6 +91,17 @@ fn after_comment(text: &str) -> Option<&str> {
     }
 }
 
+/// Where a block comment opens that runs past the end of `line`.
+pub(super) fn block_comment(line: &str) -> Option<usize> {
+    // Few lines have a slash, and one character is the fastest to look for.
+    line.find('/')?;
+    let closed = line.rfind("*/").map_or(0, |at| at + 2);
+    let at = closed + line[closed..].find("/*")?;
+    // `boards/*.txt` is a path, and `3/* 4` may be two rows.
+    let stands_apart = line[..at].ends_with([' ', '\t', ';', ',', '{', '}']);
+    (stands_apart && !line[..at].contains('#') && !line[..at].contains("//")).then_some(at)
+}
+
 /// `text` from its first character that is neither in a comment nor `skipped`.
 pub(super) fn skip(mut text: &str, skipped: impl Fn(char) -> bool) -> &str {
     loop {
@@ -127,4 +143,27 @@ fn plain_length(bytes: &[u8]) -> usize {
     let is_plain = |block: &&[u8; 32]| !block.iter().fold(false, |found, &byte| found | is_mark(byte));
     let blocks = 32 * bytes.as_chunks().0.iter().take_while(is_plain).count();
     blocks + bytes[blocks..].iter().take_while(|&&byte| !is_mark(byte)).count()
+}
+
+/// Passes the next cell of `rest`, and its separator.
+pub(super) fn take_cell<'t>(rest: &mut &'t str) -> Option<&'t str> {
+    let (cell, after) = first_cell(Some(skip_blank(rest)).filter(|text| !text.is_empty())?);
+    let after = skip_blank(after.trim_start_matches(QUOTES));
+    *rest = after.strip_prefix([',', ';']).unwrap_or(after);
+    Some(cell)
+}
+
+/// The cell that `text` begins with, and what follows it.
+fn first_cell(text: &str) -> (&str, &str) {
+    if let [b'"' | b'\'', b'#', b'"' | b'\'', ..] = text.as_bytes() {
+        return text[1..].split_at(1);
+    }
+    let is_padding = |found: char| is_space(found) || QUOTES.contains(&found);
+    let text = skip(text, is_padding);
+    let ends = |&(at, found): &(usize, char)| {
+        matches!(found, ',' | ';' | '#')
+            || is_padding(found)
+            || at > 0 && matches!(text.get(at..at + 2), Some("//" | "/*"))
+    };
+    text.split_at(text.char_indices().find(ends).map_or(text.len(), |(at, _)| at))
 }

@@ -1,6 +1,7 @@
 use std::fmt::{self, Display};
 use std::ops::Range;
 
+use super::code::block_comment;
 use super::span::{in_alphabet, is_separator};
 use super::{InputError, Span};
 
@@ -17,8 +18,9 @@ pub fn is_mostly(alphabet: &str, line: &str) -> bool {
 ///
 /// Blank lines and a spreadsheet's empty rows are passed over. So are comments, with a note: lines
 /// that begin with `#` or `//`, unless the puzzle is written in that character and the line looks
-/// like data; lines that begin with `;` or `%` and do not look like data; and Markdown's code fences.
-/// Every other line is returned, so that a damaged one becomes an error and is not lost.
+/// like data; lines that begin with `;` or `%` and do not look like data; `/* */` blocks; and
+/// Markdown's code fences. Every other line is returned, so that a damaged one becomes an error and is
+/// not lost.
 ///
 /// ```
 /// use statewalk::cli::Source;
@@ -34,12 +36,14 @@ pub struct Lines<'s> {
     peeked: Option<Span<'s>>,
     /// The bytes of the line last found, so that seeking along one long line does not rescan it.
     scanned: Range<usize>,
+    /// Where the first block comment that never ends begins, so that its end is sought only once.
+    unclosed: usize,
     is_data: Box<dyn Fn(&str) -> bool + 's>,
 }
 
 impl<'s> Lines<'s> {
     pub(super) fn new(all: Span<'s>, is_data: Box<dyn Fn(&str) -> bool + 's>) -> Result<Self, InputError> {
-        let mut lines = Self { rest: all, peeked: None, scanned: 0..0, is_data };
+        let mut lines = Self { rest: all, peeked: None, scanned: 0..0, unclosed: usize::MAX, is_data };
         let first = lines.peek();
         match (lines.skip_titles(), first) {
             (Some(_), _) => Ok(lines),
@@ -54,9 +58,9 @@ impl<'s> Lines<'s> {
     /// The next line, without taking it.
     pub fn peek(&mut self) -> Option<Span<'s>> {
         while self.peeked.is_none() && !self.rest.is_empty() {
-            let (text, start) = (self.rest.as_str(), self.rest.range().start);
+            let start = self.rest.range().start;
             if !self.scanned.contains(&start) {
-                self.scanned = start..start + text.find('\n').map_or(text.len(), |end| end + 1);
+                self.scanned = start..start + self.line_length(self.rest);
             }
             let length = self.scanned.end - start;
             let line = self.rest.slice(..length).trim();
@@ -88,11 +92,11 @@ impl<'s> Lines<'s> {
     /// title: it stays, and the result is `None`.
     pub fn skip_titles(&mut self) -> Option<Span<'s>> {
         let first = self.peek()?;
-        let is_data = |line: &Span<'_>| (self.is_data)(line.as_str()) && !self.is_comment(line.as_str());
-        if is_data(&first) {
-            return Some(first);
+        let (mut data, mut rest) = (first, self.rest);
+        while !(self.is_data)(data.as_str()) || self.is_comment(data.as_str()) {
+            let length = Some(self.line_length(rest)).filter(|&length| length > 0)?;
+            (data, rest) = (rest.slice(..length).trim(), rest.slice(length..));
         }
-        let data = self.rest.split('\n').map(Span::trim).find(is_data)?;
         while self.peek()?.range().start < data.range().start {
             self.next()?.note_skipped();
         }
@@ -105,11 +109,34 @@ impl<'s> Lines<'s> {
         self.peeked = None;
     }
 
+    /// The length of the line that `rest` begins with. A block comment counts as a line of its own.
+    fn line_length(&mut self, rest: Span<'s>) -> usize {
+        let (text, start) = (rest.as_str(), rest.range().start);
+        // A comment is passed without a look at the rest of its line, which may hold many more.
+        let line = || &text[..text.find('\n').map_or(text.len(), |end| end + 1)];
+        let comment = text.trim_start_matches([' ', '\t']);
+        let opening = if comment.starts_with("/*") {
+            text.len() - comment.len()
+        } else {
+            let line = line();
+            let Some(opening) = block_comment(line) else { return line.len() };
+            opening
+        };
+        match (start + opening < self.unclosed).then(|| text[opening + 2..].find("*/")).flatten() {
+            Some(inside) if opening == 0 => inside + "/**/".len(),
+            Some(_) => opening,
+            None => {
+                self.unclosed = self.unclosed.min(start + opening);
+                line().len()
+            }
+        }
+    }
+
     fn is_comment(&self, line: &str) -> bool {
         match line.as_bytes() {
             [b'#', ..] | [b'/', b'/', ..] => !(self.is_data)(&line[..1]) || !(self.is_data)(line),
             [b';' | b'%', ..] => !(self.is_data)(line),
-            [b'`', b'`', b'`', ..] => true,
+            [b'`', b'`', b'`', ..] | [b'/', b'*', .., b'*', b'/'] => true,
             _ => false,
         }
     }

@@ -1,6 +1,7 @@
 //! Reading input files, with errors that name the line and column.
 
 mod code;
+mod declared;
 mod decode;
 mod document;
 mod error;
