@@ -103,6 +103,10 @@ fn bad_grids_are_refused() {
             ("20001\n00", "1:1", "2 to 20000"),
             ("99999999999999999999999\n00", "1:1", "2 to 20000"),
             (&"0".repeat(20_001), "1:1", "20000"),
+            ("int g[4][4] = {{0,0,0},{0,0,0},{0,0,0}};", "1:17", "4 cells in a row, as declared"),
+            ("int g[3][2] =\n{{0,0},{0,0}};", "2:13", "3 rows, as declared, but found 2"),
+            ("int g[N][N] = {0,0,0,0};", "1:16", "{ to begin a row"),
+            ("3\n2\n00\n00", "1:1", "the number of grids below, which is 1"),
             ("Output: 3", "1:10", "expected a grid"),
         ],
     );
@@ -132,6 +136,19 @@ fn a_grid_in_braces_has_its_answer_however_it_is_saved() {
     for (form, bytes) in as_saved(&clean, true).into_iter().chain(separators) {
         assert_eq!(solve("snake", bytes), "9", "{form:?}");
     }
+}
+
+#[test]
+fn code_and_counts_may_stand_around_a_grid() {
+    for input in [
+        "int g[3][3] = {0,0,1, 0,0,0, 1,0,0};",
+        "class Main {\n  int[][] g = {{0,0,1},{0,0,0},{1,0,0}};\n}",
+        "/*\n{{0,0},{0,0}}\n*/\n{{0,0,1},{0,0,0},{1,0,0}}",
+        "1\n3\n001\n000\n100",
+    ] {
+        assert_eq!(solve("snake", input), "3", "{input}");
+    }
+    assert_eq!(solve("snake", "2\n2\n0 0\n0 0\n3\n0 0 1\n0 0 0\n1 0 0"), "1 3");
 }
 
 #[test]

@@ -21,6 +21,25 @@ pub fn read(source: &Source) -> Result<Vec<Snake>, InputError> {
 /// Every grid of a file that is well formed.
 pub(super) fn read_each(source: &Source) -> Result<Vec<Instance>, InputError> {
     let mut lines = source.lines_where(is_data)?;
+    let count = take_count(&mut lines);
+    let snakes = read_grids(source, &mut lines)?;
+    match count {
+        Some(count) if count.as_str().parse() != Ok(snakes.len()) => {
+            Err(count.expected(format_args!("the number of grids below, which is {},", snakes.len())))
+        }
+        _ => Ok(snakes),
+    }
+}
+
+/// A number above the first grid's size is the number of grids.
+fn take_count<'s>(lines: &mut Lines<'s>) -> Option<Span<'s>> {
+    let is_count =
+        |line: &Span<'_>| !line.as_str().starts_with('0') && line.as_str().parse::<usize>().is_ok();
+    lines.peek().filter(is_count).and_then(line_below).filter(|&below| heads_a_grid(below))?;
+    lines.next()
+}
+
+fn read_grids<'s>(source: &'s Source, lines: &mut Lines<'s>) -> Result<Vec<Instance>, InputError> {
     let mut snakes = Vec::new();
     let mut in_example = false;
     loop {
@@ -31,13 +50,18 @@ pub(super) fn read_each(source: &Source) -> Result<Vec<Instance>, InputError> {
                 lines.by_ref().for_each(Span::note_skipped);
                 continue;
             }
+            // The end of a class or a function around the grid.
+            Some(line) if line.only("}; \t").is_ok() => {
+                lines.next();
+                continue;
+            }
             Some(line) => return Err(line.expected("a grid")),
             None if snakes.is_empty() => return Err(source.span().trim().end().expected("a grid")),
             None => return Ok(snakes),
         };
-        in_example = skip_output(line, &mut lines);
+        in_example = skip_output(line, lines);
         if !in_example {
-            snakes.push(read_grid(source, &mut lines)?);
+            snakes.push(read_grid(source, lines)?);
         }
     }
 }
@@ -54,7 +78,10 @@ fn is_data(line: &str) -> bool {
 /// A list behind words that are not understood counts too: it must be refused, and not lost as a title.
 fn has_list(line: &str) -> bool {
     let is_row = line.starts_with("{0") || line.starts_with("{1,");
-    Matrix::begins(line) || is_row || line.ends_with('[') || list_start(line).is_some()
+    let is_array = line
+        .split_once('=')
+        .is_some_and(|(name, value)| name.trim_end().ends_with(']') && value.trim_start().starts_with("{0"));
+    Matrix::begins(line) || is_row || is_array || line.ends_with('[') || list_start(line).is_some()
 }
 
 fn list_start(line: &str) -> Option<usize> {
@@ -116,8 +143,12 @@ fn declared_side(line: Span<'_>, next: Option<Span<'_>>) -> Result<Option<usize>
 
 /// Whether `line` gives the size of a grid below it, as `10` may even after a grid of side 2.
 fn heads_a_grid(line: Span<'_>) -> bool {
-    let below = line.end().onward().split('\n').map(Span::trim).find(|below| !below.is_empty());
+    let below = line_below(line);
     below.is_some() && matches!(declared_side(line, below), Ok(Some(_)))
+}
+
+fn line_below(line: Span<'_>) -> Option<Span<'_>> {
+    line.end().onward().split('\n').map(Span::trim).find(|below| !below.is_empty())
 }
 
 /// Gives the place after the last row, as `read_plain` does.
