@@ -4,7 +4,7 @@ use statewalk::SearchProblem;
 use statewalk::cli::{InputError, Source};
 
 use super::board::MAX_SQUARES;
-use super::reader::{Found, Settings, boards};
+use super::reader::{Found, Settings, boards, leftover};
 use super::width::Width;
 use super::{Goal, Tiles, TilesError};
 
@@ -41,7 +41,7 @@ impl Aim {
     pub(super) fn parse(text: &str, settings: Settings, input: &Source) -> Result<Self, InputError> {
         const CHOICES: &str =
             "--goal takes blank-last, blank-first, spiral or a board such as '1 2 3/8 0 4/7 6 5'";
-        match text {
+        match text.trim().to_lowercase().as_str() {
             "blank-last" => return Ok(Self::Named(Goal::BlankLast)),
             "blank-first" => return Ok(Self::Named(Goal::BlankFirst)),
             "spiral" => return Ok(Self::Named(Goal::Spiral)),
@@ -59,9 +59,21 @@ impl Aim {
         source.take_notes().into_iter().for_each(|note| input.note(note));
         match &found[..] {
             [goal] => {
+                if let Some(extra) = leftover(source.text(), goal.tiles.len()) {
+                    let place = source.span().locate(extra);
+                    return Err(place.expected("one board and nothing else").hint(CHOICES));
+                }
                 Ok(Self::Board { tiles: narrowed(goal)?, columns: (!goal.is_flat).then_some(goal.columns) })
             }
             goals => Err(goals[1].line.error("--goal takes one board, and this is a second")),
+        }
+    }
+
+    /// The rows and columns of a board that shows them.
+    pub(super) fn size(&self) -> Option<(usize, usize)> {
+        match self {
+            Self::Board { tiles, columns: Some(columns) } => Some((tiles.len() / columns, *columns)),
+            _ => None,
         }
     }
 }

@@ -163,8 +163,10 @@ impl Request {
             columns: number("columns", 1)?.map(|columns| columns as usize),
             blank: number("blank", 0)?,
             index: flags.get("index").map(|index| index == "yes"),
+            goal_size: None,
         };
         let aim = Aim::parse(flags.get("goal").unwrap_or("blank-last"), settings, source)?;
+        let settings = Settings { goal_size: aim.size(), ..settings };
         // The published counts are for Manhattan distance, and no count should depend on how hard a board is.
         let heuristic = flags.get("heuristic").or(flags.has("textbook").then_some("manhattan"));
         Ok(Self { settings, aim, wants_tables: heuristic.map(|heuristic| heuristic == "tables") })

@@ -19,6 +19,7 @@ const PIECES: &[&str] = &[
     "\n", "\n\n", "\r", "\t", " ", ",", ";", "\"", "[", "]", "{", "}", "(", ")", "|", "#", "//", "/", "-", ".", ":", "0",
     "1", "9", "16", "255", "65536", "4294967296", "99999999999999999999999999999999999999999", "1e308", "null",
     "é", "日", "😀", "\u{a0}", "\u{feff}", "\x1b", "\\", "\\ud800", "Output:", "Input: grid =", "@", "$", "*", "A", "X",
+    "/*", "*/",
 ];
 
 fn mutate(bytes: &mut Vec<u8>, seeds: &[String], random: &mut Rng) {
@@ -94,7 +95,13 @@ fn fuzz_plugin<T: Plugin>(plugin: &T, flags: &Flags, seeds: &[String]) {
 
 #[test]
 fn snake() {
-    let forms = ["3\n001\n000\n100\n\n..\n#.\n", "Input: grid = [[0, 0], [1, 0]]\nOutput: 1\n", "0,0\n0,1\n"];
+    let forms = [
+        "3\n001\n000\n100\n\n..\n#.\n",
+        "Input: grid = [[0, 0], [1, 0]]\nOutput: 1\n",
+        "0,0\n0,1\n",
+        "/* a\n*/ int g[2][2] = {0,0,0,0};\n}",
+        "1\n2\n00\n00",
+    ];
     fuzz_plugin(
         &snake::SnakePlugin,
         &Flags::new(),
@@ -159,7 +166,13 @@ fn sokoban() {
 
 #[test]
 fn tiles() {
-    let seeds = [sample("tiles.txt"), "1,2,3/4,0,5\n".into(), "1 2 3\n4 5 6\n7 0 8\n\n7 1 2 0 3\n".into()];
+    let seeds = [
+        sample("tiles.txt"),
+        "1,2,3/4,0,5\n".into(),
+        "1 2 3\n4 5 6\n7 0 8\n\n7 1 2 0 3\n".into(),
+        "/* a\n*/ int b[2][3] = {4,1,2,5,0,3};\n{\"rows\":2,\"cols\":3,\"tiles\":[4,1,2,5,0,3]}".into(),
+        ",0,1,2\n0,8,6,7\n1,2,5,4\n2,3,,1\n".into(),
+    ];
     fuzz_plugin(&tiles::TilesPlugin::default(), &Flags::new(), &seeds);
 }
 

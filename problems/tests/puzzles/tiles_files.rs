@@ -281,6 +281,76 @@ fn a_board_may_be_source_code() {
 }
 
 #[test]
+fn a_size_that_is_declared_or_named_shapes_the_board() {
+    let (tiles, long) = ("1,2,3,4,5,6,7,8,9,10,11,0,13,14,15,12", "1 2 3 4 5 6 7 8/9 10 11 0 13 14 15 12");
+    for (form, note) in [
+        ("int b[2][8] = {@};", "blank-first"),
+        ("int b[][8] =\n{\n  @\n};", "blank-first"),
+        (r#"{"rows":2,"cols":8,"tiles":[@]}"#, "--columns"),
+        (r#"{"tiles": [@], "width": 8}"#, "--columns"),
+        ("{\n \"height\": 2,\n \"tiles\": [@],\n \"width\": 8\n}", "--columns"),
+        ("n_rows = 2\nn_cols = 8\nboard = [@]", "--columns"),
+        ("#define ROWS 2\n#define COLS 8\nint b[ROWS][COLS] = {@};", "--columns"),
+        ("b = np.array([@]).reshape(2, 8)", "--columns"),
+    ] {
+        assert_boards("", &[(&form.replace('@', tiles), long, note)]);
+        // As a square it is one move from its goal.
+        assert_eq!(solve("tiles", form.replace('@', tiles)), "-1", "{form}");
+    }
+    let (wide, tall) = ("4 1 2/5 0 3", "4 1/2 5/0 3");
+    let two = "{\"tiles\":[4,1,2,5,0,3],\"cols\":3}\n{\"tiles\":[4,1,2,5,0,3],\"cols\":2}";
+    assert_boards(
+        "",
+        &[
+            ("int b[2][3] = {4,1,2,5,0,3};", wide, ""),
+            (two, &format!("{wide}, {tall}"), "--columns"),
+            ("{\n\"cols\": 3,\n\"tiles\": [\n4,\n1,\n2,\n5,\n0,\n3\n]\n}", wide, "--columns"),
+            (r#"{"rows":3,"cols":3,"tiles":[8,6,7,2,5,4,3,0,1]}"#, A, ""),
+            ("# rows: 1, columns: 10\n8 6 7 2 5 4 3 0 1", A, "names another size"),
+        ],
+    );
+    assert_boards("--columns 2", &[(r#"{"cols":3,"tiles":[4,1,2,5,0,3]}"#, tall, "")]);
+    assert_boards("--goal 1 2 3/4 5 0", &[("4 1 2 5 0 3", wide, ""), ("1\n4 1 2 5 0 3", wide, "")]);
+}
+
+#[test]
+fn a_header_from_pandas_is_skipped_or_noted() {
+    assert_boards(
+        "",
+        &[
+            (",0,1,2,3,4,5,6,7,8\n0,8,6,7,2,5,4,3,0,1\n1,1,2,3,4,5,6,7,0,8", AB, "skipped a header"),
+            (",0,1,2\n0,8,6,7\n1,2,5,4\n2,3,0,1", A, "skipped a header"),
+            (",0,1,2\n0,8,6,7\n1,2,5,4\n2,3,,1", A, "skipped a header"),
+            ("0,1,2,3,4,5,6,7,8\n8,6,7,2,5,4,3,0,1", &format!("0 1 2/3 4 5/6 7 8, {A}"), "if it is a header"),
+            (",0,1,2\n,3,4,5\n,6,7,8", "0 1 2/3 4 5/6 7 8", ""),
+        ],
+    );
+}
+
+#[test]
+fn a_board_in_a_block_comment_is_not_answered() {
+    for form in [
+        "/*\n1 2 3\n4 5 6\n7 8 0\n*/\nint b[3][3]={{1,2,3},{4,5,6},{7,0,8}};",
+        "Title\n  /* old\n867254301 */ 123456708",
+        "123456708 /* was\n867254301\n*/",
+        "from a/*.txt\n123456708\nand b/*/",
+        "/* never closed\n123456708",
+    ] {
+        assert_boards("", &[(form, B, SKIPPED)]);
+    }
+}
+
+#[test]
+fn a_goal_loses_no_text() {
+    for goal in ["spiral,283164750", "283164750,spiral", "blank-first,1,2,3,4,5,6,7,8,0", "7,283164750"] {
+        let output = run(&format!("solve tiles --goal {goal}"), "283164705");
+        assert_eq!((output.status, &*output.stdout), (Some(2), ""), "{goal}");
+        assert!(output.stderr.contains("one board and nothing else"), "{}", output.stderr);
+    }
+    assert_eq!(solve("tiles --goal Spiral", "283164705"), "5");
+}
+
+#[test]
 fn a_refusal_names_the_real_cause() {
     assert_refused(
         |source| read("", source),
@@ -289,6 +359,9 @@ fn a_refusal_names_the_real_cause() {
             ("3\n1 2 3\n4 5 0", "1:1", "nor the size of one of 2 x 3"),
             ("4 4\n8 6 7\n2 5 4\n3 0 1", "1:1", "the size 4 x 4, but a board below is 3 x 3"),
             ("3", "1:1", "no board follows"),
+            ("Start    Goal\n2 8 3    1 2 3\n1 6 4    8 0 4\n7 0 5    7 6 5", "2:10", "side by side"),
+            ("int b[3][3] = {{1,2,3},{4,0,5}};", "1:31", "3 rows, as declared, but found 2"),
+            ("int b[2][8] = {8,6,7,2,5,4,3,0,1};", "1:32", "8 cells in a row, as declared, but found 1"),
             ("3\n8 6 7\n2 5 4\n3 0 9", "4:5", "a tile from 0 to 8"),
             ("3\n8 6 7\n2 5\n3 0 1", "3:1", "a row of 3 tiles but found 2"),
             ("8 6 7\n2 5 4\n3 1", "3:1", "write 0 or _"),

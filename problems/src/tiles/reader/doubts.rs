@@ -5,6 +5,7 @@ use std::fmt::Display;
 use statewalk::cli::{InputError, Span};
 
 use super::one_line::wrong_count;
+use super::stated::Stated;
 use super::written::{Extra, Written};
 use super::{Found, Settings};
 
@@ -16,6 +17,8 @@ enum Guess {
     Column,
     Gap,
     Highest,
+    Stated,
+    Misfit,
 }
 
 /// The guesses that have been noted. Once is enough for a file.
@@ -33,12 +36,20 @@ impl Noted {
 pub(super) fn settle<'s>(
     all: Span<'s>,
     boards: Vec<Written<'s>>,
+    stated: &Stated<'s>,
     settings: Settings,
 ) -> Result<Vec<Found<'s>>, InputError> {
     let has = |extra| boards.iter().any(|board| board.extra == extra);
     let (has_indices, has_remarks) = (has(Extra::Index), has(Extra::Remark));
     let index = settings.index.or((has_indices != has_remarks).then_some(has_indices));
     let mut noted = Noted(Vec::new());
+    if let [first, _, ..] = &boards[..]
+        && may_be_header(first)
+    {
+        all.locate(first.line).note(
+            "took this for a board; if it is a header that numbers the columns, as pandas writes, put # before it",
+        );
+    }
     let settle_one = |mut board: Written<'s>| {
         let (line, squares) = (all.locate(board.line), board.squares());
         match (board.extra, index) {
@@ -53,6 +64,9 @@ pub(super) fn settle<'s>(
                 return Err(wrong_count(board.line, squares + 1, settings).hint(hint).in_input(all));
             }
             _ => {}
+        }
+        if board.is_flat && settings.columns.is_none() {
+            take_stated_size(line, &mut board, stated, &mut noted);
         }
         let side = squares.isqrt();
         match settings.columns {
@@ -84,6 +98,31 @@ pub(super) fn settle<'s>(
         Ok(found)
     };
     boards.into_iter().map(settle_one).collect()
+}
+
+fn may_be_header(board: &Written<'_>) -> bool {
+    board.is_flat
+        && !board.has_mark
+        && board.line.contains([',', ';', '\t'])
+        && board.line.trim_start_matches('"').starts_with('0')
+        && board.numbers.is_sorted()
+}
+
+fn take_stated_size(line: Span<'_>, board: &mut Written<'_>, stated: &Stated<'_>, noted: &mut Noted) {
+    let size = stated.size(board.line, board.squares());
+    board.columns = size.map_or(board.columns, |(_, columns)| columns);
+    let ((rows, columns), sides) = (board.size(), stated.sides(board.line));
+    if sides.0.is_some_and(|side| side != rows) || sides.1.is_some_and(|side| side != columns) {
+        let note = format!(
+            "took this for {rows} rows of {columns}, though the input names another size; --columns sets the width"
+        );
+        noted.once(Guess::Misfit, line, note);
+    } else if size.is_some() && rows != columns {
+        let note = format!(
+            "took this for {rows} rows of {columns}, as the input says; --columns sets another width"
+        );
+        noted.once(Guess::Stated, line, note);
+    }
 }
 
 fn with_blank<'s>(

@@ -1,7 +1,8 @@
 //! Boards as people and programs write them.
 //!
 //! `entries` and `line` take the text apart, `one_line` and `rows` find each board, `collection` and
-//! `headings` deal with what stands between boards, and `doubts` settles what only the whole input can.
+//! `headings` deal with what stands between boards, `stated` finds sides that are given by name, and
+//! `doubts` settles what only the whole input can.
 
 mod cells;
 mod collection;
@@ -12,6 +13,7 @@ mod headings;
 mod line;
 mod one_line;
 mod rows;
+mod stated;
 mod written;
 
 use statewalk::cli::{InputError, Source, Span};
@@ -19,6 +21,7 @@ use statewalk::cli::{InputError, Source, Span};
 use collection::Collection;
 use one_line::Flat;
 use rows::Cursor;
+use stated::Stated;
 
 /// What the user has said about the input, where the reader would otherwise judge for itself.
 #[derive(Clone, Copy, Default)]
@@ -29,6 +32,8 @@ pub(super) struct Settings {
     pub(super) blank: Option<u32>,
     /// Whether a number beside a board on one line comes before it.
     pub(super) index: Option<bool>,
+    /// The rows and columns of the goal, for a board that shows none and cannot be square.
+    pub(super) goal_size: Option<(usize, usize)>,
 }
 
 /// A sound board, of any size.
@@ -46,7 +51,9 @@ pub(super) struct Found<'s> {
 /// Every board of `source`. There is at least one.
 pub(super) fn boards(source: &Source, settings: Settings) -> Result<Vec<Found<'_>>, InputError> {
     let (all, entries) = (source.span(), entries::entries(source)?);
-    let start = Cursor { entries: &entries, flat: Flat { all: all.as_str(), settings, size: None } };
+    let stated = Stated::new(all.as_str());
+    let start =
+        Cursor { entries: &entries, stated: &stated, flat: Flat { all: all.as_str(), settings, size: None } };
     let Collection { mut boards, headings, mut titles } =
         Collection::read(start).map_err(|fault| fault.in_input(all))?;
     headings::check(all, &headings, &mut boards, settings)?;
@@ -57,5 +64,20 @@ pub(super) fn boards(source: &Source, settings: Settings) -> Result<Vec<Found<'_
     titles.extend(boards.iter().flat_map(|board| &board.remarks));
     titles.sort_by_key(|text| text.as_ptr());
     titles.into_iter().for_each(|text| all.locate(text).note_skipped());
-    doubts::settle(all, boards, settings)
+    doubts::settle(all, boards, &stated, settings)
+}
+
+/// What `text` has beside its one board of `squares`: a word, a comment, or else a number too many.
+pub(super) fn leftover(text: &str, squares: usize) -> Option<&str> {
+    let mut numbers = Vec::new();
+    for (words, comment) in text.lines().map(cells::words) {
+        let words = cells::unpack(words);
+        let other =
+            words.iter().find(|word| word.value.is_none() && word.text.contains(char::is_alphanumeric));
+        if let Some(other) = other.map(|word| word.text).or(comment) {
+            return Some(other);
+        }
+        numbers.extend(words.iter().filter(|word| word.value.is_some()).map(|word| word.text));
+    }
+    (numbers.len() > squares).then_some(text)
 }

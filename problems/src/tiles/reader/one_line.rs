@@ -25,7 +25,10 @@ impl<'s> Flat<'s> {
             _ if squares < 2 => None,
             (Some(columns), _) => squares.is_multiple_of(columns).then_some(columns),
             (_, Some((rows, columns))) if rows.checked_mul(columns) == Some(squares) => Some(columns),
-            _ => Some(squares.isqrt()).filter(|side| side * side == squares),
+            _ if squares.isqrt().pow(2) == squares => Some(squares.isqrt()),
+            _ => {
+                self.settings.goal_size.filter(|(rows, columns)| rows * columns == squares).map(|size| size.1)
+            }
         }
     }
 

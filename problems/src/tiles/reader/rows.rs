@@ -9,12 +9,14 @@ use super::entries::Entry;
 use super::gap;
 use super::line::{Kind, Line, offset};
 use super::one_line::{Flat, marked_with_extras};
+use super::stated::Stated;
 use super::written::{Fault, Written};
 
 /// A place among the entries. A copy of it tries a reading.
 #[derive(Clone, Copy)]
 pub(super) struct Cursor<'e, 's> {
     pub(super) entries: &'e [Entry<'s>],
+    pub(super) stated: &'e Stated<'s>,
     pub(super) flat: Flat<'s>,
 }
 
@@ -50,6 +52,29 @@ impl<'s> Cursor<'_, 's> {
 
     /// Reads the board that begins on `line`, which has been passed.
     pub(super) fn board_from(&mut self, line: &Line<'s>) -> Result<Written<'s>, Fault<'s>> {
+        let below = *self;
+        self.single_board(line).map_err(|fault| below.side_by_side(line).unwrap_or(fault))
+    }
+
+    /// The fault of rows from `first` on whose halves are two boards.
+    fn side_by_side(mut self, first: &Line<'s>) -> Option<Fault<'s>> {
+        const MOST_ROWS: usize = 8;
+        let width = Some(first.cells.len()).filter(|&width| width >= 4 && width.is_multiple_of(2))?;
+        let (mut left, mut right) = (first.cells[..width / 2].to_vec(), first.cells[width / 2..].to_vec());
+        for _ in 1..MOST_ROWS {
+            let row = self.row().filter(|row| row.cells.len() == width)?;
+            left.extend(&row.cells[..width / 2]);
+            right.extend(&row.cells[width / 2..]);
+            if is_whole(&left) && is_whole(&right) {
+                let fault = Fault::new(right[0].text, "two boards stand side by side");
+                return Some(fault.hint("put one board below the other, or give a goal with --goal"));
+            }
+            self = self.advanced();
+        }
+        None
+    }
+
+    fn single_board(&mut self, line: &Line<'s>) -> Result<Written<'s>, Fault<'s>> {
         check_strays(line)?;
         let count = line.cells.len();
         if !line.row_starts.is_empty() {
@@ -58,7 +83,8 @@ impl<'s> Cursor<'_, 's> {
         // The first row of a board that is nearly solved looks like a board counted from 1.
         let mistakes = if has_blank(&line.cells) { 0 } else { count / 3 };
         let is_small = count == 4 && line.cells.iter().all(|cell| cell.value < 4);
-        match self.flat.find(line) {
+        let flat = Flat { size: self.stated.size(line.text, count).or(self.flat.size), ..self.flat };
+        match flat.find(line) {
             Some(board) if !self.goes_on(&line.cells, mistakes) => return Ok(board),
             None if line.slip.is_some() => return Err(Fault::no_tile(line.slip.unwrap_or_default())),
             None if (count > 8 || is_small) && !self.goes_on(&line.cells, count / 2) => {
