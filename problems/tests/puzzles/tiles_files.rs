@@ -291,6 +291,7 @@ fn a_size_that_is_declared_or_named_shapes_the_board() {
         ("{\n \"height\": 2,\n \"tiles\": [@],\n \"width\": 8\n}", "--columns"),
         ("n_rows = 2\nn_cols = 8\nboard = [@]", "--columns"),
         ("#define ROWS 2\n#define COLS 8\nint b[ROWS][COLS] = {@};", "--columns"),
+        ("int main() { int b[2][8] = {@}; }", "--columns"),
         ("b = np.array([@]).reshape(2, 8)", "--columns"),
     ] {
         assert_boards("", &[(&form.replace('@', tiles), long, note)]);
@@ -306,6 +307,7 @@ fn a_size_that_is_declared_or_named_shapes_the_board() {
             (two, &format!("{wide}, {tall}"), "--columns"),
             ("{\n\"cols\": 3,\n\"tiles\": [\n4,\n1,\n2,\n5,\n0,\n3\n]\n}", wide, "--columns"),
             (r#"{"rows":3,"cols":3,"tiles":[8,6,7,2,5,4,3,0,1]}"#, A, ""),
+            ("int b[1][N] = {8,6,7,2,5,4,3,0,1};", A, "names another size"),
             ("# rows: 1, columns: 10\n8 6 7 2 5 4 3 0 1", A, "names another size"),
         ],
     );

@@ -44,7 +44,8 @@ impl<'s> Stated<'s> {
         let last = |values: &[(usize, usize)]| {
             values[..values.partition_point(|&(start, _)| start < end)].last().map(|&(_, value)| value)
         };
-        (last(&self.rows), last(&self.columns))
+        let (rows, columns) = declared(line).unwrap_or_default();
+        (rows.or(last(&self.rows)), columns.or(last(&self.columns)))
     }
 
     /// The size of a board of `squares` on `line`, if the stated sides fit it.
@@ -57,6 +58,14 @@ impl<'s> Stated<'s> {
         };
         (rows.checked_mul(columns) == Some(squares)).then_some((rows, columns))
     }
+}
+
+/// The sides of a C array that `Matrix` does not read: one behind other code, or with a name for its width.
+fn declared(line: &str) -> Option<(Option<usize>, Option<usize>)> {
+    let (before, after) = line.split_once("][")?;
+    let (rows, (columns, value)) = (before.rsplit_once('[')?.1, after.split_once(']')?);
+    let side = |text: &str| text.trim().parse().ok().filter(|&side| side > 0);
+    value.trim_start_matches([' ', '=']).starts_with('{').then(|| (side(rows), side(columns)))
 }
 
 /// The number that `text` begins with behind one of `marks`, and what follows it.
