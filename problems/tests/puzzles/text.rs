@@ -94,6 +94,14 @@ fn matrix(text: &str) -> Result<(Vec<Vec<String>>, String), InputError> {
 }
 
 #[test]
+fn a_puzzle_of_slashes_and_stars_has_no_block_comments() {
+    let source = Source::new("mirrors", "/*..\n....\n/**/\n..*/\n");
+    let rows = |alphabet| source.lines(alphabet).unwrap().map(|line| line.as_str()).collect::<Vec<_>>();
+    assert_eq!(rows("./*"), ["/*..", "....", "/**/", "..*/"]);
+    assert_eq!(rows("./"), ["..*/"]);
+}
+
+#[test]
 fn a_matrix_is_read_as_each_language_writes_it() {
     for text in [
         "[[1,2],[3,4]]",

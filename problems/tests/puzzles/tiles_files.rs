@@ -293,6 +293,8 @@ fn a_size_that_is_declared_or_named_shapes_the_board() {
         ("#define ROWS 2\n#define COLS 8\nint b[ROWS][COLS] = {@};", "--columns"),
         ("int main() { int b[2][8] = {@}; }", "--columns"),
         ("b = np.array([@]).reshape(2, 8)", "--columns"),
+        ("A 2x8 puzzle\n@", "--columns"),
+        ("# hard (2x8)\n@", "--columns"),
     ] {
         assert_boards("", &[(&form.replace('@', tiles), long, note)]);
         // As a square it is one move from its goal.

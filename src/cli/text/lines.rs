@@ -18,9 +18,9 @@ pub fn is_mostly(alphabet: &str, line: &str) -> bool {
 ///
 /// Blank lines and a spreadsheet's empty rows are passed over. So are comments, with a note: lines
 /// that begin with `#` or `//`, unless the puzzle is written in that character and the line looks
-/// like data; lines that begin with `;` or `%` and do not look like data; `/* */` blocks; and
-/// Markdown's code fences. Every other line is returned, so that a damaged one becomes an error and is
-/// not lost.
+/// like data; lines that begin with `;` or `%` and do not look like data; `/* */` blocks, unless the
+/// puzzle is written in both characters; and Markdown's code fences. Every other line is returned, so
+/// that a damaged one becomes an error and is not lost.
 ///
 /// ```
 /// use statewalk::cli::Source;
@@ -38,12 +38,21 @@ pub struct Lines<'s> {
     scanned: Range<usize>,
     /// Where the first block comment that never ends begins, so that its end is sought only once.
     unclosed: usize,
+    has_block_comments: bool,
     is_data: Box<dyn Fn(&str) -> bool + 's>,
 }
 
 impl<'s> Lines<'s> {
     pub(super) fn new(all: Span<'s>, is_data: Box<dyn Fn(&str) -> bool + 's>) -> Result<Self, InputError> {
-        let mut lines = Self { rest: all, peeked: None, scanned: 0..0, unclosed: usize::MAX, is_data };
+        let has_block_comments = !(is_data("/") && is_data("*"));
+        let mut lines = Self {
+            rest: all,
+            peeked: None,
+            scanned: 0..0,
+            unclosed: usize::MAX,
+            has_block_comments,
+            is_data,
+        };
         let first = lines.peek();
         match (lines.skip_titles(), first) {
             (Some(_), _) => Ok(lines),
@@ -114,6 +123,9 @@ impl<'s> Lines<'s> {
         let (text, start) = (rest.as_str(), rest.range().start);
         // A comment is passed without a look at the rest of its line, which may hold many more.
         let line = || &text[..text.find('\n').map_or(text.len(), |end| end + 1)];
+        if !self.has_block_comments {
+            return line().len();
+        }
         let comment = text.trim_start_matches([' ', '\t']);
         let opening = if comment.starts_with("/*") {
             text.len() - comment.len()
@@ -136,7 +148,8 @@ impl<'s> Lines<'s> {
         match line.as_bytes() {
             [b'#', ..] | [b'/', b'/', ..] => !(self.is_data)(&line[..1]) || !(self.is_data)(line),
             [b';' | b'%', ..] => !(self.is_data)(line),
-            [b'`', b'`', b'`', ..] | [b'/', b'*', .., b'*', b'/'] => true,
+            [b'/', b'*', .., b'*', b'/'] => self.has_block_comments,
+            [b'`', b'`', b'`', ..] => true,
             _ => false,
         }
     }

@@ -1,6 +1,7 @@
-//! Sides that the input gives by name: `"cols": 8`, `height = 2` or `reshape(2, 8)`.
+//! Sides that the input gives by name: `"cols": 8`, `height = 2`, `reshape(2, 8)` or `2x8 puzzle`.
 
 use super::line::offset;
+use crate::tiles::board::MAX_SQUARES;
 
 const ROWS: [&str; 5] = ["rows", "nrows", "numrows", "height", "h"];
 const COLUMNS: [&str; 7] = ["columns", "cols", "ncols", "numcols", "numcolumns", "width", "w"];
@@ -22,13 +23,18 @@ impl<'s> Stated<'s> {
             let (before, after) = (&all[..offset(all, name)], &all[offset(all, name) + name.len()..]);
             let is_in = |names: &[&str]| names.iter().any(|known| name.eq_ignore_ascii_case(known));
             let marks = if before.ends_with("#define ") { " " } else { ":=(" };
-            let Some((first, rest)) = number_after(marks, after) else { continue };
-            let (rows, columns) = match number_after(",x", rest) {
-                _ if is_in(&ROWS) => (Some(first), None),
-                _ if is_in(&COLUMNS) => (None, Some(first)),
-                Some((second, _)) if is_in(&BOTH) => (Some(first), Some(second)),
+            let (rows, columns) = match number_after(marks, after) {
+                Some((rows, _)) if is_in(&ROWS) => (Some(rows), None),
+                Some((columns, _)) if is_in(&COLUMNS) => (None, Some(columns)),
+                Some((rows, rest)) if is_in(&BOTH) => {
+                    number_after(",x", rest).map(|(columns, _)| (rows, columns)).unzip()
+                }
+                _ if is_in(&["x"]) => in_title(before, after).unzip(),
                 _ => continue,
             };
+            if rows.or(columns).is_none() {
+                continue;
+            }
             let opening = if before.ends_with(['"', '\'']) { '{' } else { '\n' };
             start = before[searched..].rfind(opening).map_or(start, |at| searched + at);
             searched = before.len();
@@ -58,6 +64,16 @@ impl<'s> Stated<'s> {
         };
         (rows.checked_mul(columns) == Some(squares)).then_some((rows, columns))
     }
+}
+
+/// The numbers on each side of an `x`, if a word stands next to them. Without one, the `x` may be a blank.
+fn in_title(before: &str, after: &str) -> Option<(usize, usize)> {
+    let is_digit = |found: char| found.is_ascii_digit();
+    let (head, tail) = (before.trim_end_matches(is_digit), after.trim_start_matches(is_digit));
+    let is_by_word = head.trim_end_matches([' ', ':', ',', '(']).ends_with(char::is_alphabetic)
+        || tail.trim_start_matches([' ', ')', '-']).starts_with(char::is_alphabetic);
+    let side = |digits: &str| digits.parse().ok().filter(|side| (1..=MAX_SQUARES).contains(side));
+    side(&before[head.len()..]).zip(side(&after[..after.len() - tail.len()])).filter(|_| is_by_word)
 }
 
 /// The sides of a C array that `Matrix` does not read: one behind other code, or with a name for its width.
