@@ -14,13 +14,17 @@ const SLOPES: [u64; 4] =
 /// A hash whose high half is good, or `None` if `key` is more than four integers.
 #[inline(always)]
 pub(super) fn lattice_hash<K: Hash>(key: &K) -> Option<u64> {
-    // Finding out that a long key is too long would take a pass over it.
-    if const { size_of::<K>() > size_of_val(&SLOPES) || std::mem::needs_drop::<K>() } {
+    if const { !may_be_few_integers::<K>() } {
         return None;
     }
     let mut lattice = Lattice { sum: 0, words: 0 };
     key.hash(&mut lattice);
     (lattice.words <= SLOPES.len()).then_some(lattice.sum)
+}
+
+/// Finding out from a key that it has too many parts, as a board of small enums does, would take a pass over it.
+const fn may_be_few_integers<K>() -> bool {
+    size_of::<K>() <= 16 && size_of::<K>() <= SLOPES.len() * align_of::<K>() && !std::mem::needs_drop::<K>()
 }
 
 /// Both halves of the whole product, so that every bit of each factor counts.
@@ -116,5 +120,6 @@ mod tests {
     fn other_keys_are_declined() {
         assert_eq!([lattice_hash(&"a"), lattice_hash(&[1_u8, 2]), lattice_hash(&(1, 2, 3, 4, 5))], [None; 3]);
         assert_eq!(lattice_hash(&vec![(1, 2)]), None);
+        assert!(!may_be_few_integers::<[Option<bool>; 9]>() && may_be_few_integers::<(i32, i32, u8)>());
     }
 }
