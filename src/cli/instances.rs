@@ -2,11 +2,59 @@ use std::cell::RefCell;
 use std::fmt;
 
 use super::puzzle::Slot;
-use super::text::InputError;
 
-/// The instances of a file, in order. Some may be [refused](Self::refuse), and the problems of the others
-/// may be of several types with one cost type `C`.
+/// The instances of a file, in order, as [`Plugin::read_into`](super::Plugin::read_into) adds them.
 ///
+/// # Refusing one instance
+///
+/// Add an error for an instance that is well formed but cannot be searched, such as one that is too large.
+/// It keeps its number, and the others are still answered. A command that is asked for it prints `?` in its
+/// place and the error on standard error, and ends with status 2. To refuse a malformed file whole, return
+/// the error instead.
+///
+/// ```
+/// use statewalk::cli::{Flags, InputError, Instances, Plugin, Source};
+/// # use statewalk::SearchProblem;
+/// # struct Halving(u32);
+/// # impl SearchProblem for Halving {
+/// #     type State = u32;
+/// #     type Action = ();
+/// #     type Key = u32;
+/// #     type Cost = u32;
+/// #     fn start(&self) -> u32 { self.0 }
+/// #     fn successors(&self, &n: &u32, emit: &mut impl FnMut((), u32, u32)) { emit((), n / 2, 1) }
+/// #     fn is_goal(&self, &n: &u32) -> bool { n == 0 }
+/// #     fn memo_key(&self, &n: &u32) -> u32 { n }
+/// # }
+/// # struct Halves;
+///
+/// impl Plugin for Halves {
+///     type Problem = Halving;
+/// #   fn name(&self) -> &str { "halving" }
+/// #   fn read(&self, source: &Source, _: &Flags) -> Result<Vec<Halving>, InputError> {
+/// #       Ok(source.number_rows()?.into_iter().map(|[n]| Halving(n)).collect())
+/// #   }
+///     // `name` and `read` are as usual.
+///
+///     fn read_into<'a>(
+///         &'a self,
+///         source: &Source,
+///         _: &Flags,
+///         instances: &Instances<'a, u32>,
+///     ) -> Result<(), InputError> {
+///         let add = instances.adder(self);
+///         for line in source.lines("0123456789")? {
+///             let number = u32::try_from(line.number::<u128>()?);
+///             add(number.map(Halving).map_err(|_| line.error("this number has more than 32 bits")));
+///         }
+///         Ok(())
+///     }
+/// }
+/// ```
+///
+/// # Problems of several types
+///
+/// They must have one cost type, `C`.
 /// Each type has a [`Plugin`](super::Plugin), which gives its instances their abilities, preparation,
 /// labels and pictures. Only one of them is registered. That one reads the file, and decides the flags,
 /// the default engine and the engines on offer. An engine that another type lacks is refused for the
@@ -44,7 +92,7 @@ use super::text::InputError;
 /// #   }
 ///     // `name` and `read` are as usual. `Large` is the plugin of `Halving<u128>`.
 ///
-///     fn read_mixed<'a>(
+///     fn read_into<'a>(
 ///         &'a self,
 ///         source: &Source,
 ///         flags: &Flags,
@@ -53,8 +101,8 @@ use super::text::InputError;
 ///         let (add_small, add_large) = (instances.adder(self), instances.adder(&Large));
 ///         for large in Large.read(source, flags)? {
 ///             match u64::try_from(large.0) {
-///                 Ok(number) => add_small(Halving(number)),
-///                 Err(_) => add_large(large),
+///                 Ok(number) => add_small(Ok(Halving(number))),
+///                 Err(_) => add_large(Ok(large)),
 ///             }
 ///         }
 ///         Ok(())
@@ -64,59 +112,6 @@ use super::text::InputError;
 pub struct Instances<'a, C> {
     pub(super) problems: RefCell<Vec<Slot<'a>>>,
     pub(super) max_cost: Option<C>,
-}
-
-impl<C> Instances<'_, C> {
-    /// Adds an instance that is well formed but cannot be searched, such as one that is too large.
-    ///
-    /// It keeps its number, and the others are still answered. A command that is asked for it prints `?`
-    /// in its place and `error` on standard error, and ends with status 2. To refuse a malformed file
-    /// whole, return the error from [`read_mixed`](super::Plugin::read_mixed).
-    ///
-    /// ```
-    /// use statewalk::cli::{Flags, InputError, Instances, Plugin, Source};
-    /// # use statewalk::SearchProblem;
-    /// # struct Halving(u32);
-    /// # impl SearchProblem for Halving {
-    /// #     type State = u32;
-    /// #     type Action = ();
-    /// #     type Key = u32;
-    /// #     type Cost = u32;
-    /// #     fn start(&self) -> u32 { self.0 }
-    /// #     fn successors(&self, &n: &u32, emit: &mut impl FnMut((), u32, u32)) { emit((), n / 2, 1) }
-    /// #     fn is_goal(&self, &n: &u32) -> bool { n == 0 }
-    /// #     fn memo_key(&self, &n: &u32) -> u32 { n }
-    /// # }
-    /// # struct Halves;
-    ///
-    /// impl Plugin for Halves {
-    ///     type Problem = Halving;
-    /// #   fn name(&self) -> &str { "halving" }
-    /// #   fn read(&self, source: &Source, _: &Flags) -> Result<Vec<Halving>, InputError> {
-    /// #       Ok(source.number_rows()?.into_iter().map(|[n]| Halving(n)).collect())
-    /// #   }
-    ///     // `name` and `read` are as usual.
-    ///
-    ///     fn read_mixed<'a>(
-    ///         &'a self,
-    ///         source: &Source,
-    ///         _: &Flags,
-    ///         instances: &Instances<'a, u32>,
-    ///     ) -> Result<(), InputError> {
-    ///         let add = instances.adder(self);
-    ///         for line in source.lines("0123456789")? {
-    ///             match u32::try_from(line.number::<u128>()?) {
-    ///                 Ok(number) => add(Halving(number)),
-    ///                 Err(_) => instances.refuse(line.error("this number has more than 32 bits")),
-    ///             }
-    ///         }
-    ///         Ok(())
-    ///     }
-    /// }
-    /// ```
-    pub fn refuse(&self, error: InputError) {
-        self.problems.borrow_mut().push(Err(error));
-    }
 }
 
 impl<C> fmt::Debug for Instances<'_, C> {

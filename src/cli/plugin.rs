@@ -32,14 +32,14 @@ pub trait Plugin {
 
     /// What the commands call to read a file. By default it adds all that [`read`](Self::read) gives.
     ///
-    /// Write it if some instances are better served by another problem type, such as large boards by
-    /// one with a wider key, or if one that cannot be searched is to be [refused](Instances::refuse)
-    /// while the others are answered. [`Instances`] has examples.
+    /// Write it if an instance that cannot be searched is to be refused while the others are answered,
+    /// or if some are better served by another problem type, such as large boards by one with a wider
+    /// key. [`Instances`] has an example of each.
     ///
     /// # Errors
     ///
     /// The first piece of bad input.
-    fn read_mixed<'a>(
+    fn read_into<'a>(
         &'a self,
         source: &Source,
         flags: &Flags,
@@ -48,7 +48,7 @@ pub trait Plugin {
     where
         Self: Sized,
     {
-        self.read(source, flags)?.into_iter().for_each(instances.adder(self));
+        self.read(source, flags)?.into_iter().map(Ok).for_each(instances.adder(self));
         Ok(())
     }
 

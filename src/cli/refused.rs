@@ -6,7 +6,7 @@ use super::text::InputError;
 use crate::output::Figure;
 use crate::search::{Reason, Stats};
 
-/// What [`Instances::refuse`](super::Instances::refuse) left in an instance's place.
+/// The error that a plugin left in an instance's place.
 pub(crate) struct Refused {
     /// Its place in the file, from 1.
     pub(crate) case: usize,

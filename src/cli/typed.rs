@@ -80,25 +80,25 @@ impl<T: Plugin> Puzzle for Typed<'_, T> {
 
     fn read(&self, source: &Source, flags: &Flags) -> Result<Vec<Slot<'_>>, InputError> {
         let instances = Instances { problems: Default::default(), max_cost: self.max_cost.get() };
-        self.plugin.read_mixed(source, flags, &instances)?;
+        self.plugin.read_into(source, flags, &instances)?;
         Ok(instances.problems.into_inner())
     }
 }
 
 // This is here so that `Plugin`, which names the type, does not depend on this file.
 impl<'a, C: Cost> Instances<'a, C> {
-    /// A function that adds one of `plugin`'s problems after all that were added before it.
+    /// A function that adds the next instance: one of `plugin`'s problems, or the error that refuses it.
     ///
-    /// Make one for each plugin, and not for each problem.
-    pub fn adder<T>(&self, plugin: &'a T) -> impl Fn(T::Problem)
+    /// Make one for each plugin, and not for each instance.
+    pub fn adder<T>(&self, plugin: &'a T) -> impl Fn(Result<T::Problem, InputError>)
     where
         T: Plugin<Problem: SearchProblem<Cost = C>>,
     {
         let puzzle = Rc::new(Typed::new(plugin));
         puzzle.max_cost.set(self.max_cost);
-        move |problem| {
-            let problem = TypedProblem { problem, puzzle: Rc::clone(&puzzle) };
-            self.problems.borrow_mut().push(Ok(Box::new(problem)));
+        move |instance| {
+            let boxed = |problem| Box::new(TypedProblem { problem, puzzle: Rc::clone(&puzzle) }) as _;
+            self.problems.borrow_mut().push(instance.map(boxed));
         }
     }
 }

@@ -85,7 +85,7 @@ impl Plugin for Mixed {
     fn read(&self, source: &Source, flags: &Flags) -> Result<Vec<Counter>, InputError> {
         self.0.read(source, flags)
     }
-    fn read_mixed<'a>(
+    fn read_into<'a>(
         &'a self,
         source: &Source,
         flags: &Flags,
@@ -93,7 +93,7 @@ impl Plugin for Mixed {
     ) -> Result<(), InputError> {
         let (add_odd, add_even) = (instances.adder(self), instances.adder(&self.0));
         for counter in self.read(source, flags)? {
-            if *counter.target % 2 == 1 { add_odd(counter) } else { add_even(counter) }
+            if *counter.target % 2 == 1 { add_odd(Ok(counter)) } else { add_even(Ok(counter)) }
         }
         Ok(())
     }

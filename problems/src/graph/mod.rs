@@ -47,7 +47,7 @@ impl Plugin for GraphPlugin {
         reader::read_with(source, &Settings::new(flags)?)
     }
     #[inline]
-    fn read_mixed<'a>(
+    fn read_into<'a>(
         &'a self,
         source: &Source,
         flags: &Flags,
@@ -58,10 +58,7 @@ impl Plugin for GraphPlugin {
         let (graphs, add) = (reader::read_each(source, &settings)?, instances.adder(self));
         let is_collection = graphs.len() > 1;
         for graph in graphs {
-            match graph {
-                Err(error) if is_collection => instances.refuse(error),
-                graph => add(graph?),
-            }
+            add(if is_collection { graph } else { Ok(graph?) });
         }
         Ok(())
     }

@@ -55,16 +55,13 @@ impl Plugin for GridPlugin {
     fn read(&self, source: &Source, flags: &Flags) -> Result<Vec<Route>, InputError> {
         read_guided(source, flags)?.into_iter().collect()
     }
-    fn read_mixed<'a>(
+    fn read_into<'a>(
         &'a self,
         source: &Source,
         flags: &Flags,
         instances: &Instances<'a, f64>,
     ) -> Result<(), InputError> {
-        let add = instances.adder(self);
-        for route in read_guided(source, flags)? {
-            route.map_or_else(|error| instances.refuse(error), &add);
-        }
+        read_guided(source, flags)?.into_iter().for_each(instances.adder(self));
         Ok(())
     }
     #[inline]

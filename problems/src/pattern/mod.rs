@@ -39,16 +39,13 @@ impl Plugin for PatternPlugin {
     fn read(&self, source: &Source, _: &Flags) -> Result<Vec<Pattern>, InputError> {
         read(source)
     }
-    fn read_mixed<'a>(
+    fn read_into<'a>(
         &'a self,
         source: &Source,
         _: &Flags,
         instances: &Instances<'a, u32>,
     ) -> Result<(), InputError> {
-        let add = instances.adder(self);
-        for case in reader::read_each(source)? {
-            case.map_or_else(|error| instances.refuse(error), &add);
-        }
+        reader::read_each(source)?.into_iter().for_each(instances.adder(self));
         Ok(())
     }
     #[inline]

@@ -47,16 +47,13 @@ impl Plugin for RushHourPlugin {
     fn read(&self, source: &Source, flags: &Flags) -> Result<Vec<RushHour>, InputError> {
         reader::read_each(source, red_letter(flags)?)?.into_iter().collect()
     }
-    fn read_mixed<'a>(
+    fn read_into<'a>(
         &'a self,
         source: &Source,
         flags: &Flags,
         instances: &Instances<'a, u32>,
     ) -> Result<(), InputError> {
-        let add = instances.adder(self);
-        for board in reader::read_each(source, red_letter(flags)?)? {
-            board.map_or_else(|error| instances.refuse(error), &add);
-        }
+        reader::read_each(source, red_letter(flags)?)?.into_iter().for_each(instances.adder(self));
         Ok(())
     }
     #[inline]

@@ -37,16 +37,13 @@ impl Plugin for SnakePlugin {
     fn read(&self, source: &Source, _: &Flags) -> Result<Vec<Snake>, InputError> {
         read(source)
     }
-    fn read_mixed<'a>(
+    fn read_into<'a>(
         &'a self,
         source: &Source,
         _: &Flags,
         instances: &Instances<'a, u32>,
     ) -> Result<(), InputError> {
-        let add = instances.adder(self);
-        for grid in reader::read_each(source)? {
-            grid.map_or_else(|error| instances.refuse(error), &add);
-        }
+        reader::read_each(source)?.into_iter().for_each(instances.adder(self));
         Ok(())
     }
     #[inline]

@@ -53,16 +53,13 @@ impl Plugin for SokobanPlugin {
     fn read(&self, source: &Source, flags: &Flags) -> Result<Vec<Sokoban>, InputError> {
         read(source, metric(flags)?)
     }
-    fn read_mixed<'a>(
+    fn read_into<'a>(
         &'a self,
         source: &Source,
         flags: &Flags,
         instances: &Instances<'a, u32>,
     ) -> Result<(), InputError> {
-        let add = instances.adder(self);
-        for level in reader::read_each(source, metric(flags)?)? {
-            level.map_or_else(|error| instances.refuse(error), &add);
-        }
+        reader::read_each(source, metric(flags)?)?.into_iter().for_each(instances.adder(self));
         Ok(())
     }
     #[inline]

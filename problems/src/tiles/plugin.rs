@@ -59,7 +59,7 @@ impl Plugin for TilesPlugin {
     }
     // Inline, as `abilities` is, so that only a program that registers this compiles the engines.
     #[inline]
-    fn read_mixed<'a>(
+    fn read_into<'a>(
         &'a self,
         source: &Source,
         flags: &Flags,
@@ -68,12 +68,11 @@ impl Plugin for TilesPlugin {
         let (add_narrow, add_wide) = (instances.adder(self), instances.adder(&self.wide));
         let request = Request::new(source, flags)?;
         for board in boards(source, request.settings)? {
-            let added = if board.tiles.len() > u64::SQUARES {
-                request.build(&board).map(&add_wide)
+            if board.tiles.len() > u64::SQUARES {
+                add_wide(request.build(&board));
             } else {
-                request.build(&board).map(&add_narrow)
-            };
-            added.unwrap_or_else(|error| instances.refuse(error));
+                add_narrow(request.build(&board));
+            }
         }
         Ok(())
     }
