@@ -120,7 +120,7 @@ impl<C> Options<C> {
     }
 
     /// The [bound on cost](Self::max_cost), if there is one.
-    pub fn cost_limit(&self) -> Option<C>
+    pub fn cost_bound(&self) -> Option<C>
     where
         C: Copy,
     {

@@ -89,7 +89,7 @@ fn assert_random_graphs<C: Cost>(costs: &[C], options: &Options<C>) -> [usize; 2
         search.restart(graph);
         assert_eq!((search.closest(), search.path_to(&(0, true))), (Ok(None), Ok(None)));
         let ended = finish(&mut search, 1 + seed % 5, |search| {
-            let counts = assert_paths(search, options.cost_limit(), seed);
+            let counts = assert_paths(search, options.cost_bound(), seed);
             totals = [totals[0] + counts[0], totals[1] + counts[1]];
         });
         match ended {
@@ -99,7 +99,7 @@ fn assert_random_graphs<C: Cost>(costs: &[C], options: &Options<C>) -> [usize; 2
             }
             Ok(_) => assert_eq!((optimum, search.solution()), (None, None), "seed {seed}"),
             Err(Reason::CostBound) => {
-                assert!(optimum.is_none() || optimum > options.cost_limit(), "seed {seed}")
+                assert!(optimum.is_none() || optimum > options.cost_bound(), "seed {seed}")
             }
             Err(reason) => assert_eq!(
                 (reason, Some(search.stats().expanded) <= options.state_limit()),

@@ -113,12 +113,12 @@ fn a_queue_orders_every_number_and_refuses_nan() {
 fn an_engine_can_read_its_limits() {
     let (free, hour) = (Options::<u32>::new(), Duration::from_secs(3600));
     let run = Run::new(&free);
-    assert_eq!((free.cost_limit(), run.memory_left(), run.time_left()), (None, None, None));
+    assert_eq!((free.cost_bound(), run.memory_left(), run.time_left()), (None, None, None));
 
     let limited = Options::new().max_cost(7_u32).memory_limit(100).time_limit(hour);
     let mut run = Run::new(&limited);
     run.reserve(30).unwrap();
-    assert_eq!((limited.cost_limit(), run.memory_left()), (Some(7), Some(70)));
+    assert_eq!((limited.cost_bound(), run.memory_left()), (Some(7), Some(70)));
     assert!(run.time_left().is_some_and(|left| !left.is_zero() && left <= hour));
     assert_eq!(Run::new(&free.time_limit(Duration::ZERO)).time_left(), Some(Duration::ZERO));
 }
