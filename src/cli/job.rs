@@ -178,7 +178,7 @@ impl<'a> Job<'a> {
             || entry.is_some_and(|entry| entry.reads_heuristic && entry.maker.is_ok())
     }
 
-    /// Prepares an instance under the limits, and gives the time that it took.
+    /// Prepares an instance under the limits, and gives the time that it took. A stop has that time in its statistics.
     pub(crate) fn prepare(
         &self,
         instance: &mut Instance<'_>,
@@ -193,7 +193,10 @@ impl<'a> Job<'a> {
         if spent > Duration::from_millis(2) {
             self.measure_memory();
         }
-        prepared.map(|()| spent)
+        prepared.map(|()| spent).map_err(|mut stop| {
+            stop.stats.time = spent;
+            stop
+        })
     }
 
     /// Whether Ctrl-C has been pressed.

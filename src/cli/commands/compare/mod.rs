@@ -94,15 +94,15 @@ pub(crate) fn run(args: &Args, job: &Job<'_>) -> Result<Status, Failure> {
     while !job.is_interrupted()
         && let Some(instances) = columns.iter_mut().map(Iterator::next).collect()
     {
-        let Some((case, comparison)) = round.play(instances, optima.as_deref().unwrap_or_default())? else {
+        let Some(played) = round.play(instances, optima.as_deref().unwrap_or_default())? else {
             continue;
         };
-        totals.add_figures(&comparison);
+        totals.add_figures(&played.comparison);
         job.above_progress(|| {
             if !args.totals {
-                writer.write_figures(case, &comparison)?;
+                writer.write_figures(played.case, &played.comparison)?;
             }
-            round.judge(case, &comparison);
+            round.judge(&played);
             Ok::<(), Failure>(())
         })?;
     }

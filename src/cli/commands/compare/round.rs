@@ -1,6 +1,6 @@
 //! One instance after another: running every row on it, and judging what they answer.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::Args;
 use super::patience::Patience;
@@ -22,11 +22,17 @@ pub(super) struct Round<'r, 'a> {
     engines: &'r [&'r str],
     variants: &'r [Variant<'a>],
     patience: Patience,
-    /// Whether a variant refused the last instance, which has been said.
-    was_refused: bool,
     has_noted_difference: bool,
     /// Over all instances so far.
     pub(super) status: Status,
+}
+
+/// What the rows made of one instance.
+pub(super) struct Played {
+    pub(super) case: usize,
+    pub(super) comparison: Comparison<Figure>,
+    /// Whether a variant refused it, which has been said.
+    was_refused: bool,
 }
 
 /// One variant's share of an instance.
@@ -44,25 +50,15 @@ impl<'r, 'a> Round<'r, 'a> {
         variants: &'r [Variant<'a>],
     ) -> Self {
         let (patience, status) = (Patience::new(&args.shared), Status::Answered);
-        Self {
-            args,
-            job,
-            source,
-            engines,
-            variants,
-            patience,
-            was_refused: false,
-            has_noted_difference: false,
-            status,
-        }
+        Self { args, job, source, engines, variants, patience, has_noted_difference: false, status }
     }
 
-    /// Compares the rows on one instance, as each variant has read it. Gives its number too.
+    /// Compares the rows on one instance, as each variant has read it.
     pub(super) fn play(
         &mut self,
         mut instances: Vec<Result<Instance<'_>, Refused>>,
         optima: &[Option<Optimum>],
-    ) -> Result<Option<(usize, Comparison<Figure>)>, Failure> {
+    ) -> Result<Option<Played>, Failure> {
         let case = instances[0].as_ref().map_or_else(|refused| refused.case, |instance| instance.case);
         let is_refused_whole = instances.iter().all(Result::is_err);
         let (mut parts, mut refused_rows) = (Vec::new(), Vec::new());
@@ -80,7 +76,7 @@ impl<'r, 'a> Round<'r, 'a> {
                 }
             }
         }
-        self.was_refused = !refused_rows.is_empty();
+        let was_refused = !refused_rows.is_empty();
         if let Some(Some(optimum)) = optima.get(case - 1) {
             parts.iter_mut().for_each(|part| part.answers.expect(optimum));
         }
@@ -97,7 +93,7 @@ impl<'r, 'a> Round<'r, 'a> {
         comparison
             .rows
             .sort_by_key(|row| self.variants.iter().position(|variant| variant.name == row.variant));
-        Ok(Some((case, comparison)))
+        Ok(Some(Played { case, comparison, was_refused }))
     }
 
     /// `None` if its preparation failed.
@@ -109,11 +105,10 @@ impl<'r, 'a> Round<'r, 'a> {
         let Self { args, job, engines, .. } = *self;
         let (case, name) = (instance.case, variant.name.as_deref());
         let settings = args.engine_flags.settings(job, &variant.flags, self.source, case)?;
-        let (prepares, started) =
-            (engines.iter().any(|engine| job.needs_preparation(engine)), Instant::now());
+        let prepares = engines.iter().any(|engine| job.needs_preparation(engine));
         let prepared =
             if prepares { job.prepare(instance, args.shared.max_states) } else { Ok(Duration::ZERO) };
-        let preparation = *prepared.as_ref().unwrap_or(&started.elapsed());
+        let preparation = prepared.as_ref().map_or_else(|stop| stop.stats.time, |&spent| spent);
         if let Err(error) = &prepared {
             job.above_progress(|| tell(format_args!("note: case {case}: {error}")));
             // A limit stops only the engines that were waiting for the preparation.
@@ -147,10 +142,11 @@ impl<'r, 'a> Round<'r, 'a> {
         self.engines.iter().map(|engine| Row::new(engine, variant.name.as_deref(), verdict.clone())).collect()
     }
 
-    /// Takes in what [`play`](Self::play) gave last, and says on standard error what is amiss.
-    pub(super) fn judge(&mut self, case: usize, comparison: &Comparison<Figure>) {
+    /// Takes in what [`play`](Self::play) gave, and says on standard error what is amiss.
+    pub(super) fn judge(&mut self, played: &Played) {
+        let Played { case, ref comparison, was_refused } = *played;
         self.patience.learn(comparison);
-        let must_fit = !self.args.engine.is_empty() && !self.was_refused;
+        let must_fit = !self.args.engine.is_empty() && !was_refused;
         self.status = self.status.max(status_of(case, comparison, must_fit));
         let mut exact = comparison.rows.iter().filter(|row| row.verdict.is_exact());
         let differs = exact.next().is_some_and(|first| {
