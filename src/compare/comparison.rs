@@ -207,7 +207,8 @@ impl<C> Comparison<C> {
 }
 
 impl<C: Cost> Comparison<C> {
-    /// The first row of the engine with this name.
+    /// The first row of the engine with this name. In a [`Study`](super::Study) that is the first variant's; the
+    /// others are in [`rows`](Self::rows).
     pub fn row(&self, engine: &str) -> Option<&Row<C>> {
         self.rows.iter().find(|row| row.engine == engine)
     }

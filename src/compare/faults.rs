@@ -2,12 +2,8 @@
 
 use super::comparison::{Comparison, Verdict};
 use crate::output::Figure;
-use crate::problem::{Cost, cost_text, is_valid_step};
+use crate::problem::{Cost, cost_text, is_above, is_valid_step};
 use crate::search::Reason;
-
-fn is_above<C: Cost>(cost: C, other: C) -> bool {
-    cost > other && !cost.is_close(other)
-}
 
 impl<C: Cost> Verdict<C> {
     /// What this verdict claims, if a path that costs `found` shows it to be false.

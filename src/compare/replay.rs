@@ -1,6 +1,6 @@
 //! Walking an engine's path against the problem. It shares no code with the engines' own walk.
 
-use crate::problem::{Cost, SearchProblem, cost_text, least_total};
+use crate::problem::{Cost, SearchProblem, cost_text, is_above, is_at_most, least_total};
 use crate::search::SolutionOf;
 
 /// Says what is wrong with the path, if anything, and else whether it is unproven and shows that the heuristic
@@ -26,7 +26,7 @@ pub(super) fn replay<P: SearchProblem>(problem: &P, solution: &SolutionOf<P>) ->
         if problem.is_goal(&state) {
             return Err(format!("move {number} goes on from a goal"));
         }
-        let is_too_high = |total: P::Cost| total > solution.cost && !total.is_close(solution.cost);
+        let is_too_high = |total: P::Cost| is_above(total, solution.cost);
         overestimates |=
             !solution.optimal && least_total(least, problem.heuristic(&state)).is_none_or(is_too_high);
         let key = problem.borrow_key(listed);
@@ -51,8 +51,7 @@ pub(super) fn replay<P: SearchProblem>(problem: &P, solution: &SolutionOf<P>) ->
     if !problem.is_goal(&state) {
         return Err("it does not end at a goal".into());
     }
-    let at_most = |a: P::Cost, b: P::Cost| a <= b || a.is_close(b);
-    if at_most(least, solution.cost) && most.is_none_or(|most| at_most(solution.cost, most)) {
+    if is_at_most(least, solution.cost) && most.is_none_or(|most| is_at_most(solution.cost, most)) {
         Ok(overestimates)
     } else {
         Err(format!("it costs {}, not {}", cost_text(least), cost_text(solution.cost)))

@@ -13,7 +13,7 @@ use petgraph::graph::EdgeIndex;
 use super::prefixes::Prefixes;
 use super::region::{Region, Search};
 use crate::kernel::Step;
-use crate::problem::{Cost, SearchProblem};
+use crate::problem::{Cost, SearchProblem, is_above};
 use crate::search::{Error, Listing, Options, Reason, Run, SolutionOf, Stats};
 use crate::store::OpenList;
 
@@ -147,7 +147,7 @@ impl<'a, P: SearchProblem> Ranking<'a, P> {
             match self.find_detour(run, prefix, bound, effort)? {
                 Detour::Found(edges) => {
                     let solution = self.list(run, prefix, &edges)?;
-                    if solution.cost < bound && !solution.cost.is_close(bound) {
+                    if is_above(bound, solution.cost) {
                         return Err(Reason::BrokenPromise(
                             "the heuristic overestimates, and hid a solution".into(),
                         ));

@@ -12,7 +12,7 @@ use crate::engine::IdaStar;
 use crate::engine::shared::bounded_dfs::{Descent, Node, Pause, TableUse};
 use crate::engine::shared::lineage::Lineage;
 use crate::engine::shared::live_starts;
-use crate::problem::{Cost, Limit, SearchProblem, cheaper};
+use crate::problem::{Cost, Limit, SearchProblem, cheaper, is_above};
 use crate::search::{Error, Listing, Options, Reason, Run, SolutionOf, Stats};
 use crate::store::{Charge, KeyMap, MeteredVec, Offer};
 
@@ -136,7 +136,7 @@ impl<'a, P: SearchProblem> LastPass<'a, P> {
     fn next_solution(&mut self, run: &mut Run<'_, P::Cost>) -> Result<Option<SolutionOf<P>>, Reason> {
         while let Some(goal) = self.next_goal(run)? {
             let (sum, least_sum) = (goal.cost.sum, self.trails.least_sum);
-            if sum < least_sum && !sum.is_close(least_sum) {
+            if is_above(least_sum, sum) {
                 return Err(Reason::BrokenPromise("IDA* missed a cheaper solution".into()));
             }
             if self.optimum.is_met(goal.cost, Total::ZERO) && run.is_within_bound(sum) {

@@ -11,7 +11,7 @@ use super::explore::near_optimal;
 use super::optimal::{OptimalMoves, Place};
 use super::survey::{Survey, Until, advance, lost_optimum};
 use super::ties::{Optimum, Total};
-use crate::problem::{Cost, SearchProblem, cheaper};
+use crate::problem::{Cost, SearchProblem, cheaper, is_above};
 use crate::search::{Error, Listing, Options, Reason, Run, Solution, SolutionOf, Stats, try_successors};
 use crate::store::{Budget, MeteredVec};
 
@@ -136,7 +136,7 @@ impl<'a, P: SearchProblem> Walk<'a, P> {
             let Some(number) = self.admit(run, &step, optimum)? else { continue };
             if !self.problem.is_goal(&step.state) {
                 self.descend(run, step, number)?;
-            } else if step.cost.sum < least_sum && !step.cost.sum.is_close(least_sum) {
+            } else if is_above(least_sum, step.cost.sum) {
                 return Err(Reason::BrokenPromise("A* missed a cheaper solution".into()));
             } else if optimum.is_met(step.cost, Total::ZERO) {
                 return Ok(Some(self.solution(step, least_sum)));

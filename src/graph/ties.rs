@@ -6,7 +6,7 @@
 
 use std::cmp::Ordering;
 
-use crate::problem::Cost;
+use crate::problem::{Cost, is_at_most};
 
 /// The cost of a path, both as engines add it up and without their rounding.
 #[derive(Clone, Copy, Debug)]
@@ -115,5 +115,5 @@ fn last_bits<C: Cost>(cost: C) -> f64 {
 /// `other`. This is a sieve for rounded sums: it lets through more than ties.
 pub(super) fn may_tie<C: Cost>(cost: C, other: C, optimum: C) -> bool {
     let at_scale = || optimum.checked_add(cost).zip(optimum.checked_add(other));
-    cost <= other || cost.is_close(other) || at_scale().is_some_and(|(cost, other)| cost.is_close(other))
+    is_at_most(cost, other) || at_scale().is_some_and(|(cost, other)| cost.is_close(other))
 }

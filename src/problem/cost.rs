@@ -123,6 +123,18 @@ pub(crate) fn at_least_zero<C: Cost>(heuristic: C) -> C {
     if is_valid_step(heuristic) { heuristic } else { C::ZERO }
 }
 
+/// Whether `cost` is greater than `other` by more than rounding explains. False for a NaN.
+#[inline]
+pub(crate) fn is_above<C: Cost>(cost: C, other: C) -> bool {
+    cost > other && !cost.is_close(other)
+}
+
+/// Whether `cost` is no greater than `other`, up to rounding. False for a NaN.
+#[inline]
+pub(crate) fn is_at_most<C: Cost>(cost: C, other: C) -> bool {
+    cost <= other || cost.is_close(other)
+}
+
 /// The lesser of `cost` and the `best` so far.
 #[inline]
 pub(crate) fn cheaper<C: Cost>(best: Option<C>, cost: C) -> C {

@@ -11,7 +11,9 @@ mod search_problem;
 
 pub use adapt::*;
 pub use cost::Cost;
-pub(crate) use cost::{at_least_zero, cheaper, cost_text, is_hopeless, is_valid_step, is_wall, least_total};
+pub(crate) use cost::{
+    at_least_zero, cheaper, cost_text, is_above, is_at_most, is_hopeless, is_valid_step, is_wall, least_total,
+};
 pub use guide::Guide;
 pub(crate) use guide::Limit;
 pub use key::PackedKey;

@@ -5,7 +5,7 @@
 
 use super::repeatable::changed_moves;
 use super::{Clock, Reason, Solution, SolutionOf};
-use crate::problem::{Cost, SearchProblem, catch_out_of_range, cost_text, is_wall};
+use crate::problem::{Cost, SearchProblem, catch_out_of_range, cost_text, is_at_most, is_wall};
 use crate::store::{Budget, HashBits, hash_key};
 
 /// What an engine says its path costs.
@@ -19,7 +19,7 @@ pub(crate) enum Claim<C> {
 impl<C: Cost> Claim<C> {
     fn allows(self, cost: C) -> bool {
         match self {
-            Self::Exactly(claimed) | Self::AtMost(claimed) => cost <= claimed || cost.is_close(claimed),
+            Self::Exactly(claimed) | Self::AtMost(claimed) => is_at_most(cost, claimed),
             Self::Unknown => true,
         }
     }

@@ -3,7 +3,9 @@ use std::time::Duration;
 
 use super::team::Team;
 use super::{Error, Options, Progress, Reason, Report, Solution, Stats, resident_memory};
-use crate::problem::{Cost, catch_out_of_range, cost_text, is_hopeless, is_valid_step, is_wall, least_total};
+use crate::problem::{
+    Cost, catch_out_of_range, cost_text, is_above, is_hopeless, is_valid_step, is_wall, least_total,
+};
 use crate::store::{Budget, Charge};
 
 /// The most expansions between two looks at the clock and the limits.
@@ -180,7 +182,7 @@ impl<'o, C: Cost> Run<'o, C> {
 
     pub(crate) fn grade<S, A>(&self, mut solution: Solution<S, A, C>) -> Solution<S, A, C> {
         let mut bound = self.proven_bound();
-        if solution.cost < bound && !solution.cost.is_close(bound) {
+        if is_above(bound, solution.cost) {
             // The solution refutes the bound, so the heuristic overestimates and nothing is proven.
             bound = C::ZERO;
         }
