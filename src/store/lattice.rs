@@ -1,15 +1,17 @@
 //! Spreads keys that are a few coordinates more evenly than a random hash would.
 //!
-//! The sum of the coordinates, each times an irrational fraction, gives neighbouring squares places that are far
+//! The sum of the coordinates, each times a fraction of its own, gives neighbouring squares places that are far
 //! apart, so a patch of a map has hardly any collisions. It is also quicker than a full mix. On a rare stride
 //! it forms clusters, which chains bear; a flat [index](super::index) scatters them.
 
 use std::hash::{Hash, Hasher};
 
-/// As fractions of 2^64: the first two inverse powers of the plastic number, which do in the plane what the golden
-/// ratio does on a line, and then those of the square roots of 2 and 3.
+/// As fractions of 2^64. Two keys a step `d` apart collide when the sum of `d[i] * SLOPES[i]` is nearly whole. These
+/// came from a random search that keeps its distance from a whole number, times the volume of the box that `d` spans,
+/// large for every step. So a long, thin range, such as a set of bits beside a place, is spread well too.
+/// The classic choices, such as the powers of the plastic number, suit only squares.
 const SLOPES: [u64; 4] =
-    [0xc13f_a9a9_02a6_328f, 0x91e1_0da5_c79e_7b1d, 0x6a09_e667_f3bc_c909, 0xbb67_ae85_84ca_a73b];
+    [0x2f2c_ff98_6184_d829, 0x8844_6182_2642_42a7, 0x410e_782f_049b_c1a9, 0xd43b_153a_408a_4791];
 
 /// A hash whose high half is good, or `None` if `key` is more than four integers.
 #[inline(always)]
@@ -88,13 +90,29 @@ impl Hasher for Lattice {
 mod tests {
     use super::*;
 
-    /// The mean length of the chain that each of 64 x 64 keys is in, among twice as many chains. A random hash gives 1.5.
-    fn mean_chain<K: Hash>(key: impl Fn(i64, i64) -> K) -> f64 {
-        let mut chains = vec![0_u32; 1 << 13];
-        for square in 0..64 * 64 {
-            chains[(lattice_hash(&key(square % 64, square / 64)).unwrap() >> 51) as usize] += 1;
+    /// The mean length of the chain that each of `width` x `height` keys is in, among twice as many chains. Both are
+    /// powers of two. A random hash gives 1.5.
+    fn mean_chain_in<K: Hash>(width: i64, height: i64, key: impl Fn(i64, i64) -> K) -> f64 {
+        let bits = (2 * width * height).ilog2();
+        let mut chains = vec![0_u32; 1 << bits];
+        for square in 0..width * height {
+            chains[(lattice_hash(&key(square % width, square / width)).unwrap() >> (64 - bits)) as usize] +=
+                1;
         }
-        f64::from(chains.iter().map(|len| len * len).sum::<u32>()) / 4096.0
+        f64::from(chains.iter().map(|len| len * len).sum::<u32>()) / (width * height) as f64
+    }
+
+    fn mean_chain<K: Hash>(key: impl Fn(i64, i64) -> K) -> f64 {
+        mean_chain_in(64, 64, key)
+    }
+
+    #[test]
+    fn ranges_of_all_shapes_have_fewer_collisions_than_chance_gives_and_none_has_many() {
+        let shapes = (6..=17).flat_map(|area| (0..=area).map(move |width| (1 << width, 1 << (area - width))));
+        let means: Vec<f64> =
+            shapes.map(|(width, height)| mean_chain_in(width, height, |x, y| (x as u32, y as u32))).collect();
+        assert!(means.iter().sum::<f64>() < 1.25 * means.len() as f64, "{means:?}");
+        assert!(means.iter().all(|&mean| mean < 2.5), "{means:?}");
     }
 
     #[test]
