@@ -166,25 +166,31 @@ fn ladder(end: u64, wraps_to: Option<u64>) -> impl SearchProblem<State = u64, Ac
 
 #[test]
 fn every_limit_gives_the_best_so_far() {
-    let (token, endless) = (CancelToken::new(), ladder(u64::MAX, None));
-    let cancelling = Options::new().cancel_token(token.clone()).on_progress(move |progress| {
-        if progress.stats.expanded > 100 {
-            token.cancel();
-        }
-    });
+    let endless = ladder(u64::MAX, None);
     let timed = Options::new().time_limit(Duration::from_millis(200)).on_progress(|progress| {
         if progress.stats.expanded > 100 {
             std::thread::sleep(Duration::from_millis(200));
         }
     });
-    for options in
-        [timed, Options::new().memory_limit(1 << 20), Options::new().max_states(100), cancelling.clone()]
-    {
+    for options in [timed, Options::new().memory_limit(1 << 20), Options::new().max_states(100)] {
         let best = bounded(&endless, &|_| i32::MAX, options).unwrap().value.unwrap();
         assert_eq!((best.optimal, best.upper_bound), (false, i32::MAX));
         assert_eq!(best.states.len(), best.reward as usize + 1);
     }
-    assert_eq!(bounded(&endless, &|_| i32::MAX, cancelling).unwrap_err().reason, Reason::Cancelled);
+}
+
+#[test]
+fn a_cancel_from_inside_the_problem_is_an_error_and_no_false_optimum() {
+    let token = CancelToken::new();
+    let gives_up = |&n: &u64| {
+        if n == 3 {
+            token.cancel();
+        }
+        (n != 3).then_some((n + 1, 1))
+    };
+    let options = Options::new().cancel_token(token.clone());
+    let stopped = dp::maximize_bounded(&from_weighted_fn(0, gives_up, |_| true), |_| i32::MAX, &options);
+    assert_eq!(stopped.unwrap_err().reason, Reason::Cancelled);
 }
 
 #[test]

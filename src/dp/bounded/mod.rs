@@ -21,7 +21,7 @@ use crate::search::{Error, Options, Reason, Run};
 /// Moves are tried depth first in the order given, so give the most promising first. Memory holds the current path,
 /// and a memo only for as long as states repeat enough to pay for one.
 ///
-/// At a limit or a cancel the answer is the best path so far, with [`optimal`](Best::optimal) and
+/// At a limit the answer is the best path so far, with [`optimal`](Best::optimal) and
 /// [`upper_bound`](Best::upper_bound) to say what is proven.
 ///
 /// ```
@@ -41,7 +41,7 @@ use crate::search::{Error, Options, Reason, Run};
 ///
 /// # Errors
 ///
-/// A limit or a cancel before any goal was reached; a cycle that the bound does not cut; a reward that is NaN; a sum
+/// A cancel; a limit before any goal was reached; a cycle that the bound does not cut; a reward that is NaN; a sum
 /// from the start that overflows or is infinite; [`Reason::BrokenPromise`] if the best path earns more than the bound
 /// of a state on it.
 pub fn maximize_bounded<P: SearchProblem<State: Debug>>(
@@ -53,7 +53,7 @@ pub fn maximize_bounded<P: SearchProblem<State: Debug>>(
     let found = run.guard(|run| {
         let mut walk = Walk::new(problem, bound, run.budget());
         let stop = match walk.search(run) {
-            Err(reason) if !reason.is_limit() && reason != Reason::Cancelled => return Err(reason),
+            Err(reason) if !reason.is_limit() => return Err(reason),
             ended => ended.err(),
         };
         let path = walk.take_best_path();
@@ -66,11 +66,7 @@ pub fn maximize_bounded<P: SearchProblem<State: Debug>>(
         let actions = actions.into_iter().flatten().collect();
         Ok(Some(Best { reward, upper_bound, actions, states, optimal: upper_bound <= reward }))
     });
-    match found {
-        // `conclude` would give up the path for a cancel.
-        Ok(value @ Some(_)) => Ok(Answer { value, stats: run.stats() }),
-        found => Answer::conclude(run, found),
-    }
+    Answer::conclude(run, found)
 }
 
 /// A bound that the best path itself refutes has proven nothing.
