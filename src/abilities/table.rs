@@ -26,6 +26,8 @@ const BLIND: Facts =
 const GUIDED: Facts = Facts { reads_heuristic: true, ..BLIND };
 
 const NOT_NAMED: &str = "is not compiled in: name it with `Abilities::and`";
+#[cfg(feature = "cli")]
+const NOT_ADDED: &str = "is not an engine of this instance's plugin: add it with `Abilities::with_engine`";
 const NEEDS_PARALLEL: &str = "needs a problem that threads can share: declare `Abilities::parallel`";
 const NEEDS_BACKWARD: &str =
     "needs goals and predecessors: implement `Backward` and declare `Abilities::backward`";
@@ -169,6 +171,16 @@ impl Roster {
         match self.entries.iter_mut().find(|listed| listed.name == name) {
             Some(listed) => *listed = entry,
             None => self.entries.push(entry),
+        }
+    }
+
+    /// Lists as unfit those of another plugin's engines that are unknown here.
+    #[cfg(feature = "cli")]
+    pub(crate) fn list_lacking(&mut self, names: &[&'static str]) {
+        for &name in names {
+            if self.find(name).is_none() {
+                self.entries.push(Entry { name, about: "", reads_heuristic: true, maker: Err(NOT_ADDED) });
+            }
         }
     }
 

@@ -34,7 +34,7 @@ use super::puzzle::Slot;
 /// #   fn read(&self, source: &Source, _: &Flags) -> Result<Vec<Halving>, InputError> {
 /// #       Ok(source.number_rows()?.into_iter().map(|[n]| Halving(n)).collect())
 /// #   }
-///     // `name` and `read` are as usual.
+///     // `name` and `read` are left out here.
 ///
 ///     fn read_into<'a>(
 ///         &'a self,
@@ -56,9 +56,9 @@ use super::puzzle::Slot;
 ///
 /// They must have one cost type, `C`.
 /// Each type has a [`Plugin`](super::Plugin), which gives its instances their abilities, preparation,
-/// labels and pictures. Only one of them is registered. That one reads the file, and decides the flags,
-/// the default engine and the engines on offer. An engine that another type lacks is refused for the
-/// instances of that type.
+/// labels and pictures. Only one of them is registered. That one reads the file, and gives the name, the
+/// flags and the default engine. Give it every engine that any type has, as `solve`, `census` and `list` offer
+/// no others. An engine that another type lacks is refused for the instances of that type.
 ///
 /// ```
 /// use statewalk::cli::{Flags, InputError, Instances, Plugin, Source};
@@ -90,7 +90,7 @@ use super::puzzle::Slot;
 /// #   fn read(&self, source: &Source, _: &Flags) -> Result<Vec<Halving<u64>>, InputError> {
 /// #       Ok(source.number_rows()?.into_iter().map(|[n]| Halving(n)).collect())
 /// #   }
-///     // `name` and `read` are as usual. `Large` is the plugin of `Halving<u128>`.
+///     // `name` and `read` are left out here. `Large` is the plugin of `Halving<u128>`.
 ///
 ///     fn read_into<'a>(
 ///         &'a self,
@@ -112,6 +112,8 @@ use super::puzzle::Slot;
 pub struct Instances<'a, C> {
     pub(super) problems: RefCell<Vec<Slot<'a>>>,
     pub(super) max_cost: Option<C>,
+    /// Those that the registered plugin offers.
+    pub(super) engines: Vec<&'static str>,
 }
 
 impl<C> fmt::Debug for Instances<'_, C> {

@@ -34,7 +34,7 @@ pub trait Plugin {
     ///
     /// Write it if an instance that cannot be searched is to be refused while the others are answered,
     /// or if some are better served by another problem type, such as large boards by one with a wider
-    /// key. [`Instances`] has an example of each.
+    /// key. [`Instances`] has an example of each. No command then calls `read`, which may just give an error.
     ///
     /// # Errors
     ///

@@ -146,7 +146,7 @@ pub(crate) trait Graph {
     fn cut(&self) -> Option<Cut>;
     /// The depth of the first state that is not expanded, or whose moves pass this number in all.
     fn rim(&self, most_moves: usize) -> Option<u32>;
-    fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()>;
+    fn write(&self, name: &str, format: Format, out: &mut dyn Write) -> io::Result<()>;
 }
 
 /// An analysis with a label and a picture for its state.

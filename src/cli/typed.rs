@@ -79,7 +79,11 @@ impl<T: Plugin> Puzzle for Typed<'_, T> {
     }
 
     fn read(&self, source: &Source, flags: &Flags) -> Result<Vec<Slot<'_>>, InputError> {
-        let instances = Instances { problems: Default::default(), max_cost: self.max_cost.get() };
+        let instances = Instances {
+            problems: Default::default(),
+            max_cost: self.max_cost.get(),
+            engines: self.solvers().names(),
+        };
         self.plugin.read_into(source, flags, &instances)?;
         Ok(instances.problems.into_inner())
     }
@@ -94,8 +98,10 @@ impl<'a, C: Cost> Instances<'a, C> {
     where
         T: Plugin<Problem: SearchProblem<Cost = C>>,
     {
-        let puzzle = Rc::new(Typed::new(plugin));
+        let mut puzzle = Typed::new(plugin);
         puzzle.max_cost.set(self.max_cost);
+        puzzle.abilities.solvers.roster.list_lacking(&self.engines);
+        let puzzle = Rc::new(puzzle);
         move |instance| {
             let boxed = |problem| Box::new(TypedProblem { problem, puzzle: Rc::clone(&puzzle) }) as _;
             self.problems.borrow_mut().push(instance.map(boxed));
@@ -267,7 +273,7 @@ impl<T: Plugin> Graph for Found<'_, T, StateGraphOf<T::Problem>> {
         crowded.or_else(|| graph.node_weights().find(|node| !node.expanded)).map(|node| node.depth)
     }
 
-    fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
+    fn write(&self, name: &str, format: Format, out: &mut dyn Write) -> io::Result<()> {
         let Self { plugin, problem, result } = self;
         let mut export = Export::with_labels(
             result,
@@ -275,7 +281,7 @@ impl<T: Plugin> Graph for Found<'_, T, StateGraphOf<T::Problem>> {
             |action| plugin.action_label(problem, action),
         );
         export.origin = origin(*plugin, problem, result).unwrap_or_default();
-        export.name(plugin.name()).pictures(|state| plugin.picture(problem, state)).write(format, out)
+        export.name(name).pictures(|state| plugin.picture(problem, state)).write(format, out)
     }
 }
 

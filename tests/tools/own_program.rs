@@ -82,6 +82,9 @@ impl Plugin for Mixed {
     fn name(&self) -> &str {
         "mixed"
     }
+    fn abilities(&self) -> Abilities<Counter> {
+        Abilities::new().with_engine::<Dijkstra>("mine", "for the odd targets")
+    }
     fn read(&self, source: &Source, flags: &Flags) -> Result<Vec<Counter>, InputError> {
         self.0.read(source, flags)
     }
@@ -140,6 +143,17 @@ fn run(arguments: &str, input: &str) -> (i32, String, String) {
     let text = |bytes| String::from_utf8(bytes).unwrap();
     let out = text(output.stdout).split_once(BEGIN).unwrap().1.to_owned();
     (output.status.code().unwrap(), out, text(output.stderr))
+}
+
+#[test]
+fn an_instance_of_a_second_plugin_goes_by_the_registered_name_and_says_which_engine_it_lacks() {
+    let (status, out, _) = run("export mixed FILE --case 2 --max-depth 1 --format json", "3\n4\n");
+    assert!(status == 0 && out.contains(r#""name":"mixed""#), "{out}");
+    let (status, _, errors) = run("solve mixed FILE --engine mine", "3\n4\n");
+    assert!(
+        status == 2 && errors.contains("case 2: mine is not an engine of this instance's plugin"),
+        "{errors}"
+    );
 }
 
 #[test]

@@ -86,7 +86,7 @@ pub(crate) fn run(args: &Args, job: &Job<'_>) -> Result<Status, Failure> {
         // The layer of the rim is whole.
         return Err(too_large_to_explore(built.rim(graph::Format::EXPLORER_MOVES).filter(|_| !args.optimal)));
     }
-    deliver(args.path(), &interrupt, &|mut out| built.write(format, &mut out))?;
+    deliver(args.path(), &interrupt, &|mut out| built.write(job.puzzle.name(), format, &mut out))?;
     Ok(remark(built.cut(), states))
 }
 
