@@ -111,7 +111,7 @@
 //! | get the cost from the start to every state | [`distances`] |
 //! | find any path, or the best that a time limit allows | [`engine::Dfs`], [`engine::Anytime`] |
 //! | list or count the optimal solutions | [`graph::optimal_solutions`], [`graph::count_optimal_solutions`] |
-//! | list them where A* runs out of memory | [`IdaStar::solutions`](engine::IdaStar::solutions) |
+//! | list them where A* runs out of memory | [`IdaStar::optimal_solutions`](engine::IdaStar::optimal_solutions) |
 //! | list the k cheapest solutions | [`graph::cheapest_solutions`] |
 //! | search a little in each frame, or get as close as can be to a goal that is out of reach | [`Search`] |
 //! | stop with an error of your own when a move cannot be worked out | [`try_from_fn`], [`Fallible`] |

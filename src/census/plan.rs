@@ -63,7 +63,7 @@ impl<'a> Plan<'a> {
     }
 
     /// How many [states of the last layer](Self::deepest) are wanted.
-    pub fn deepest_limit(&self) -> usize {
+    pub fn deepest_count(&self) -> usize {
         self.deepest
     }
 

@@ -19,7 +19,7 @@ use crate::store::{Charge, KeyMap, MeteredVec, Offer};
 impl IdaStar {
     /// Lists the optimal solutions lazily, in as little memory as finding one takes.
     ///
-    /// They are those of [`optimal_solutions`](crate::graph::optimal_solutions), in another order. Only where a
+    /// They are those of [`graph::optimal_solutions`](crate::graph::optimal_solutions), in another order. Only where a
     /// cycle of float costs is not free, yet too cheap to break a tie, does this list more: the ways through it
     /// that visit no state twice. An empty list is a proof that there is no solution.
     ///
@@ -32,11 +32,11 @@ impl IdaStar {
     ///
     /// let stairs = statewalk::from_fn(0_u8, |&n| [n + 1, n + 2], |&n| n == 5);
     /// let options = Options::new();
-    /// let mut ways: Vec<_> = IdaStar.solutions(&stairs, &options).map(|found| found.unwrap().states).collect();
+    /// let mut ways: Vec<_> = IdaStar.optimal_solutions(&stairs, &options).map(|found| found.unwrap().states).collect();
     /// ways.sort();
     /// assert_eq!(ways, [[0, 1, 3, 5], [0, 2, 3, 5], [0, 2, 4, 5]]);
     /// ```
-    pub fn solutions<'a, P: SearchProblem>(
+    pub fn optimal_solutions<'a, P: SearchProblem>(
         &self,
         problem: &'a P,
         options: &'a Options<P::Cost>,
@@ -45,7 +45,7 @@ impl IdaStar {
     }
 }
 
-/// The iterator of [`IdaStar::solutions`]. An error is its last item.
+/// The iterator of [`IdaStar::optimal_solutions`]. An error is its last item.
 pub struct IdaStarSolutions<'a, P: SearchProblem> {
     engine: IdaStar,
     problem: &'a P,

@@ -6,7 +6,7 @@
 //! | write it as DOT, GraphML, JSON, CSV or an explorer page | [`Export`] |
 //! | count states, dead ends and optimal solutions | [`analyze`], [`analyze_with`] |
 //! | list optimal solutions, without the graph | [`optimal_solutions`] |
-//! | list them in little memory | [`IdaStar::solutions`](crate::engine::IdaStar::solutions) |
+//! | list them in little memory | [`IdaStar::optimal_solutions`](crate::engine::IdaStar::optimal_solutions) |
 //! | count them, without the whole graph | [`count_optimal_solutions`] |
 //! | list all solutions, cheapest first | [`cheapest_solutions`] |
 //! | search a petgraph graph of your own | [`GraphProblem`] |

@@ -40,7 +40,7 @@ impl CensusEngine<Space> for Plain {
         };
         let exhausted = count();
         let (exhausted, stats) = run.conclude(exhausted)?;
-        let deepest = layer.take(plan.deepest_limit()).map(|number| seen[number]).collect();
+        let deepest = layer.take(plan.deepest_count()).map(|number| seen[number]).collect();
         Ok(Census::new(layers, exhausted, deepest, stats))
     }
 }

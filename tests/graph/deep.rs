@@ -11,7 +11,7 @@ fn lists_and_counts_each_optimal_solution_once() {
     let options = Options::new();
     for maze in (0..5000).map(Maze::random) {
         let mut listed = Vec::new();
-        for solution in IdaStar.solutions(&maze, &options).map(Result::unwrap) {
+        for solution in IdaStar.optimal_solutions(&maze, &options).map(Result::unwrap) {
             assert!(solution.optimal && Some(solution.cost) == maze.optimum());
             assert!(solution.actions.iter().map(|&edge| &maze.edges[edge].1).eq(&solution.states[1..]));
             listed.push((solution.states[0], solution.actions));
@@ -65,13 +65,13 @@ impl SearchProblem for Lamps {
 #[test]
 fn every_order_of_moves_that_commute_is_listed() {
     let orders: Vec<_> =
-        IdaStar.solutions(&Lamps, &Options::new()).map(|found| found.unwrap().actions).collect();
+        IdaStar.optimal_solutions(&Lamps, &Options::new()).map(|found| found.unwrap().actions).collect();
     assert_eq!((orders.len(), std::collections::HashSet::<_>::from_iter(&orders).len()), (720, 720));
 }
 
 #[test]
 fn a_stop_is_the_last_item() {
-    let last = |options| IdaStar.solutions(&Lamps, &options).last().unwrap().unwrap_err().reason;
+    let last = |options| IdaStar.optimal_solutions(&Lamps, &options).last().unwrap().unwrap_err().reason;
     assert_eq!(last(Options::new().max_states(500)), Reason::StateLimit);
     assert_eq!(last(Options::new().max_cost(5)), Reason::CostBound);
     assert_eq!(last(Options::new().memory_limit(16)), Reason::MemoryLimit);
@@ -79,7 +79,7 @@ fn a_stop_is_the_last_item() {
 
     let token = CancelToken::new();
     let options = Options::new().cancel_token(token.clone());
-    let mut solutions = IdaStar.solutions(&Lamps, &options);
+    let mut solutions = IdaStar.optimal_solutions(&Lamps, &options);
     assert!(solutions.next().unwrap().is_ok());
     token.cancel();
     assert_eq!(solutions.next().unwrap().unwrap_err().reason, Reason::Cancelled);
@@ -90,8 +90,10 @@ fn a_stop_is_the_last_item() {
 fn long_paths_hold_real_states_when_keys_fold() {
     let line = from_fn(0, |&n: &i32| [n - 1, n + 1], |n| n.abs() == 50_000).with_key(|n| n.abs());
     let line = line.with_heuristic(|n| 50_000 - n.unsigned_abs());
-    let mut ends: Vec<_> =
-        IdaStar.solutions(&line, &Options::new()).map(|found| found.unwrap().states[50_000]).collect();
+    let mut ends: Vec<_> = IdaStar
+        .optimal_solutions(&line, &Options::new())
+        .map(|found| found.unwrap().states[50_000])
+        .collect();
     ends.sort();
     assert_eq!(ends, [-50_000, 50_000]);
 }

@@ -23,7 +23,10 @@ fn listed<P: SearchProblem>(problem: &P) -> Vec<P::Cost> {
     assert_eq!(graph::count_optimal_solutions(problem, &Options::new()).unwrap(), analysis.optimal_solutions);
     // The larger grids have too many paths to try them all.
     if paths[0].actions.len() < 20 {
-        assert_eq!(IdaStar.solutions(problem, &Options::new()).map(Result::unwrap).count(), paths.len());
+        assert_eq!(
+            IdaStar.optimal_solutions(problem, &Options::new()).map(Result::unwrap).count(),
+            paths.len()
+        );
     }
     paths.iter().map(|path| path.cost).collect()
 }

@@ -123,7 +123,7 @@ fn so_does_every_other_entry() {
     assert_strays(graph::optimal_solutions(&board, &options).last().unwrap());
     assert_strays(graph::cheapest_solutions(&board, &options).last().unwrap());
     assert_strays(graph::count_optimal_solutions(&board, &options));
-    assert_strays(IdaStar.solutions(&board, &options).last().unwrap());
+    assert_strays(IdaStar.optimal_solutions(&board, &options).last().unwrap());
     assert_strays(Anytime.solutions(&board, &options).last().unwrap());
     assert_strays(Anytime.solve(&board));
     assert_strays(Dfs.solve(&board));

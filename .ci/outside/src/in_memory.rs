@@ -70,7 +70,7 @@ fn engines<P: Lamps + Copy>(lamps: P) {
 fn lists<P: Lamps + Copy>(lamps: P) {
     let options = Options::new();
     assert_eq!(Anytime.solutions(&lamps, &options).last().unwrap().unwrap().cost, lamps.cost(6));
-    assert_eq!(IdaStar.solutions(&lamps, &options).map(Result::unwrap).count() as u128, ORDERS);
+    assert_eq!(IdaStar.optimal_solutions(&lamps, &options).map(Result::unwrap).count() as u128, ORDERS);
     assert_eq!(graph::count_optimal_solutions(&lamps, &options).unwrap().to_u128(), Some(ORDERS));
     let runner_up = graph::cheapest_solutions(&lamps, &options).nth(ORDERS as usize);
     assert_eq!(runner_up.unwrap().unwrap().cost, lamps.cost(8));
