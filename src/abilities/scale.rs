@@ -25,7 +25,7 @@ impl<P: SearchProblem> Abilities<P> {
         if self.decode.is_some() {
             return self;
         }
-        self.decode = Some(|problem, &key| P::state_of_key(problem, key));
+        self.decode = Some(|problem, &key| problem.decode_key(key));
         self.counters.enable("disk", |settings| Box::new(settings.disk.clone()));
         self.solvers.enable("disk", |settings| Box::new(settings.scale.disk.clone()));
         self

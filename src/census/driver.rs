@@ -90,7 +90,7 @@ fn count<P: Decodable, K: Walks>(
     });
     let (ending, stats) = run.conclude(ending)?;
     let Ending::Counted { exhausted, deepest } = ending else { unreachable!("a census has no goal or cost") };
-    let deepest = deepest.into_iter().map(|key| P::state_of_key(problem, recast(key))).collect();
+    let deepest = deepest.into_iter().map(|key| problem.decode_key(recast(key))).collect();
     Ok(Census { layers: layers.into_vec(), exhausted, deepest, stats })
 }
 

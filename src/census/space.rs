@@ -64,7 +64,7 @@ impl<'p, P: Decodable> KeySpace<'p, P> {
                 return Ok(taken);
             }
             let own_key = recast(key);
-            let state = P::state_of_key(self.problem, own_key);
+            let state = self.problem.decode_key(own_key);
             if self.problem.memo_key(&state) != own_key {
                 return Err(bad_round_trip(own_key));
             }
@@ -115,7 +115,7 @@ impl<P: Decodable, K: Key> Space<K> for KeySpace<'_, P> {
     }
 
     fn has_goal(&self, keys: &[K]) -> bool {
-        keys.iter().any(|&key| self.problem.is_goal(&P::state_of_key(self.problem, recast(key))))
+        keys.iter().any(|&key| self.problem.is_goal(&self.problem.decode_key(recast(key))))
     }
 
     fn descend(&mut self) -> bool {

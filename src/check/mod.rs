@@ -94,7 +94,7 @@ impl<P: SearchProblem<State: Debug, Action: Debug>> Checker<P> {
     where
         P: Decodable,
     {
-        self.declared.decode = Some(|problem, &key| P::state_of_key(problem, key));
+        self.declared.decode = Some(|problem, &key| problem.decode_key(key));
         self
     }
 

@@ -59,6 +59,12 @@ pub trait DecodeWide: SearchProblem<Key: PackedKey> {
 /// }
 ///
 /// assert_eq!(size(&statewalk::from_fn(0_u64, |&n| [(n + 1) % 12], |_| false)), Some(12));
+///
+/// fn start_again<P: Decodable>(problem: &P) -> P::State {
+///     problem.decode_key(problem.memo_key(&problem.start()))
+/// }
+///
+/// assert_eq!(start_again(&statewalk::from_fn(5_u64, |&n| [n], |_| false)), 5);
 /// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot rebuild a state from its key",
@@ -66,7 +72,13 @@ pub trait DecodeWide: SearchProblem<Key: PackedKey> {
     note = "with `statewalk::Adapt` in scope, call `.packed()` if the state derives `Pack`; or call `.with_key(|state| ...)` to pack a state into a `u64`, and then `.with_decode(|key| ...)` to unpack it",
     note = "a type of your own can implement `statewalk::Decode` for a `u64` key, or `statewalk::DecodeWide` for a `u128` or `[u64; N]`; in-memory engines, such as `Bfs`, need none of this"
 )]
-pub trait Decodable: DecodeFor<<Self as SearchProblem>::Key> {}
+pub trait Decodable: DecodeFor<<Self as SearchProblem>::Key> {
+    /// Calls whichever of [`Decode::decode`] and [`DecodeWide::decode_wide`] the key's width asks for.
+    #[inline(always)]
+    fn decode_key(&self, key: Self::Key) -> Self::State {
+        Self::state_of_key(self, key)
+    }
+}
 
 impl<P: SearchProblem + DecodeFor<<P as SearchProblem>::Key> + ?Sized> Decodable for P {}
 
