@@ -169,7 +169,8 @@ impl<P: SearchProblem> Search<P> {
     /// a solution, it is that.
     ///
     /// Dead ends do not count, nor states whose cost plus heuristic is past the cost bound. `None` means that no
-    /// other state has been reached, as before the first advance. The path promises what one from [`path_to`](Self::path_to) does.
+    /// state that counts has been reached, as before the first advance. The path promises what one from
+    /// [`path_to`](Self::path_to) does.
     ///
     /// # Errors
     ///

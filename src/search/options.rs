@@ -120,6 +120,10 @@ impl<C> Options<C> {
     }
 
     /// The [bound on cost](Self::max_cost), if there is one.
+    ///
+    /// Leave the pruning to [`Run::generate`](super::Run::generate) and [`Run::estimate`](super::Run::estimate), which
+    /// remember it. An engine that drops a path by itself has not proven that there is no solution: if it finds none,
+    /// it must finish with [`Reason::CostBound`](super::Reason::CostBound).
     pub fn cost_bound(&self) -> Option<C>
     where
         C: Copy,

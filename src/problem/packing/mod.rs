@@ -23,8 +23,8 @@ use parts::Part;
 
 /// A type whose values are numbered, so that a state gets a compact key, a bound for it and a decoding.
 ///
-/// Derive it, with the feature `derive`. It is implemented for integers, `bool`, `char`, `()` and
-/// [`PackedArray`](crate::PackedArray), and for options, tuples and arrays of all these.
+/// It can only be derived, with the feature `derive`. It is implemented for integers, `bool`, `char`, `()`,
+/// `PhantomData` and both [packed arrays](crate::PackedArray), and for options, tuples and arrays of all these.
 /// [`Adapt::packed`](crate::Adapt::packed) puts it to use, and `docs/compact-keys.md` has the details.
 ///
 /// ```
