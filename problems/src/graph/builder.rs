@@ -1,6 +1,7 @@
 use std::collections::HashMap;
 use std::fmt;
 
+use smol_str::SmolStr;
 use statewalk::Cost;
 
 use super::rules::{Link, Node, Passage};
@@ -46,7 +47,8 @@ pub struct GraphBuilder {
     pub(super) links: Vec<Link>,
     /// One for each link.
     pub(super) passages: Vec<Passage>,
-    numbers: HashMap<String, usize>,
+    /// A short name is held in the table itself, which saves a cache miss at each end of each edge.
+    numbers: HashMap<SmolStr, usize>,
 }
 
 impl GraphBuilder {
@@ -122,7 +124,7 @@ impl GraphBuilder {
         if let Some(&number) = self.numbers.get(id) {
             return number;
         }
-        self.numbers.insert(id.to_owned(), self.nodes.len());
+        self.numbers.insert(id.into(), self.nodes.len());
         self.push_node(id);
         self.nodes.len() - 1
     }

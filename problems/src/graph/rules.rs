@@ -1,6 +1,7 @@
 use statewalk::{Backward, SearchProblem};
 
 use super::Weight;
+use super::adjacency::Adjacency;
 use super::part::Part;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -54,8 +55,8 @@ pub struct Graph {
     nodes: Vec<Node>,
     links: Vec<Link>,
     /// For each node, the index of each link that can be taken out of it, and into it.
-    outgoing: Vec<Vec<usize>>,
-    incoming: Vec<Vec<usize>>,
+    outgoing: Adjacency,
+    incoming: Adjacency,
     starts: Vec<usize>,
     /// Set if it was read from an export that is not the whole of its puzzle.
     pub(super) part: Option<Part>,
@@ -63,16 +64,14 @@ pub struct Graph {
 
 impl Graph {
     pub(super) fn new(nodes: Vec<Node>, links: Vec<Link>, passages: &[Passage]) -> Self {
-        let (mut outgoing, mut incoming) = (vec![Vec::new(); nodes.len()], vec![Vec::new(); nodes.len()]);
-        for (index, link) in links.iter().enumerate().filter(|&(index, _)| passages[index] != Passage::Closed)
-        {
-            outgoing[link.source].push(index);
-            incoming[link.target].push(index);
-            if passages[index] == Passage::TwoWay && link.source != link.target {
-                outgoing[link.target].push(index);
-                incoming[link.source].push(index);
-            }
-        }
+        let ways = links.iter().enumerate().flat_map(|(index, &Link { source, target, .. })| {
+            let there = (passages[index] != Passage::Closed).then_some((source, target, index));
+            let back =
+                (passages[index] == Passage::TwoWay && source != target).then_some((target, source, index));
+            there.into_iter().chain(back)
+        });
+        let outgoing = Adjacency::new(nodes.len(), ways.clone().map(|(from, _, index)| (from, index)));
+        let incoming = Adjacency::new(nodes.len(), ways.map(|(_, to, index)| (to, index)));
         let starts = (0..nodes.len()).filter(|&node| nodes[node].is_start).collect();
         Self { nodes, links, outgoing, incoming, starts, part: None }
     }
@@ -118,7 +117,7 @@ impl SearchProblem for Graph {
 
     #[inline]
     fn successors(&self, &source: &usize, emit: &mut impl FnMut(Edge, usize, Weight)) {
-        for &index in &self.outgoing[source] {
+        for &index in self.outgoing.links(source) {
             let (target, weight) = self.across(index, source);
             emit(Edge { index, source, target }, target, weight);
         }
@@ -151,7 +150,7 @@ impl Backward for Graph {
 
     #[inline]
     fn predecessors(&self, &node: &usize, emit: &mut impl FnMut(usize, Weight)) {
-        for &index in &self.incoming[node] {
+        for &index in self.incoming.links(node) {
             let (previous, weight) = self.across(index, node);
             emit(previous, weight);
         }

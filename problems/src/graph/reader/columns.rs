@@ -184,10 +184,13 @@ impl Columns {
     fn read_node(&self, end: &End, record: &[Field<'_>], draft: &mut Draft<'_>) -> Result<usize, InputError> {
         let id = given(record, Some(end.id)).ok_or_else(|| record[end.id].span.expected("a node's name"))?;
         let number = draft.builder.number(&id.text());
-        let node = &mut draft.builder.nodes[number];
-        node.is_start |= given(record, end.start).map_or(Ok(false), read_switch)?;
-        node.is_goal |= given(record, end.goal).map_or(Ok(false), read_switch)?;
-        node.label = node.label.take().or_else(|| self.text(record, end.label));
+        // Most files say no more of a node, and to look at it would miss the cache.
+        if end.start.or(end.goal).or(end.label).is_some() {
+            let node = &mut draft.builder.nodes[number];
+            node.is_start |= given(record, end.start).map_or(Ok(false), read_switch)?;
+            node.is_goal |= given(record, end.goal).map_or(Ok(false), read_switch)?;
+            node.label = node.label.take().or_else(|| self.text(record, end.label));
+        }
         if self.is_export() {
             if given(record, end.expanded).is_some_and(|field| read_mark(field.span.as_str()) == Some(false))
             {
