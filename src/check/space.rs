@@ -178,7 +178,10 @@ impl<'a, P: SearchProblem> Space<'a, P> {
     }
 
     pub(super) fn into_report(self, seed: u64, finished: Result<(), Reason>) -> Report {
-        let is_whole = self.graph.is_whole() && (finished.is_ok() || !self.nodes.is_empty());
+        // A problem that cancels the check may have withheld moves.
+        let is_whole = self.graph.is_whole()
+            && (finished.is_ok() || !self.nodes.is_empty())
+            && !self.run.budget().is_cancelled();
         let (stopped, stats) = match self.run.conclude(finished) {
             Ok(((), stats)) => (None, stats),
             Err(error) => (Some(error.reason), error.stats),

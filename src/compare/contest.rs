@@ -157,7 +157,8 @@ fn attempt<P: SearchProblem>(
     problem: &P,
     options: &Options<P::Cost>,
 ) -> Attempt<P::Cost> {
-    if options.cancel.as_ref().is_some_and(|token| token.is_cancelled()) {
+    let is_cancelled = || options.cancel.as_ref().is_some_and(|token| token.is_cancelled());
+    if is_cancelled() {
         return Attempt::not_run(Reason::Cancelled);
     }
     let (cpu_before, started) = (cpu_time(), Stopwatch::start());
@@ -185,6 +186,8 @@ fn attempt<P: SearchProblem>(
                         stats,
                     )
                 }
+                // A problem that cancels may have withheld a move from the replay.
+                Err(_) if is_cancelled() => (Verdict::without_answer(Reason::Cancelled), stats),
                 Err(reason) => (Verdict::without_answer(reason), stats),
             }
         }

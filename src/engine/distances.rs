@@ -125,6 +125,11 @@ impl<'p, P: SearchProblem> Distances<'p, '_, P> {
         let Some(node) = search.pop()? else {
             return if search.pause(|_| !is_bounded)? { Err(Reason::Overflow) } else { Ok(None) };
         };
+        // A problem that cancels the run may have withheld the move that leads here more cheaply.
+        if search.run().budget().is_cancelled() {
+            // As an error of a poll, it leaves the table trusted.
+            search.run().poll()?;
+        }
         let reached = (search.state(&node).clone(), node.cost);
         self.reach = node.cost;
         self.unexpanded = Some(node);

@@ -137,7 +137,8 @@ impl<P: SearchProblem, W: LastingWays<P>> Explored<P, W> {
         // With such costs, the sum that overflowed may have been the cheapest way to its state.
         let is_in_doubt = !P::Cost::OVERFLOW_IS_DEAREST && search.has_overflowed();
         let ended = goal.and_then(|goal| goal.map(|goal| search.finish(goal, Claim::Exactly)).transpose());
-        if is_in_doubt {
+        // A problem that cancels the run may have withheld moves.
+        if is_in_doubt || run.budget().is_cancelled() {
             self.notes.least_dropped = Some(P::Cost::ZERO);
         }
         ended

@@ -8,6 +8,7 @@ use crate::store::Charge;
 /// The books of a run, less its options, so that it borrows nothing. Its clock stands still.
 pub(crate) struct Paused<C> {
     lower_bound: C,
+    bound_before_cancel: C,
     cheapest_cut: Option<C>,
     overflowed: bool,
     charge: Charge,
@@ -18,13 +19,14 @@ impl<C: Cost> Paused<C> {
     /// Takes the run up, with the `stats` that it had when it was put down.
     #[inline]
     pub(crate) fn resume(self, options: &Options<C>, stats: Stats) -> Run<'_, C> {
-        let Self { lower_bound, cheapest_cut, overflowed, charge, polls } = self;
+        let Self { lower_bound, bound_before_cancel, cheapest_cut, overflowed, charge, polls } = self;
         charge.budget().set_elapsed(stats.time);
         Run {
             options,
             stats,
             charge,
             lower_bound,
+            bound_before_cancel,
             overflowed,
             cheapest_cut,
             best_cost: None,
@@ -37,8 +39,8 @@ impl<C: Cost> Paused<C> {
 impl<C: Cost> Run<'_, C> {
     #[inline]
     pub(crate) fn pause(self) -> Paused<C> {
-        let Self { lower_bound, cheapest_cut, overflowed, charge, polls, .. } = self;
-        Paused { lower_bound, cheapest_cut, overflowed, charge, polls }
+        let Self { lower_bound, bound_before_cancel, cheapest_cut, overflowed, charge, polls, .. } = self;
+        Paused { lower_bound, bound_before_cancel, cheapest_cut, overflowed, charge, polls }
     }
 
     /// Whether `reason` may have struck while a table was changing. Such a table can miss states that it has,

@@ -4,7 +4,7 @@ use std::time::Duration;
 use super::team::Team;
 use super::{Error, Options, Progress, Reason, Report, Solution, Stats, resident_memory};
 use crate::problem::{
-    Cost, catch_out_of_range, cost_text, is_above, is_hopeless, is_valid_step, is_wall, least_total,
+    Cost, catch_out_of_range, cheaper, cost_text, is_above, is_hopeless, is_valid_step, is_wall, least_total,
 };
 use crate::store::{Budget, Charge};
 
@@ -24,6 +24,8 @@ pub struct Run<'o, C> {
     pub(crate) stats: Stats,
     pub(super) charge: Charge,
     pub(super) lower_bound: C,
+    /// The lower bound when the run was last seen not to be cancelled. A problem that cancels it may withhold moves.
+    pub(super) bound_before_cancel: C,
     /// The cost of the best solution in hand, for an engine that goes on to look for a better one.
     pub(crate) best_cost: Option<C>,
     pub(super) overflowed: bool,
@@ -74,6 +76,7 @@ impl<'o, C: Cost> Run<'o, C> {
             stats: Stats::default(),
             charge: budget.into_charge(),
             lower_bound: C::ZERO,
+            bound_before_cancel: C::ZERO,
             best_cost: None,
             overflowed: false,
             cheapest_cut: None,
@@ -226,7 +229,10 @@ impl<'o, C: Cost> Run<'o, C> {
     #[inline(always)]
     pub(crate) fn sum_up<T>(&self, answer: Result<T, Reason>) -> Result<(T, Stats), Error<C>> {
         let stats = self.stats();
-        let answer = if self.budget().is_cancelled() { Err(Reason::Cancelled) } else { answer };
+        if self.budget().is_cancelled() {
+            let lower_bound = cheaper(Some(self.bound_before_cancel), self.proven_bound());
+            return Err(Error { reason: Reason::Cancelled, stats, lower_bound });
+        }
         answer.map(|answer| (answer, stats)).map_err(|reason| Error {
             reason,
             stats,
@@ -324,6 +330,7 @@ impl<'o, C: Cost> Run<'o, C> {
             None => (self.stats, 1, true),
         };
         self.budget().check_time()?;
+        self.bound_before_cancel = self.lower_bound;
         let now = self.budget().elapsed();
         if leads {
             self.check_resident_memory(now)?;

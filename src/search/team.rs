@@ -58,6 +58,10 @@ impl<C: Cost> Run<'_, C> {
         threads: usize,
         work: impl Fn(&mut Run<'_, C>) -> Result<T, Reason> + Sync,
     ) -> Result<Vec<T>, Reason> {
+        // The workers poll in this run's stead.
+        if !self.budget().is_cancelled() {
+            self.bound_before_cancel = self.lower_bound;
+        }
         let team = Arc::new(Team {
             before: self.stats,
             published: Mutex::new(vec![Stats::default(); threads]),

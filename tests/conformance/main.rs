@@ -1,6 +1,7 @@
 //! One table of tests over every engine, through the public API.
 
 mod allocations;
+mod cancels;
 mod costs;
 mod distance_tables;
 mod distances;
