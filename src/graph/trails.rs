@@ -14,6 +14,9 @@ use crate::problem::{
 };
 use crate::search::{Solution, SolutionOf};
 
+/// To look further back at each step would take quadratic time on a long path.
+const SHORT_CYCLE: usize = 64;
+
 /// A state, and the way to it.
 #[derive(Clone)]
 pub(super) struct Trail<S, A, C> {
@@ -75,6 +78,13 @@ impl<'p, P: SearchProblem> Trails<'p, P> {
         }
     }
 
+    /// Whether `trail` ends in a short cycle. With a weak heuristic, the pass would go round and round it.
+    #[inline]
+    fn has_just_circled(&self, trail: &TrailOf<P>) -> bool {
+        let key = self.problem.borrow_key(&trail.state);
+        trail.backward().skip(1).take(SHORT_CYCLE).any(|before| self.problem.borrow_key(&before.state) == key)
+    }
+
     /// Whether `state` closes a cycle that is cheap enough to tie. A dearer one is on no optimal solution.
     #[inline]
     fn closes_cheap_cycle(&self, trail: &TrailOf<P>, state: &P::State, cost: P::Cost) -> bool {
@@ -95,6 +105,9 @@ impl<P: SearchProblem> SearchProblem for Trails<'_, P> {
 
     #[inline]
     fn successors(&self, trail: &TrailOf<P>, emit: &mut impl FnMut((), TrailOf<P>, P::Cost)) {
+        if self.has_just_circled(trail) {
+            return;
+        }
         let shared = Rc::new(trail.clone());
         // Pruning by the last move would lose solutions, and a guide allows for less rounding than a tie does.
         let limit = (!self.is_rounded).then_some(Limit { threshold: self.least_sum, to_beat: None });

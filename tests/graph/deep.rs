@@ -2,7 +2,7 @@
 
 use statewalk::engine::IdaStar;
 use statewalk::graph::{self, count_optimal_solutions};
-use statewalk::{Adapt, CancelToken, Guide, Options, Reason, SearchProblem, from_fn};
+use statewalk::{Adapt, CancelToken, Guide, Options, Reason, SearchProblem, from_fn, from_weighted_fn};
 
 use crate::maze::Maze;
 
@@ -84,6 +84,15 @@ fn a_stop_is_the_last_item() {
     token.cancel();
     assert_eq!(solutions.next().unwrap().unwrap_err().reason, Reason::Cancelled);
     assert!(solutions.next().is_none());
+}
+
+#[test]
+fn a_cheap_ring_beside_a_dear_goal_is_not_circled() {
+    let moves = [vec![(1, 100_u32), (2, 1)], vec![], vec![(3, 1)], vec![(0, 1), (0, 1)]];
+    let ring = from_weighted_fn(0_usize, |&n| moves[n].clone(), |&n| n == 1);
+    let options = Options::new().max_states(1000);
+    let costs: Vec<_> = IdaStar.optimal_solutions(&ring, &options).map(|found| found.unwrap().cost).collect();
+    assert_eq!(costs, [100]);
 }
 
 #[test]
