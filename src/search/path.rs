@@ -195,7 +195,9 @@ pub(crate) fn trace_to<P: SearchProblem>(
         }
         states.push(state);
     }
-    Err(if overflowed && matches!(claim, Claim::Unknown) { Reason::Overflow } else { mismatch(claim) })
+    // With pairs, the cheapest of parallel moves may overflow where those that the engine took did not.
+    let may_be_lost = overflowed && (matches!(claim, Claim::Unknown) || !P::Cost::OVERFLOW_IS_DEAREST);
+    Err(if may_be_lost { Reason::Overflow } else { mismatch(claim) })
 }
 
 /// Takes the cheapest of the deepest candidates, and among equals the first that was emitted.

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use statewalk::engine::{AStar, Beam, Bfs, IdaStar};
+use statewalk::engine::{AStar, Beam, Bfs, Dfs, IdaStar};
 use statewalk::{Adapt, Cost, Engine, Options, Reason};
 
 use crate::engines::{BREADTH_FIRST, assert_all, in_memory, run_all};
@@ -156,4 +156,16 @@ fn a_route_that_is_dearer_only_by_rounding_does_not_shut_out_the_cheap_one() {
     let edges = [(0, 2, 15_000_000_f32), (0, 1, 1.0), (1, 2, 15_000_002.0), (2, 3, 0.5), (3, 4, 1000.0)];
     let graph = Explicit { heuristic: vec![0.0, 15_000_500.0, 0.0, 0.0, 0.0], ..Explicit::new(&edges, 4) };
     assert_all(&in_memory(), &graph, Some(15_001_000.0), &BREADTH_FIRST, "coarse floats");
+}
+
+#[test]
+fn parallel_moves_whose_cheapest_sum_overflows_are_no_broken_promise() {
+    let moves: [&[(usize, (u8, u8))]; 3] = [
+        &[(1, (2, 60)), (1, (1, 180))],
+        &[(2, (0, 60)), (3, (0, 60)), (2, (2, 120))],
+        &[(1, (1, 120)), (1, (2, 120)), (3, (2, 60))],
+    ];
+    let problem = statewalk::from_weighted_fn(0, |&n: &usize| moves[n].to_vec(), |&n| n == 3);
+    let answer = Dfs.solve(&problem).map(|report| report.solution.is_some()).map_err(|error| error.reason);
+    assert!(matches!(answer, Ok(true) | Err(Reason::Overflow)), "{answer:?}");
 }
