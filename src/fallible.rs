@@ -129,7 +129,8 @@ impl<P: SearchProblem, E> Fallible<P, E> {
     /// Gives the problem to `search`, which may be [`solve_with`], an engine or any other entry point.
     ///
     /// `search` gets `options` with one more limit, which cancels it when the problem fails. All searches that
-    /// it makes with them draw on one allowance of time and memory.
+    /// it makes with them draw on one allowance of time and memory. Use no other options there: such a search is
+    /// not stopped, so a table that it [caches](crate::heuristic::TableBuilder::cached) would be wrong.
     ///
     /// # Errors
     ///

@@ -168,7 +168,7 @@ impl<P: SearchProblem> Search<P> {
     /// The path to the state with the least heuristic so far, and of those the cheapest to reach. Once there is
     /// a solution, it is that.
     ///
-    /// Dead ends do not count, nor states whose cost plus heuristic is past the cost bound. `None` means that no
+    /// Dead ends do not count, nor states that cost more than the cost bound to reach. `None` means that no
     /// state that counts has been reached, as before the first advance. The path promises what one from
     /// [`path_to`](Self::path_to) does.
     ///
