@@ -73,6 +73,7 @@ where
         let until = before.expanded + (before.expanded / if is_trial { 32 } else { 2 }).max(SHORTEST_STRETCH);
         let is_threaded = uses_threads != is_trial;
         let ended = if is_threaded {
+            tree.resume(problem, run, f).flush()?;
             advance_on_threads(problem, &mut tree, run, until)?
         } else {
             AStar::advance(problem, &mut tree.resume(problem, run, f), |run| run.stats.expanded >= until)?
@@ -128,7 +129,7 @@ impl Drop for Dismiss<'_> {
     }
 }
 
-/// As [`AStar::advance`], a batch at a time.
+/// As [`AStar::advance`], a batch at a time. The tree must be flushed.
 fn advance_on_threads<P, N>(
     problem: &P,
     tree: &mut SearchTree<P, N>,
@@ -139,27 +140,19 @@ where
     P: SearchProblem<State: Send + Sync, Key: Send + Sync> + Sync,
     N: NodeTable<P, Entry: Send + Sync, Handle: Send + Sync> + Send + Sync,
 {
-    tree.resume(problem, run, |run, state, node| {
-        AStar::f(problem, run, state, node.g, || problem.heuristic(state))
-    })
-    .flush()?;
     let (threads, leader, expanded) =
         (run.options.thread_count(), thread::current().id(), run.stats.expanded);
     let round = RwLock::new(Round { tree, batch: Vec::new(), children: Vec::new() });
     let (unclaimed, unfinished, is_over) = Default::default();
     let pool = Pool { problem, threads, round, unclaimed, unfinished, is_over };
-    let lower_bound = Mutex::new(P::Cost::ZERO);
     let ended = run.in_parallel(threads, |run| {
         if thread::current().id() != leader {
             return pool.follow(run).map(|()| None);
         }
         let _dismiss = Dismiss(&pool.is_over);
-        let ended = pool.lead(run, expanded, until);
-        *lower_bound.lock().unwrap_or_else(PoisonError::into_inner) = run.proven_bound();
-        ended
-    });
-    run.raise_lower_bound(lower_bound.into_inner().unwrap_or_else(PoisonError::into_inner));
-    Ok(ended?.into_iter().flatten().next())
+        pool.lead(run, expanded, until)
+    })?;
+    Ok(ended.into_iter().flatten().next())
 }
 
 impl<P: SearchProblem, N: NodeTable<P>> Pool<'_, P, N> {

@@ -23,6 +23,7 @@ impl<C: Cost> Run<'_, C> {
     ///
     /// The system may grant fewer threads, so workers must claim their tasks from a common pool.
     /// The first failure stops the rest at their next poll, and a panic reaches the caller.
+    /// A lower bound that a worker raises becomes this run's, so it must hold for the whole search.
     pub(crate) fn in_parallel<T: Send>(
         &mut self,
         threads: usize,
@@ -60,6 +61,7 @@ impl<C: Cost> Run<'_, C> {
         let mut results = Vec::with_capacity(threads);
         for (run, result) in finished {
             self.stats.add_counts(&run.stats);
+            self.raise_lower_bound(run.proven_bound());
             self.overflowed |= run.overflowed;
             if let Some(cut) = run.cheapest_cut {
                 self.is_within_bound(cut);
