@@ -7,7 +7,7 @@ use super::{Found, first_lower_bound, live_starts};
 use crate::problem::{Cost, SearchProblem, at_least_zero, cheaper, is_hopeless, is_wall};
 use crate::run::{Claim, Exhausted, Reason, Run, try_successors};
 use crate::store::threshold::WATCHED_PER_DEPTH;
-use crate::store::{Fronts, KeyMap, Label, MeteredVec, Node, NodeTable, Offer, ParentLinks, Tag, group_hash};
+use crate::store::{Fronts, KeyMap, Label, MeteredVec, Node, NodeTable, Offer, ParentLinks, Tag};
 
 #[derive(Clone, Copy)]
 pub(crate) struct BeamSettings {
@@ -102,8 +102,7 @@ impl<'p, P: SearchProblem> BeamSearch<'p, P> {
         let budget = run.budget();
         let mut next = Fronts::new(problem, budget);
         for start in starts {
-            offer(
-                &mut next,
+            next.insert(
                 problem,
                 start,
                 Label::new(Node { g: P::Cost::ZERO, parent: ParentLinks::ROOT }, None),
@@ -187,7 +186,9 @@ impl<'p, P: SearchProblem> BeamSearch<'p, P> {
             run.expand()?;
             try_successors(problem, state, |_, state, step| {
                 match run.generate(label.g, step)? {
-                    Some(g) => offer(next, problem, state, Label::new(Node { g, parent }, Some(label.g)))?,
+                    Some(g) => {
+                        next.insert(problem, state, Label::new(Node { g, parent }, Some(label.g)))?;
+                    }
                     None if is_wall(step)
                         || problem.is_dead_end(&state)
                         || is_hopeless(settings.heuristic(problem, &state)) => {}
@@ -243,17 +244,6 @@ impl<'p, P: SearchProblem> BeamSearch<'p, P> {
         self.depths_since_lowest += 1;
         self.depths_since_lowest > self.settings.stall_limit
     }
-}
-
-#[inline]
-fn offer<P: SearchProblem>(
-    layer: &mut Fronts<P>,
-    problem: &P,
-    state: P::State,
-    label: Label<P::Cost>,
-) -> Result<(), Exhausted> {
-    let hash = group_hash(problem, &state);
-    layer.offer(problem, state, hash, label, |_, _| true).map(drop)
 }
 
 /// Sorts the best `width` and drops the rest. Gives the least f of those.

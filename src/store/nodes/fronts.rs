@@ -57,7 +57,7 @@ fn is_duplicate<P: SearchProblem>(problem: &P, a: &P::State, b: &P::State) -> bo
 impl<P: SearchProblem> Fronts<P> {
     /// Adds a label unless one beats it, and evicts those that it beats. `reopens` is as in [`NodeTable::relax`].
     #[inline(always)]
-    pub(crate) fn offer(
+    fn offer(
         &mut self,
         problem: &P,
         state: P::State,
@@ -105,16 +105,27 @@ impl<P: SearchProblem> Fronts<P> {
         Ok(number.map(|number| (relaxed, number)))
     }
 
-    /// Offers a label that counts as expanded. Says whether its key is new, or else `None` if it is rejected.
+    /// Offers a label that may reopen any other. Says whether its key is new, or else `None` if it is rejected.
+    #[inline]
+    pub(crate) fn insert(
+        &mut self,
+        problem: &P,
+        state: P::State,
+        label: Label<P::Cost>,
+    ) -> Result<Option<bool>, Exhausted> {
+        let hash = group_hash(problem, &state);
+        let offered = self.offer(problem, state, hash, label, |_, _| true)?;
+        Ok(offered.map(|(relaxed, _)| matches!(relaxed, Relaxed::New)))
+    }
+
+    /// As [`insert`](Self::insert), for a label that counts as expanded.
     pub(crate) fn insert_closed(
         &mut self,
         problem: &P,
         state: &P::State,
         label: Label<P::Cost>,
     ) -> Result<Option<bool>, Exhausted> {
-        let (hash, label) = (group_hash(problem, state), Label { is_closed: true, ..label });
-        let offered = self.offer(problem, state.clone(), hash, label, |_, _| true)?;
-        Ok(offered.map(|(relaxed, _)| matches!(relaxed, Relaxed::New)))
+        self.insert(problem, state.clone(), Label { is_closed: true, ..label })
     }
 
     /// Whether [`offer`](Self::offer) would reject this label.
