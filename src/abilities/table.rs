@@ -180,6 +180,13 @@ pub(crate) struct Entry {
     pub(crate) maker: Result<usize, &'static str>,
 }
 
+impl Entry {
+    /// An engine of the user's, which may read the heuristic and use threads.
+    fn of_user(name: &'static str, about: &'static str, lack: &'static str) -> Self {
+        Self { name, about, reads_heuristic: true, threaded: name, maker: Err(lack) }
+    }
+}
+
 impl Roster {
     pub(super) fn of_solvers() -> Self {
         Self::new(|facts| facts.solves, ["engine", "the engines"])
@@ -197,9 +204,9 @@ impl Roster {
         Self { entries: ENGINES.iter().filter_map(entry).collect(), words }
     }
 
-    /// Lists an engine of the user's, which may read the heuristic, in place of any of that name.
+    /// Lists an engine of the user's, in place of any of that name.
     pub(super) fn list(&mut self, name: &'static str, about: &'static str) {
-        let entry = Entry { name, about, reads_heuristic: true, threaded: name, maker: Err(NOT_NAMED) };
+        let entry = Entry::of_user(name, about, NOT_NAMED);
         match self.entries.iter_mut().find(|listed| listed.name == name) {
             Some(listed) => *listed = entry,
             None => self.entries.push(entry),
@@ -211,13 +218,7 @@ impl Roster {
     pub(crate) fn list_lacking(&mut self, names: &[&'static str]) {
         for &name in names {
             if self.find(name).is_none() {
-                self.entries.push(Entry {
-                    name,
-                    about: "",
-                    reads_heuristic: true,
-                    threaded: name,
-                    maker: Err(NOT_ADDED),
-                });
+                self.entries.push(Entry::of_user(name, "", NOT_ADDED));
             }
         }
     }

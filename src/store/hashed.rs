@@ -88,7 +88,7 @@ impl<P: SearchProblem> HashedState<P> {
     }
 
     #[inline(always)]
-    pub(crate) fn take_key(&mut self, problem: &P) -> Cow<'_, P::Key> {
+    pub(super) fn take_key(&mut self, problem: &P) -> Cow<'_, P::Key> {
         self.key.take(problem, &self.state)
     }
 }
